@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from course_app.settings import BUNDLED_COURSE
+from course_app.platform.settings import BUNDLED_COURSE
 from tests.fixtures.site import RETRYLAB
 
 # The rounds of each. A small exercise scales worse, as one job already prepares its next sandbox on the other core.

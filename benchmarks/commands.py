@@ -11,7 +11,7 @@ from benchmarks.routes import print_growth
 from tests.fixtures.server import LiveServer
 from tests.fixtures.services import Redis
 from tests.fixtures.site import RETRYLAB, environment_for
-from tests.queue.processes import LiveWorker
+from tests.grading.queue.processes import LiveWorker
 
 SOLUTION = f"course/exercises/{EXERCISE}/solution.py"
 COMMANDS = [

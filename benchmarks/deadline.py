@@ -18,12 +18,12 @@ from sqlalchemy import func, select
 
 from course_app.app import create_app
 from course_app.course.loading import load_course
-from course_app.settings import Settings
-from course_app.storage.database import db, utc_now
-from course_app.submissions.models import StoredVerdict
+from course_app.grading.models import StoredVerdict
+from course_app.platform.settings import Settings
+from course_app.platform.storage.database import db, utc_now
 from tests.fixtures.server import LiveServer
 from tests.fixtures.site import RETRYLAB, environment_for
-from tests.queue.harness import enrol
+from tests.grading.queue.harness import enrol
 
 LEARNERS = 500
 EXERCISE = "resilient-fetch"

@@ -19,11 +19,11 @@ from course_app.classes.classrooms import create_class
 from course_app.classes.models import Assignment, Student
 from course_app.course.current import current_course
 from course_app.course.model import Course
-from course_app.settings import Settings, course_folder
-from course_app.storage.database import db, utc_now
-from course_app.submissions.models import FailedCheck, StoredVerdict, Submission
-from course_app.submissions.progress import refresh_progress
-from course_app.submissions.verdicts import record_verdict
+from course_app.grading.models import FailedCheck, StoredVerdict, Submission
+from course_app.grading.progress import refresh_progress
+from course_app.grading.verdicts import record_verdict
+from course_app.platform.settings import Settings, course_folder
+from course_app.platform.storage.database import db, utc_now
 from graders.grader import Grader
 from tests.fixtures.site import PASSWORD
 

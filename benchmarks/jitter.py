@@ -4,7 +4,7 @@ import random
 from functools import cache
 
 from graders import rules
-from graders.record import Call, Request, Run
+from graders.authoring.record import Call, Request, Run
 
 SEEDS, CLIENTS, CROWDS = 30_000, 20, 3
 RIGHT = {

@@ -19,7 +19,7 @@ ROUNDS, REQUESTS = 15, 100
 TARGET = 8
 BARE = """
 import sys, flask
-from course_app.server import WebServer, listen
+from course_app.platform.server import WebServer, listen
 app = flask.Flask("bare")
 app.get("/")(lambda: "Hello")
 WebServer(app, listen("127.0.0.1", int(sys.argv[1]))).serve_until_signal()

@@ -9,7 +9,7 @@ from benchmarks.grown_site import EXERCISE
 from course_app.accounts.links import password_link
 from course_app.accounts.models import Purpose, Token, User
 from course_app.classes.models import Assignment, Classroom, Student
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 from tests.fixtures.site import PASSWORD
 
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 
 FOLDER = Path(__file__).parent / "twelve_cases"

@@ -9,12 +9,12 @@ import uuid
 from pathlib import Path
 
 from course_app.app import create_app
-from course_app.settings import BUNDLED_COURSE, Settings
-from graders.exercise import load_exercise
+from course_app.platform.settings import BUNDLED_COURSE, Settings
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 from tests.fixtures.server import LiveServer
-from tests.queue.harness import enrol
-from tests.queue.small_course import write_course
+from tests.grading.queue.harness import enrol
+from tests.grading.queue.small_course import write_course
 
 WARM_UP, ROUNDS = 5, 50
 IDLE_SECONDS = 0.1  # Both sides get time to have their next sandbox ready.

@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from course_app.course.loading import load_course
-from course_app.settings import BUNDLED_COURSE, Settings
+from course_app.platform.settings import BUNDLED_COURSE, Settings
 from graders.grader import Grader
 from tests.browser.workbench import Workbench, sign_up
 from tests.fixtures.server import LiveServer

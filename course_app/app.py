@@ -5,14 +5,14 @@ from importlib import import_module
 
 from flask import Flask, url_for
 
-from course_app.assets import serve_assets
-from course_app.base_app import create_base_app
-from course_app.errors import explain_errors
-from course_app.limits import limit_rates
-from course_app.security import protect
-from course_app.settings import Settings
+from course_app.platform.assets import serve_assets
+from course_app.platform.base_app import create_base_app
+from course_app.platform.errors import explain_errors
+from course_app.platform.limits import limit_rates
+from course_app.platform.security import protect
+from course_app.platform.settings import Settings
 
-FEATURES = ("operations", "accounts", "reading", "submissions", "queue", "workbench", "tutor", "classes")
+FEATURES = ("operations", "accounts", "reading", "grading", "grading.queue", "workbench", "tutor", "classes")
 
 
 def create_app(settings: Settings) -> Flask:

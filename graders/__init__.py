@@ -1,10 +1,10 @@
 """Retry Lab's grading engine. These names are the authoring API: see docs/checks.md."""
 
 from graders import rules
-from graders.calls import CANCEL, DB, STORE, call, cancel, clock_jump, function, method, pause, together
-from graders.checks import case, chance, check
+from graders.authoring.calls import CANCEL, DB, STORE, call, cancel, clock_jump, function, method, pause, together
+from graders.authoring.checks import case, chance, check
+from graders.authoring.record import Request, Run
 from graders.protocol import URL
-from graders.record import Request, Run
 from graders.steps import (
     crash,
     cut,

@@ -6,20 +6,23 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from graders.calls import call
-from graders.checks import Check, case, check
-from graders.errors import AuthorError, PlatformFault
-from graders.exercise import Exercise
+from graders.authoring.calls import call
+from graders.authoring.checks import Check, case, check
+from graders.authoring.exercise import Exercise
+from graders.authoring.record import Run, Violation
+from graders.authoring.scenarios import load_scenarios
+from graders.authoring.trial import Fault
 from graders.judge import diagnosis
 from graders.judge.examiner import BROKEN, Examiner, outcome
+from graders.judge.launcher import Launcher
+from graders.judge.observer import Observer
 from graders.judge.submission import Submission
-from graders.record import Run, Violation
-from graders.sandbox.launcher import Launcher
-from graders.sandbox.libraries import ON_OFFER
-from graders.scenarios import load_scenarios
-from graders.source import normalise
-from graders.trial import Fault
-from graders.verdict import Verdict
+from graders.model.errors import AuthorError, PlatformFault
+from graders.model.source import normalise
+from graders.model.verdict import Verdict
+from graders.protocol import ON_OFFER
+
+NOBODY = Observer()
 
 
 def snippet(run: Run) -> None:
@@ -57,15 +60,17 @@ class Grader:
             self._launcher.close()
             self._launcher = None
 
-    def grade(self, exercise: Exercise, source: str) -> Verdict:
+    def grade(self, exercise: Exercise, source: str, *, observer: Observer = NOBODY) -> Verdict:
         source = normalise(source)
         try:
             checks = exercise.checks_for(source)
         except AuthorError as error:
             return _broken(exercise, error)
-        return self._examine(checks, source, exercise.entry, exercise.checks_path)
+        return self._examine(checks, source, exercise.entry, exercise.checks_path, observer)
 
-    def trial(self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = ()) -> Verdict:
+    def trial(
+        self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = (), observer: Observer = NOBODY
+    ) -> Verdict:
         """Run one visible check. Faults are played ahead of its scenario, and then its rules are not applied."""
         source = normalise(source)
         try:
@@ -74,13 +79,15 @@ class Grader:
             return _broken(exercise, error)
         if faults and chosen.takes_faults:
             chosen = _with_faults(chosen, faults)
-        return self._examine([chosen], source, exercise.entry, exercise.checks_path)
+        return self._examine([chosen], source, exercise.entry, exercise.checks_path, observer)
 
-    def snippet(self, source: str, *, scenarios: Path | None = None, scenario: str | None = None) -> Verdict:
+    def snippet(
+        self, source: str, *, scenarios: Path | None = None, scenario: str | None = None, observer: Observer = NOBODY
+    ) -> Verdict:
         """Run a script against one of a lesson's scenarios."""
         server = load_scenarios(scenarios)[scenario] if scenarios and scenario else None
         script = check(server=server, calls=call())(snippet)
-        verdict = self._examine([script], normalise(source), None, scenarios or Path())
+        verdict = self._examine([script], normalise(source), None, scenarios or Path(), observer)
         # A script has no rule to break.
         return replace(verdict, history=tuple(replace(t, broke_at=None, broke_attempt=None) for t in verdict.history))
 
@@ -90,10 +97,14 @@ class Grader:
         self._launcher = self._launcher or Launcher(self.sandbox, self.libraries)
         return self._launcher
 
-    def _examine(self, checks: Sequence[Check], source: str, entry: str | None, path: Path) -> Verdict:
+    def _examine(
+        self, checks: Sequence[Check], source: str, entry: str | None, path: Path, observer: Observer
+    ) -> Verdict:
         try:
-            with Submission(self._launch(), source, entry, path) as submission:
-                return Examiner(submission).examine(checks)
+            with Submission(self._launch(), source, entry, path, observer) as submission:
+                verdict = Examiner(submission).examine(checks, observer)
+                submission.report_cpu()
+                return verdict
         except (PlatformFault, OSError) as error:
             self.close()
             raise PlatformFault(str(error)) from error

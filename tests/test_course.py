@@ -4,7 +4,7 @@ import pytest
 
 from course_app.authoring.checking import prove
 from course_app.course.loading import load_course
-from course_app.settings import BUNDLED_COURSE
+from course_app.platform.settings import BUNDLED_COURSE
 
 COURSE = load_course(BUNDLED_COURSE)
 

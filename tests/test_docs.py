@@ -5,7 +5,7 @@ import re
 import click
 
 from course_app.cli import main
-from course_app.settings import PACKAGE, Settings
+from course_app.platform.settings import PACKAGE, Settings
 
 
 def commands(group=main, prefix="retrylab"):

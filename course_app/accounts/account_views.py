@@ -11,8 +11,8 @@ from course_app.accounts.rules import Refused
 from course_app.accounts.throttle import throttle_own_password
 from course_app.classes.models import taught_by
 from course_app.classes.resets import withdraw_reset_links
-from course_app.limits import limiter
-from course_app.storage.database import db
+from course_app.platform.limits import limiter
+from course_app.platform.storage.database import db
 
 
 def add_routes(blueprint: Blueprint) -> None:

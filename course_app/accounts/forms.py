@@ -5,7 +5,7 @@ import re
 from flask import render_template, request
 
 from course_app.accounts.rules import Refused
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 
 # Browsers read "//host" and "/\host" as another site, and drop tabs and newlines before they look.
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\x7f]*")

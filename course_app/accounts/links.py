@@ -7,8 +7,8 @@ from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.rules import Refused
 from course_app.accounts.tokens import is_live, issue_token, revoke_tokens, spend_token, token_holder
 from course_app.accounts.users import authenticate, create_vouched, has_instructor, set_password
-from course_app.settings import LOCAL_URL, current_settings
-from course_app.storage.database import db
+from course_app.platform.settings import LOCAL_URL, current_settings
+from course_app.platform.storage.database import db
 
 
 def site_url() -> str:

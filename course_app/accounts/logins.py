@@ -10,8 +10,8 @@ from werkzeug import Response
 
 from course_app.accounts.models import Purpose, User
 from course_app.accounts.tokens import issue_token, spend_token, token_holder
-from course_app.api import bearer_token, wants_json
-from course_app.storage.database import db
+from course_app.platform.api import bearer_token, wants_json
+from course_app.platform.storage.database import db
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from course_app.storage.database import Base, utc_now
+from course_app.platform.storage.database import Base, utc_now
 
 
 class User(Base):

@@ -12,7 +12,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Table, delete, or_, select
 
 from course_app.accounts.models import User
-from course_app.storage.database import Base, db
+from course_app.platform.storage.database import Base, db
 
 
 def export(user: User) -> IO[bytes]:

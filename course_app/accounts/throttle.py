@@ -8,7 +8,7 @@ from flask import request
 from werkzeug import Response
 
 from course_app.accounts.rules import Refused, normal_email
-from course_app.limits import client_address, limiter
+from course_app.platform.limits import client_address, limiter
 
 P = ParamSpec("P")
 R = TypeVar("R")

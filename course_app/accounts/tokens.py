@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, or_, select
 
 from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.rules import Refused, normal_name
-from course_app.storage.database import db, utc_now
+from course_app.platform.storage.database import db, utc_now
 
 MAX_API_TOKENS = 50
 LIFETIMES = {

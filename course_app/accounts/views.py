@@ -9,7 +9,7 @@ from course_app.accounts.forms import next_page, render_form
 from course_app.accounts.logins import current_user, login_required
 from course_app.accounts.rules import MIN_PASSWORD, Refused
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
-from course_app.settings import current_settings
+from course_app.platform.settings import current_settings
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 account_views.add_routes(blueprint)

@@ -11,10 +11,10 @@ from course_app.course.model import CourseExercise
 from course_app.course.problems import Problem
 from course_app.course.references import suggestion
 from course_app.course.task import read_answer
-from graders.errors import AuthorError
-from graders.exercise import Exercise
+from graders.authoring.exercise import Exercise
 from graders.grader import Grader
-from graders.verdict import CheckResult, Verdict
+from graders.model.errors import AuthorError
+from graders.model.verdict import CheckResult, Verdict
 
 _EXPECTATION = re.compile(r"^# *check: *(\S+) *\n# *message: *(\S.*)$", re.MULTILINE | re.IGNORECASE)
 

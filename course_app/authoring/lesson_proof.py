@@ -8,7 +8,7 @@ from course_app.course.model import Lesson, Snippet
 from course_app.course.problems import Problem
 from course_app.reading.answers import same_output
 from graders.grader import Grader
-from graders.verdict import Verdict
+from graders.model.verdict import Verdict
 
 ELISION = "[...]"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course_app.course.problems import Problem
-from graders.exercise import Exercise
+from graders.authoring.exercise import Exercise
 
 _UNREPEATABLE = re.compile(
     r"random\.(?!seed$)\w+|secrets\.(?!compare_digest)\w+|os\.urandom|uuid\.uuid[147]"

@@ -4,7 +4,7 @@ from pathlib import Path
 from string import Template
 
 from course_app.course import layout
-from course_app.settings import BUNDLED_COURSE
+from course_app.platform.settings import BUNDLED_COURSE
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from xml.etree import ElementTree
 
 from course_app.batch.files import Graded
-from course_app.feedback.report import first_failure
-from course_app.spreadsheet import Cell
-from graders.verdict import CheckResult, Verdict
+from course_app.platform.spreadsheet import Cell
+from graders.model.verdict import CheckResult, Verdict
+from graders.report.terminal import first_failure
 
 
 def table(batch: Sequence[Graded]) -> list[list[Cell]]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from graders.judge.text import printable
-from graders.source import UnreadableSource, read_source
-from graders.verdict import CheckResult, Verdict
+from graders.model.source import UnreadableSource, read_source
+from graders.model.text import printable
+from graders.model.verdict import CheckResult, Verdict
 
 _LONGEST_PATH = 4096
 _NOT_SUBMISSIONS = ("__pycache__", "__MACOSX", "site-packages")

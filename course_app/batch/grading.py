@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from course_app.batch.files import File, Graded
-from graders.errors import PlatformFault
-from graders.exercise import Exercise, load_exercise
+from graders.authoring.exercise import Exercise, load_exercise
 from graders.grader import Grader
-from graders.verdict import Verdict
+from graders.model.errors import PlatformFault
+from graders.model.verdict import Verdict
 
 _TRIES = 3
 

@@ -17,9 +17,9 @@ from typing import Any, TypeVar
 
 from course_app.batch.files import File, Graded
 from course_app.batch.grading import grade_file, usable_cores
-from graders.errors import PlatformFault
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
+from graders.model.errors import PlatformFault
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -11,9 +11,9 @@ import msgspec
 from msgspec.structs import replace
 
 from course_app.batch.files import Graded
-from course_app.feedback.presentation import present
-from course_app.feedback.report import brief_report, report
-from graders.judge.text import count
+from graders.report.presentation import present
+from graders.report.quantities import count
+from graders.report.terminal import brief_report, report
 
 _ERASE_LINE = "\r\x1b[K"
 

@@ -7,10 +7,10 @@ from watchfiles import watch
 
 from course_app.batch.files import Graded, read_files
 from course_app.batch.grading import grade_file
-from graders.errors import AuthorError
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
-from graders.verdict import Verdict
+from graders.model.errors import AuthorError
+from graders.model.verdict import Verdict
 
 
 def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Iterator[list[Graded]]:

@@ -8,7 +8,7 @@ from course_app.accounts.rules import Refused, normal_name
 from course_app.classes.deadlines import add_days, parse_due, spell
 from course_app.classes.models import Assignment, Classroom, Extension, Student
 from course_app.course.current import current_course
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 
 
 def assignments_of(classroom: Classroom) -> Sequence[Assignment]:

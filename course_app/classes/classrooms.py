@@ -13,7 +13,7 @@ from course_app.classes.joining import normal_code
 from course_app.classes.models import Classroom, Student, Teacher
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Nothing that looks like something else on a projector.
 CODE_LENGTH = 8

@@ -6,7 +6,7 @@ from sqlalchemy.orm import joinedload
 from course_app.accounts.models import User
 from course_app.classes.gradebook import Gradebook, Standing
 from course_app.classes.models import Student
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 
 MAX_REMINDERS = 3
 

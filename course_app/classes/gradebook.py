@@ -12,9 +12,9 @@ from course_app.classes.deadlines import late_from
 from course_app.classes.models import Assignment, Classroom, Extension, KeptPass, Student
 from course_app.classes.roster import accounts_in, unconfirmed
 from course_app.course.current import current_course
-from course_app.spreadsheet import Cell
-from course_app.storage.database import db, utc_now
-from course_app.submissions.models import Progress, Submission
+from course_app.grading.models import Progress, Submission
+from course_app.platform.spreadsheet import Cell
+from course_app.platform.storage.database import db, utc_now
 
 MAX_NAMED_STUDENTS = 500  # A query for more reads the whole class, since statements take only so many values.
 

@@ -10,9 +10,9 @@ from sqlalchemy.orm import InstrumentedAttribute
 from course_app.classes.models import Classroom, Student
 from course_app.classes.roster import accounts_in
 from course_app.course.current import current_course
-from course_app.storage.database import db, utc_now
-from course_app.submissions.models import FailedCheck, Progress, StoredVerdict, Submission
-from course_app.submissions.progress import latest_failures
+from course_app.grading.models import FailedCheck, Progress, StoredVerdict, Submission
+from course_app.grading.progress import latest_failures
+from course_app.platform.storage.database import db, utc_now
 
 
 @dataclass(frozen=True)

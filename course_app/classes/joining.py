@@ -9,8 +9,8 @@ from course_app.accounts.models import User
 from course_app.accounts.rules import Refused
 from course_app.classes.models import Classroom, Extension, Student
 from course_app.classes.resets import withdraw_reset_links
-from course_app.storage.database import db, utc_now
-from course_app.submissions.progress import lock_learners
+from course_app.grading.progress import lock_learners
+from course_app.platform.storage.database import db, utc_now
 
 
 def normal_code(text: str) -> str:

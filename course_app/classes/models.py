@@ -6,7 +6,7 @@ from sqlalchemy import JSON, ColumnElement, DateTime, ForeignKey, Index, UniqueC
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from course_app.accounts.models import User
-from course_app.storage.database import Base, utc_now
+from course_app.platform.storage.database import Base, utc_now
 
 
 class Classroom(Base):

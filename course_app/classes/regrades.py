@@ -15,10 +15,9 @@ from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student
 from course_app.classes.roster import accounts_in, students_of
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
-from course_app.storage.database import db
-from course_app.submissions.models import Progress, Regrade, StoredVerdict, Submission
-from course_app.submissions.progress import lock_learners
-from course_app.submissions.regrading import (
+from course_app.grading.models import Progress, Regrade, StoredVerdict, Submission
+from course_app.grading.progress import lock_learners
+from course_app.grading.regrading import (
     Change,
     Preview,
     RegradeRefused,
@@ -28,6 +27,7 @@ from course_app.submissions.regrading import (
     preview_regrade,
     start_regrade,
 )
+from course_app.platform.storage.database import db
 
 
 def regrades_of(classroom: Classroom) -> Sequence[Regrade]:

@@ -6,8 +6,8 @@ from course_app.accounts.links import password_link, revoke_password_links
 from course_app.accounts.models import User
 from course_app.accounts.rules import Refused
 from course_app.classes.models import Student, taught_by
-from course_app.storage.database import db
-from course_app.submissions.progress import lock_learners
+from course_app.grading.progress import lock_learners
+from course_app.platform.storage.database import db
 
 
 def reset_obstacle(student: Student, instructor: User) -> str | None:

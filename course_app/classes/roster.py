@@ -14,9 +14,9 @@ from course_app.classes.joining import invitation_link, new_invitation
 from course_app.classes.models import Classroom, Student
 from course_app.classes.resets import withdraw_reset_links
 from course_app.classes.roster_file import Row
-from course_app.spreadsheet import Cell
-from course_app.storage.database import db
-from graders.judge.text import count
+from course_app.platform.spreadsheet import Cell
+from course_app.platform.storage.database import db
+from graders.report.quantities import count
 
 Action = Literal["error", "add", "rename", "keep"]
 

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import defer
 
 from course_app.classes.models import Student
-from course_app.storage.database import db
-from course_app.submissions.models import Regrade, StoredVerdict, Submission
+from course_app.grading.models import Regrade, StoredVerdict, Submission
+from course_app.platform.storage.database import db
 
 
 def submissions_to(student: Student, exercise: str) -> Sequence[Submission]:

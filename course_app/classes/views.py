@@ -7,7 +7,7 @@ from course_app.classes import coursework, deadlines
 from course_app.classes.assignments import exercise_title
 from course_app.classes.joining import invitation_link, join_link
 from course_app.classes.pages import assignments, grades, learners, regrades, settings, students, teaching
-from graders.judge.text import count
+from graders.report.quantities import count
 
 
 class RowId(IntegerConverter):

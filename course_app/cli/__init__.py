@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from course_app.settings import BadSetting
+from course_app.platform.settings import BadSetting
 
 # name: (module:command, summary). With the summaries here, `--help` imports none of them.
 COMMANDS = {

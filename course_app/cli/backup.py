@@ -10,8 +10,8 @@ from sqlalchemy.exc import DatabaseError
 
 from course_app.cli import CannotRun
 from course_app.operations import backups
-from course_app.settings import Settings
-from course_app.storage.database import open_database
+from course_app.platform.settings import Settings
+from course_app.platform.storage.database import open_database
 
 
 @click.command()

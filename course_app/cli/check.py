@@ -10,9 +10,9 @@ import click
 from course_app.authoring.checking import Report, check_course
 from course_app.authoring.selection import UnknownContent
 from course_app.cli import CannotRun
-from course_app.settings import course_folder
-from graders.errors import PlatformFault, SandboxUnavailable
-from graders.judge.text import count
+from course_app.platform.settings import course_folder
+from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.report.quantities import count
 
 
 @click.command()

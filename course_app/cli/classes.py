@@ -10,10 +10,10 @@ from course_app.classes.joining import join_link
 from course_app.classes.models import Classroom
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site
-from course_app.storage.database import db
-from course_app.submissions.models import Regrade
-from course_app.submissions.regrading import RegradeRefused, discard_regrade
-from graders.judge.text import count
+from course_app.grading.models import Regrade
+from course_app.grading.regrading import RegradeRefused, discard_regrade
+from course_app.platform.storage.database import db
+from graders.report.quantities import count
 
 class_argument = click.argument("class_name", metavar="CLASS")
 

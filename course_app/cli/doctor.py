@@ -6,9 +6,9 @@ import sys
 
 import click
 
-from graders.errors import PlatformFault, SandboxUnavailable
+from course_app.operations.probes import probe
 from graders.grader import Grader
-from graders.probes import probe
+from graders.model.errors import PlatformFault, SandboxUnavailable
 
 
 @click.command()

@@ -6,11 +6,11 @@ import click
 
 from course_app.cli import CannotRun
 from course_app.cli.grade import exercise_folder
-from graders.errors import AuthorError
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
+from graders.authoring.record import Request
 from graders.judge.live import LOOPBACK, LiveServer
-from graders.judge.text import printable
-from graders.record import Request
+from graders.model.errors import AuthorError
+from graders.model.text import printable
 from graders.steps import Failure, Reply
 
 FAILURES = {

@@ -13,8 +13,8 @@ from course_app.batch.files import File, Graded, read_files
 from course_app.batch.grading import grade_in_turn, usable_cores
 from course_app.batch.printing import Printer
 from course_app.cli import CannotRun
-from course_app.settings import course_folder
-from graders.errors import AuthorError, PlatformFault, SandboxUnavailable
+from course_app.platform.settings import course_folder
+from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 FILES_WORTH_A_PROCESS = 8
@@ -123,7 +123,7 @@ def _watch(folder: Path, paths: Sequence[str], printer: Printer, *, sandbox: boo
 
 def _export(exercise: str, batch: list[Graded], csv: str | None, junit: str | None) -> None:
     from course_app.batch.exports import junit_xml, table
-    from course_app.spreadsheet import csv_file, csv_text
+    from course_app.platform.spreadsheet import csv_file, csv_text
 
     if csv:
         _write(csv, csv_text(table(batch)).encode() if csv == STANDARD_OUTPUT else csv_file(table(batch)))

@@ -10,8 +10,8 @@ from course_app.classes.roster import students_of
 from course_app.cli.classes import class_argument
 from course_app.cli.roster import print_csv
 from course_app.cli.site import open_site
-from course_app.spreadsheet import csv_file
-from graders.judge.text import count
+from course_app.platform.spreadsheet import csv_file
+from graders.report.quantities import count
 
 
 @click.command()

@@ -10,7 +10,7 @@ import click
 
 from course_app.authoring import scaffolds
 from course_app.cli import CannotRun
-from course_app.settings import BUNDLED_COURSE, course_folder
+from course_app.platform.settings import BUNDLED_COURSE, course_folder
 
 
 @click.group()

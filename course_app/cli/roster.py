@@ -18,8 +18,8 @@ from course_app.classes.roster import (
 from course_app.classes.roster_file import MAX_BYTES, decode_roster, read_roster
 from course_app.cli.classes import class_argument
 from course_app.cli.site import open_site
-from course_app.spreadsheet import Cell, csv_text
-from course_app.storage.database import db
+from course_app.platform.spreadsheet import Cell, csv_text
+from course_app.platform.storage.database import db
 
 
 @click.group()

@@ -16,14 +16,14 @@ from course_app.app import create_app
 from course_app.cli import CannotRun
 from course_app.cli.worker import default_workers
 from course_app.course.current import live_course
-from course_app.operations.logs import configure_logging
-from course_app.queue.dispatcher import Dispatcher, WorkersCannotStart
-from course_app.queue.keeper import keep_queue, make_round
-from course_app.queue.local import LocalDispatcher
-from course_app.queue.recovery import recover_all
-from course_app.server import WebServer, listen
-from course_app.settings import Settings
-from course_app.storage.database import db
+from course_app.grading.queue.dispatcher import Dispatcher, WorkersCannotStart
+from course_app.grading.queue.keeper import keep_queue, make_round
+from course_app.grading.queue.local import LocalDispatcher
+from course_app.grading.queue.recovery import recover_all
+from course_app.platform.logs import configure_logging
+from course_app.platform.server import WebServer, listen
+from course_app.platform.settings import Settings
+from course_app.platform.storage.database import db
 
 DRAIN_SECONDS = 30
 
@@ -58,7 +58,7 @@ def _dispatcher(settings: Settings, workers: int | None, no_sandbox: bool) -> Di
         return LocalDispatcher(settings, workers=workers or default_workers(), confined=not no_sandbox)
     if workers or no_sandbox:
         raise CannotRun("With a broker, `retrylab worker` does the grading: leave out --workers and --no-sandbox.")
-    from course_app.queue.cluster import ClusterDispatcher
+    from course_app.grading.queue.cluster import ClusterDispatcher
 
     return ClusterDispatcher(settings.broker_url)
 

@@ -8,11 +8,11 @@ import click
 import msgspec
 
 from course_app.cli import CannotRun
-from course_app.feedback.report import report
-from course_app.settings import LOCAL_URL, Settings
-from course_app.submissions.client import Client, SubmitFailed
-from graders.source import UnreadableSource, read_source
-from graders.verdict import Verdict
+from course_app.grading.client import Client, SubmitFailed
+from course_app.platform.settings import LOCAL_URL, Settings
+from graders.model.source import UnreadableSource, read_source
+from graders.model.verdict import Verdict
+from graders.report.terminal import report
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 

@@ -8,7 +8,7 @@ from course_app.accounts.tokens import issue_api_token
 from course_app.accounts.users import create_vouched, users_with, vouched_user
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 
 account_id = click.option("--id", "user_id", type=int, help="Which account, if several share the address.")
 

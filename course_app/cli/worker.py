@@ -4,10 +4,10 @@ import click
 
 from course_app.batch.grading import usable_cores
 from course_app.cli import CannotRun
-from course_app.operations.logs import configure_logging
-from course_app.settings import Settings
-from graders.errors import PlatformFault, SandboxUnavailable
+from course_app.platform.logs import configure_logging
+from course_app.platform.settings import Settings
 from graders.grader import Grader
+from graders.model.errors import PlatformFault, SandboxUnavailable
 
 
 @click.command()
@@ -17,7 +17,7 @@ def worker(workers: int | None) -> None:
     settings = Settings.from_env()
     if not settings.broker_url:
         raise CannotRun("Set RETRYLAB_BROKER_URL and RETRYLAB_DATABASE_URL. On one machine, `retrylab serve` grades.")
-    from course_app.queue.cluster import run_workers
+    from course_app.grading.queue.cluster import run_workers
 
     try:
         with Grader(preload=[]):

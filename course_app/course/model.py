@@ -9,7 +9,7 @@ from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from course_app.course.problems import Problem
-from graders.exercise import Exercise
+from graders.authoring.exercise import Exercise
 
 
 @dataclass(frozen=True)

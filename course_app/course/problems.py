@@ -6,7 +6,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from graders.errors import AuthorError
+from graders.model.errors import AuthorError
 
 
 @dataclass(frozen=True, order=True)

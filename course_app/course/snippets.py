@@ -10,8 +10,8 @@ from course_app.course.markdown import Tokens, line_of
 from course_app.course.model import Snippet
 from course_app.course.problems import Problem
 from course_app.course.references import suggestion
-from graders.errors import AuthorError
-from graders.scenarios import load_scenarios
+from graders.authoring.scenarios import load_scenarios
+from graders.model.errors import AuthorError
 
 
 def is_snippet(token: Token) -> bool:

@@ -9,9 +9,9 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, MetaData, Table, func, select
 from sqlalchemy.exc import DatabaseError
 
-from course_app.settings import sqlite_url
-from course_app.storage.database import open_database
-from course_app.storage.schema import lock_schema, migrate, revision_of
+from course_app.platform.settings import sqlite_url
+from course_app.platform.storage.database import open_database
+from course_app.platform.storage.schema import lock_schema, migrate, revision_of
 
 ROWS_AT_A_TIME = 500
 # A server fills these as it starts, before anyone has used it.

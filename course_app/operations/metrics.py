@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector, di
 from prometheus_client.core import GaugeMetricFamily, Metric
 from sqlalchemy.exc import OperationalError
 
-from course_app.queue.overview import queue_state
+from course_app.grading.queue.overview import queue_state
 
 SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 5)
 

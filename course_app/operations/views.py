@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
-from course_app.api import bearer_token
 from course_app.operations.metrics import Metrics
-from course_app.settings import current_settings
-from course_app.storage.database import db
-from course_app.storage.models import SiteSecret
+from course_app.platform.api import bearer_token
+from course_app.platform.settings import current_settings
+from course_app.platform.storage.database import db
+from course_app.platform.storage.models import SiteSecret
 
 log = logging.getLogger("course_app.requests")
 blueprint = Blueprint("operations", __name__)

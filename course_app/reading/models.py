@@ -3,7 +3,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from course_app.storage.database import Base, utc_now
+from course_app.platform.storage.database import Base, utc_now
 
 
 class SolvedQuiz(Base):

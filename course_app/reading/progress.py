@@ -8,10 +8,10 @@ from sqlalchemy.exc import IntegrityError
 
 from course_app.accounts.logins import current_user
 from course_app.course.model import Course, Embed, Lesson, Quiz
+from course_app.grading.models import Progress
+from course_app.grading.progress import progress_by_exercise
+from course_app.platform.storage.database import db
 from course_app.reading.models import SolvedQuiz
-from course_app.storage.database import db
-from course_app.submissions.models import Progress
-from course_app.submissions.progress import progress_by_exercise
 
 # Everything that a lesson's page asks of the database, in one round trip.
 _USER = bindparam("user", type_=Integer)

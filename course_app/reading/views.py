@@ -8,12 +8,12 @@ from flask import Blueprint, Flask, Response, abort, jsonify, render_template, r
 from markupsafe import Markup
 
 from course_app.accounts.logins import current_user
-from course_app.api import read_json
 from course_app.course.current import attach_course, current_course, live_course
 from course_app.course.highlighting import highlight
 from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
 from course_app.course.references import is_published
+from course_app.platform.api import read_json
 from course_app.reading.answers import Answer, UnfitAnswer, judge
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
 from course_app.reading.search import MAX_QUERY_CHARACTERS, find

@@ -10,7 +10,7 @@ import msgspec
 from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
-from course_app.settings import Settings
+from course_app.platform.settings import Settings
 from course_app.tutor.endpoint import EndpointFault, stream_answer
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ import httpx
 import msgspec
 from msgspec import Struct
 
-from course_app.settings import Settings
+from course_app.platform.settings import Settings
 
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 60  # A model on a CPU reads for a long time before its first word.

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from course_app.course.model import Course, CourseExercise
-from course_app.feedback.wording import clipped
 from course_app.tutor.readings import find_section
+from graders.report.wording import clipped
 
 MAX_QUESTION_CHARACTERS = 2_000
 

@@ -4,12 +4,12 @@ from flask import Blueprint, Flask, Response, abort, jsonify
 from msgspec import to_builtins
 
 from course_app.accounts.logins import login_required
-from course_app.api import read_json
 from course_app.course.current import current_course
-from course_app.limits import limiter
-from course_app.settings import current_settings
-from course_app.storage.database import db
-from course_app.submissions.intake import find_exercise
+from course_app.grading.intake import find_exercise
+from course_app.platform.api import read_json
+from course_app.platform.limits import limiter
+from course_app.platform.settings import current_settings
+from course_app.platform.storage.database import db
 from course_app.tutor.prompt import Question, messages
 from course_app.tutor.readings import readings
 

@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from course_app.accounts.logins import current_user, login_required
-from course_app.api import read_json
-from course_app.submissions.intake import check_code, find_exercise
-from course_app.submissions.progress import exercise_states
+from course_app.grading.intake import check_code, find_exercise
+from course_app.grading.progress import exercise_states
+from course_app.platform.api import read_json
 from course_app.workbench.drafts import StaleDraft, keep_snapshot, list_snapshots, read_draft, save_draft
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")

@@ -5,7 +5,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from course_app.course.model import CourseExercise
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 from course_app.workbench.models import Draft, Snapshot
 
 MAX_SNAPSHOTS = 50  # for each learner and exercise

@@ -5,8 +5,8 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from course_app.storage.database import Base, utc_now
-from course_app.submissions.compressed import CompressedText
+from course_app.platform.storage.compressed import CompressedText
+from course_app.platform.storage.database import Base, utc_now
 
 
 class Draft(Base):

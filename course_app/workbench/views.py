@@ -9,17 +9,17 @@ from sqlalchemy import func, select
 from course_app.accounts.logins import current_user, login_required
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
+from course_app.grading.intake import find_exercise
+from course_app.grading.models import Submission
+from course_app.grading.progress import exercise_states, progress_by_exercise
+from course_app.platform.storage.database import db
 from course_app.reading.progress import course_progress
-from course_app.storage.database import db
-from course_app.submissions.intake import find_exercise
-from course_app.submissions.models import Submission
-from course_app.submissions.progress import exercise_states, progress_by_exercise
 from course_app.workbench import api
 from course_app.workbench.drafts import drafted_exercises, read_draft
 from course_app.workbench.next_step import next_step
-from graders.sandbox.libraries import OFFER_IN_WORDS
-from graders.source import MAX_SOURCE_BYTES
-from graders.trial import MAX_FAULTS
+from graders.authoring.trial import MAX_FAULTS
+from graders.model.source import MAX_SOURCE_BYTES
+from graders.report.sandbox import OFFER_IN_WORDS
 
 blueprint = Blueprint("workbench", __name__, template_folder="templates")
 blueprint.register_blueprint(api.blueprint)

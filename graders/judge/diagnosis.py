@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from graders.judge.text import number
-from graders.record import Call, Error, Request
-from graders.sandbox.libraries import OFFER_IN_WORDS
+from graders.authoring.record import Call, Error, Request
+from graders.report.quantities import number
+from graders.report.sandbox import OFFER_IN_WORDS
 from graders.steps import Failure, Reply
 
 # Raised by a slip in the code, never on purpose, so they say more than the check's own message does.

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from graders.authored import authored
-from graders.checks import Case, Check
-from graders.errors import AuthorError
+from graders.authoring.authored import authored
+from graders.authoring.checks import Case, Check
+from graders.authoring.record import Call, Request, Run, Suspicion, Violation
 from graders.judge import diagnosis
+from graders.judge.observer import Observer
 from graders.judge.plan import perform
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
-from graders.judge.text import printable
 from graders.judge.timeline import timeline
-from graders.limits import LimitReached
-from graders.record import Call, Request, Run, Suspicion, Violation
-from graders.verdict import CheckResult, Status, Timeline, Verdict
+from graders.model.errors import AuthorError
+from graders.model.text import printable
+from graders.model.verdict import CheckResult, Status, Timeline, Verdict
+from graders.wire.limits import LimitReached
 
 MESSAGE_CHARACTERS, TRACEBACK_CHARACTERS = 1500, 4000
 MOST_PLAYS = 5  # of a case that keeps raising a Suspicion
@@ -55,7 +56,7 @@ class Examiner:
         self.submission = submission
         self.run: Run | None = None  # the one that the history shows
 
-    def examine(self, checks: Sequence[Check]) -> Verdict:
+    def examine(self, checks: Sequence[Check], observer: Observer) -> Verdict:
         results: list[CheckResult] = []
         history: list[Timeline] = []
         author_error, ended = "", False
@@ -87,6 +88,10 @@ class Examiner:
                 author_error, ended = printable(str(error), MESSAGE_CHARACTERS), True
             if self.run:
                 history.append(timeline(check.name, self.run, check.marks, broke))
+            if [r.passed for r in results].count(False) == 1 and not (
+                results[-1].passed or ended or check is checks[-1]
+            ):
+                observer.first_failure(Verdict("failed", tuple(results), tuple(history)))
         status: Status = "error" if author_error else "passed" if all(r.passed for r in results) else "failed"
         return Verdict(status, tuple(results), tuple(history), author_error)
 
@@ -106,7 +111,7 @@ class Examiner:
         for number, case in enumerate(check.cases):
             seed = f"{check.name} {number}"
             if check.shares_state:
-                from graders.races.explorer import explore  # most exercises need none of it
+                from graders.judge.races.explorer import explore  # most exercises need none of it
 
                 self.run = explore(self.submission, check, case, seed, self.judge)
             else:

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from graders.authoring.record import Request
 from graders.judge.clock import Clock
 from graders.judge.server import Connection, FakeServer
 from graders.protocol import SECOND
-from graders.record import Request
 from graders.steps import Failure, Scenario
 
 LOOPBACK = "127.0.0.1"

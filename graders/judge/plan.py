@@ -4,13 +4,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
-from graders import protocol
-from graders.calls import Cancellation, ClockJump, Invocation, Pause, Plan, Together
-from graders.errors import AuthorError
+from graders.authoring.calls import Cancellation, ClockJump, Invocation, Pause, Plan, Together
+from graders.authoring.record import Violation
 from graders.judge import diagnosis
 from graders.judge.stage import Stage
-from graders.judge.text import number
-from graders.record import Violation
+from graders.model.errors import AuthorError
+from graders.protocol import SECOND
+from graders.report.quantities import number
+from graders.wire import messages
 
 
 def invocations(plan: Plan) -> Iterator[Invocation]:
@@ -47,10 +48,10 @@ class Lane:
                     return self._fork(move.lanes)
                 case Cancellation():
                     stage.mark("cancelled")
-                    stage.events.append(protocol.Cancel())
+                    stage.notices.append(messages.Cancel())
                 case ClockJump():
                     stage.mark(f"clock set {'back' if move.seconds < 0 else 'forward'} {number(abs(move.seconds))} s")
-                    stage.events.append(protocol.Jump(round(move.seconds * protocol.SECOND)))
+                    stage.notices.append(messages.Jump(round(move.seconds * SECOND)))
                 case list() | tuple():
                     self.moves.extendleft(reversed(move))
                 case _:

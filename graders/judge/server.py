@@ -8,14 +8,14 @@ from typing import Literal
 
 import h11
 
-from graders.authored import authored
-from graders.errors import AuthorError
-from graders.judge import wire
+from graders.authoring.authored import authored
+from graders.authoring.record import Request
+from graders.judge import responses
 from graders.judge.clock import Clock
 from graders.judge.reader import Parsed, RequestReader
-from graders.record import Request
+from graders.model.errors import AuthorError
+from graders.model.verdict import AttemptOutcome
 from graders.steps import Failure, Reply, Responder, Scenario, Step, reply
-from graders.verdict import AttemptOutcome
 
 NO_SERVER = reply(404, body="This scenario has no server.")
 BAD_REQUEST = reply(400, body="The request is not valid HTTP/1.1.", keep_alive=False)
@@ -159,8 +159,8 @@ class Connection:
         clock = self.server.clock
         # A server that is about to be unreachable keeps no connection alive.
         closing = not reply.keep_alive or self.server.outage is not None or self._asked_to_close
-        head, body = wire.encode(reply, request.method, clock.wall, closing)
-        self._retry_after, self._answered_at = wire.retry_not_before(reply, clock.wall), clock.seconds
+        head, body = responses.encode(reply, request.method, clock.wall, closing)
+        self._retry_after, self._answered_at = responses.retry_not_before(reply, clock.wall), clock.seconds
         message = head + body
         first = len(message) if not reply.drip_every else reply.drip_size if reply.drip_headers else len(head)
 

@@ -5,32 +5,34 @@ from collections.abc import Callable
 
 from msgspec import msgpack
 
-from graders import limits
-from graders import protocol as p
-from graders.calls import Invocation
-from graders.checks import Case, Check
-from graders.errors import AuthorError
+from graders.authoring.calls import Invocation
+from graders.authoring.checks import Case, Check
+from graders.authoring.record import Call, Error, Request, Run, Violation
 from graders.judge import diagnosis
 from graders.judge.clock import Clock
 from graders.judge.server import Connection, FakeServer
 from graders.judge.submission import Submission
-from graders.limits import LimitReached
-from graders.record import Call, Error, Request, Run, Violation
+from graders.model.errors import AuthorError
+from graders.model.verdict import CallOutcome, Mark, Print
+from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
 from graders.steps import Failure
-from graders.values import Instance, pack, unpack
-from graders.verdict import CallOutcome, Mark, Print
+from graders.wire import limits, messages
+from graders.wire.limits import HORIZON, LimitReached
+from graders.wire.values import Instance, pack, unpack
 
-_yields = msgpack.Decoder(p.Yield)
+_yields = msgpack.Decoder(messages.Yield)
 
 
 class Stage:
     def __init__(self, submission: Submission, check: Check, case: Case, seed: str, client: int = 0) -> None:
         self.submission, self.check, self.seed = submission, check, seed
-        self.clock = Clock(p.EPOCH + client * p.CLOCK_SKEW)
+        self.clock = Clock(EPOCH + client * CLOCK_SKEW)
         self.server = FakeServer(case.server, self.clock, submission.authored_path)
         self.server.admit = self.admit
         self.run = Run(self.server.state, attempts=self.server.attempts, started_at=self.clock.wall)
-        self.events: list[p.Event] = [p.Begin(submission.source, not submission.entry, self.clock.epoch)]
+        self.notices: list[messages.Notice] = [
+            messages.Begin(submission.source, not submission.entry, self.clock.epoch)
+        ]
         self.connections: dict[int, Connection] = {}
         self.active: dict[int, Callable[[], None]] = {}  # by call, what follows it
         self.processes: list[int] = []  # by call
@@ -61,8 +63,8 @@ class Stage:
             message = f"The arguments of {name} must be plain data, and no larger than a result may be."
             raise AuthorError(self.submission.authored_path, None, message) from error
         seed = f"{self.seed} {process}"
-        identity = p.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
-        self.events.append(p.Invoke(index, process, identity, invocation.kind, name, packed))
+        identity = messages.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
+        self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed))
 
     def mark(self, label: str) -> None:
         self.run.marks.append(Mark(self.clock.seconds, label))
@@ -104,7 +106,7 @@ class Stage:
     def kill(self, call: int) -> None:
         """End a call's process on the spot. A later call starts a new one."""
         process = self.processes[call]
-        self.events.append(p.Kill(process))
+        self.notices.append(messages.Kill(process))
         self.restarts += 1
         for number, connection in list(self.connections.items()):
             if self.processes[connection.call] == process:
@@ -113,7 +115,7 @@ class Stage:
         for index in [index for index in self.active if self.processes[index] == process]:
             self.end_call(index, "killed")
 
-    def ask(self, action: p.Ask) -> None:
+    def ask(self, action: messages.Ask) -> None:
         raise Violation("This check has no database or store.", line=action.line)
 
     def step(self) -> bool:
@@ -124,17 +126,17 @@ class Stage:
         """Nothing is due. An open attempt counts too, or this would tell the code whether a reply is coming."""
         return self.clock.next_event is None and not any(each.attempt for each in self.connections.values())
 
-    def _exchange(self) -> p.Yield:
-        events, self.events = self.events, []
+    def _exchange(self) -> messages.Yield:
+        notices, self.notices = self.notices, []
         message = self.submission.child.exchange(
-            p.Turn(self.clock.now, events, not self.server.outage, self.is_calm()), _yields
+            messages.Turn(self.clock.now, notices, not self.server.outage, self.is_calm()), _yields
         )
         self.submission.threads = message.threads
         return message
 
-    def _perform(self, action: p.Action) -> None:
+    def _perform(self, action: messages.Action) -> None:
         match action:
-            case p.Send():
+            case messages.Send():
                 self.uploaded += len(action.data)
                 if self.uploaded > limits.UPLOAD_BYTES:
                     raise LimitReached("upload", action.line)
@@ -142,41 +144,41 @@ class Stage:
                     connection.call, connection.line = self.caller(action), action.line or connection.line
                     connection.receive(action.data)
                     self._count_requests(action.line)
-            case p.Connect():
+            case messages.Connect():
                 self._connect(action)
-            case p.Slept():
-                if not self.is_calm() or not self.clock.now <= action.until <= p.HORIZON:
+            case messages.Slept():
+                if not self.is_calm() or not self.clock.now <= action.until <= HORIZON:
                     raise LimitReached("garbage")
                 self._count_wait()
                 self.clock.advance(action.until)
-            case p.Close():
+            case messages.Close():
                 if connection := self.connections.pop(action.connection, None):
                     connection.close()
-            case p.Loaded():
+            case messages.Loaded():
                 self.loading.discard(action.call)
-            case p.Returned() | p.Raised():
+            case messages.Returned() | messages.Raised():
                 self._conclude(action)
-            case p.Output():
+            case messages.Output():
                 self.printed += len(action.text)
                 if self.printed > limits.OUTPUT_CHARACTERS:
                     raise LimitReached("output")
                 self.run.prints.append(
                     Print(self.clock.seconds, action.text, len(self.run.attempts), len(self.run.steps))
                 )
-            case p.Ask():
+            case messages.Ask():
                 self.ask(action)
-            case p.Missing():
+            case messages.Missing():
                 raise diagnosis.Unloadable(diagnosis.missing(action.name, action.defined))
-            case p.Breach():
+            case messages.Breach():
                 raise LimitReached(action.limit, action.line)
             case _:
                 raise LimitReached("garbage")
 
-    def caller(self, action: p.Connect | p.Send | p.Ask) -> int:
+    def caller(self, action: messages.Connect | messages.Send | messages.Ask) -> int:
         """A pool's thread may outlive the call that started it, so the sandbox's word is only a hint."""
         return action.call if action.call in self.active else max(self.active, default=len(self.run.calls) - 1)
 
-    def _connect(self, action: p.Connect) -> None:
+    def _connect(self, action: messages.Connect) -> None:
         if action.connection in self.connections or (action.assumed and self.server.outage):
             raise LimitReached("garbage")
         if self.submission.entry and self.caller(action) in self.loading:
@@ -187,7 +189,7 @@ class Stage:
             )
         connection = self.connections[action.connection] = Connection(self.server, self.caller(action), action.line)
         if not action.assumed and (not connection.outage or connection.outage.kind == "refuse"):
-            self.events.append(p.Connected(action.connection, refused=connection.outage is not None))
+            self.notices.append(messages.Connected(action.connection, refused=connection.outage is not None))
         self._count_requests(action.line)
 
     def _count_requests(self, line: int | None) -> None:
@@ -202,13 +204,13 @@ class Stage:
         if self.waits > limits.WAITS:
             raise LimitReached("waits")
 
-    def _conclude(self, action: p.Returned | p.Raised) -> None:
+    def _conclude(self, action: messages.Returned | messages.Raised) -> None:
         if action.call not in self.active:
             if 0 <= action.call < len(self.run.calls) and self.run.calls[action.call].outcome == "killed":
                 return None  # it ran on for a moment, before it heard of its death
             raise LimitReached("garbage")
         call = self.run.calls[action.call]
-        if isinstance(action, p.Returned):
+        if isinstance(action, messages.Returned):
             call.result = unpack(action.value)
             return self.end_call(action.call, "returned")
         call.error = _error(action)
@@ -216,7 +218,7 @@ class Stage:
             raise diagnosis.Unloadable(diagnosis.exception(call.error), call.error)
         return self.end_call(action.call, "cancelled" if call.error.is_a("CancelledError") else "raised")
 
-    def _wait(self, message: p.Yield) -> None:
+    def _wait(self, message: messages.Yield) -> None:
         """Let time pass until there is something to tell the sandbox."""
         self._count_wait()
         reading = {number: found for number in message.reading if (found := self.connections.get(number))}
@@ -225,26 +227,30 @@ class Stage:
             for number, connection in reading.items():
                 if connection.outbox:
                     piece = connection.deliver()
-                    event = p.Data(number, piece) if isinstance(piece, bytes) else p.Ended(number, piece == "reset")
-                    self.events.append(event)
+                    event = (
+                        messages.Data(number, piece)
+                        if isinstance(piece, bytes)
+                        else messages.Ended(number, piece == "reset")
+                    )
+                    self.notices.append(event)
                 else:
                     connection.still_awaited()
-            if self.events or self.clock.now == until:
+            if self.notices or self.clock.now == until:
                 return
             if self.step():
                 continue
             moment = min((m for m in (until, self.clock.next_event) if m is not None), default=None)
-            if moment is None or moment > p.HORIZON:
+            if moment is None or moment > HORIZON:
                 raise self._stuck(list(reading.values()), moment)
             self.clock.advance(moment)
             for connection in reading.values():
                 connection.still_awaited()
 
     def _stuck(self, reading: list[Connection], moment: int | None) -> Violation:
-        self.events.append(p.Where())
-        line = next((action.line for action in self._exchange().actions if isinstance(action, p.Waiting)), None)
+        self.notices.append(messages.Where())
+        line = next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
         if moment is not None:
-            seconds = (moment - self.clock.now) / p.SECOND
+            seconds = (moment - self.clock.now) / SECOND
             return Violation(diagnosis.still_going(line, limits.VIRTUAL_DAYS, seconds), line=line)
         self._file_attempts()
         attempt: Request | None = next((connection.attempt for connection in reading if connection.attempt), None)
@@ -258,7 +264,7 @@ class Stage:
         self.filed = len(self.run.attempts)
 
 
-def _error(action: p.Raised) -> Error:
+def _error(action: messages.Raised) -> Error:
     cause = None
     for packed in [*reversed(action.causes[:10]), action.error]:
         if not isinstance(instance := unpack(packed), Instance):

@@ -4,18 +4,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from graders.sandbox.child import Budget, Child
-from graders.sandbox.launcher import Launcher
+from graders.judge.child import Child
+from graders.judge.launcher import Launcher
+from graders.judge.observer import Observer
+from graders.judge.watchdog import Budget
 
 # A killed or stuck thread is never unwound. Before too many of them fill the memory, the code gets a new process.
 MOST_THREADS_CARRIED = 64
 
 
 class Submission:
-    def __init__(self, launcher: Launcher, source: str, entry: str | None, authored_path: Path) -> None:
+    def __init__(
+        self, launcher: Launcher, source: str, entry: str | None, authored_path: Path, observer: Observer
+    ) -> None:
         self.launcher, self.source, self.entry = launcher, source, entry
         self.authored_path = authored_path
-        self.budget = Budget()
+        self.budget = Budget(observer.cpu_used)
         self.child = launcher.take(self.budget)
         self.threads = 0
 
@@ -28,10 +32,19 @@ class Submission:
             spent, self.child, self.threads = self.child, self.launcher.take(self.budget), 0
             self.launcher.discard(spent)
 
+    def report_cpu(self) -> None:
+        """Most submissions end before the watchdog's first look."""
+        for child in self._children:
+            child.measure()
+        self.budget.report(self.budget.spent)
+
+    @property
+    def _children(self) -> list[Child]:
+        return [self.child, self.database] if "database" in vars(self) else [self.child]
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self.launcher.discard(self.child)
-        if "database" in vars(self):
-            self.launcher.discard(self.database)
+        for child in self._children:
+            self.launcher.discard(child)

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from graders import record
-from graders.judge.text import printable
-from graders.verdict import Attempt, Call, Mark, Print, Timeline
+from graders.authoring import record
+from graders.model.text import printable
+from graders.model.verdict import Attempt, Call, Mark, Print, Timeline
 
 RAW_CHARACTERS, OUTPUT_CHARACTERS = 1500, 16_000
 KEPT_STEPS = 400

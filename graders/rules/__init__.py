@@ -1,7 +1,7 @@
 """Rules that exercises share. Each takes a Run, and fails with what happened, in the run's own numbers."""
 
 from graders.judge.diagnosis import fault
-from graders.judge.text import count, number
+from graders.report.quantities import count, number
 from graders.rules.calls import (
     attempts,
     fail,

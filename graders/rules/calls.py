@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NoReturn
 
+from graders.authoring.record import Call, Request, Run, Suspicion, Violation
 from graders.judge import diagnosis
 from graders.judge.diagnosis import fault
-from graders.judge.text import count, number, printable
-from graders.record import Call, Request, Run, Suspicion, Violation
+from graders.model.text import printable
+from graders.report.quantities import count, number
 from graders.steps import Reply
 
 SLACK = 0.001  # seconds: room for rounding in the learner's arithmetic

@@ -5,9 +5,9 @@ Give the check `clients=20`: with fewer, a right answer fails too often. Every c
 
 from itertools import pairwise
 
+from graders.authoring.record import Run
 from graders.judge.diagnosis import fault
-from graders.judge.text import number
-from graders.record import Run
+from graders.report.quantities import number
 from graders.rules.calls import fail
 
 Waits = list[tuple[float, ...]]  # for each retry, every client's wait

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from graders.authoring.record import Error, Run
 from graders.judge import diagnosis
-from graders.judge.text import printable
-from graders.record import Error, Run
+from graders.model.text import printable
 from graders.rules import calls
-from graders.values import Instance
+from graders.wire.values import Instance
 
 
 def sends(run: Run, method: str) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from graders.authoring.record import Run, Suspicion, Violation
 from graders.judge.diagnosis import fault
-from graders.judge.text import number
-from graders.record import Run, Suspicion, Violation
+from graders.report.quantities import number
 from graders.rules.calls import fail
 
 CROWD = 15  # fewer calls cannot tell jittered growth from luck

@@ -1,8 +1,8 @@
 """Rules about the Idempotency-Key header."""
 
+from graders.authoring.record import Call, Request, Run
 from graders.judge.diagnosis import fault
-from graders.judge.text import printable
-from graders.record import Call, Request, Run
+from graders.model.text import printable
 from graders.rules.calls import fail
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+from graders.authoring.record import Error, Request, Run
 from graders.judge import diagnosis
-from graders.judge.text import number, printable
-from graders.record import Error, Request, Run
+from graders.model.text import printable
+from graders.report.quantities import number
 from graders.rules.calls import fail
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from graders.judge.text import count, number
-from graders.record import Request, Run
+from graders.authoring.record import Request, Run
+from graders.report.quantities import count, number
 from graders.rules.calls import fail, is_patient, times_out
 from graders.rules.races import no_call_raises, no_lock_across_requests
 

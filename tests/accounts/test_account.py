@@ -3,7 +3,7 @@ import re
 from sqlalchemy import select
 
 from course_app.accounts.models import Purpose, Token
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 from tests.fixtures.site import PASSWORD, sign_in, who_is
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from course_app.storage.schema import all_tables
-from graders.verdict import CheckResult, Timeline, Verdict
+from course_app.platform.storage.schema import all_tables
+from graders.model.verdict import CheckResult, Timeline, Verdict
 from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.site import PASSWORD, on_both_databases, who_is
 

@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from course_app.accounts.links import first_instructor_link
 from course_app.accounts.models import User
-from course_app.storage.database import db
+from course_app.platform.storage.database import db
 from tests.fixtures.site import PASSWORD, sign_in, who_is
 
 pytestmark = pytest.mark.usefixtures("app_context")

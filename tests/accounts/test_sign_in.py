@@ -6,7 +6,7 @@ from sqlalchemy import select, update
 
 from course_app.accounts.models import Token, User
 from course_app.accounts.users import create_invited
-from course_app.storage.database import db, utc_now
+from course_app.platform.storage.database import db, utc_now
 from tests.fixtures.site import PASSWORD, on_both_databases, sign_in, who_is
 
 

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from course_app.cli import main
 from course_app.course.loading import load_course
-from course_app.settings import BUNDLED_COURSE
+from course_app.platform.settings import BUNDLED_COURSE
 from tests.course.writing import exercise, write
 
 

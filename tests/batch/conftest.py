@@ -1,6 +1,6 @@
 import pytest
 
-from tests.feedback.small_course import write_course
+from tests.report.small_course import write_course
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import csv
 import io
 from xml.etree import ElementTree
 
-from tests.feedback.small_course import HASTY, RIGHT
+from tests.report.small_course import HASTY, RIGHT
 
 
 def test_csv_has_a_row_a_file_and_no_formula(retrylab, save, tmp_path, monkeypatch):

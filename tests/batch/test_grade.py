@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from tests.feedback.small_course import HASTY, RIGHT
 from tests.fixtures.site import RETRYLAB, environment_for
+from tests.report.small_course import HASTY, RIGHT
 
 
 def lines_of(result):

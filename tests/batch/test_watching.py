@@ -2,8 +2,8 @@ import json
 import signal
 import subprocess
 
-from tests.feedback.small_course import CHECKS, HASTY, RIGHT
 from tests.fixtures.site import RETRYLAB, environment_for
+from tests.report.small_course import CHECKS, HASTY, RIGHT
 
 
 def test_each_save_is_graded_until_ctrl_c(settings, save, course_folder):

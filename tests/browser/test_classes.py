@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from course_app.queue.worker import Worker
+from course_app.grading.queue.worker import Worker
 from tests.classes import school
 from tests.fixtures.browser import PHONE
-from tests.queue.fixtures import drain
+from tests.grading.queue.fixtures import drain
 from tests.workbench.small_course import HASTY, REQUEST_LINE
 
 course_folder, class_of, taught, submit = school.course_folder, school.class_of, school.taught, school.submit

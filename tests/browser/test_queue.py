@@ -1,14 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from course_app.queue.jobs import claim_next
-from course_app.queue.recovery import Cause, give_back
-from course_app.queue.versions import SERVED_VERSION
-from course_app.queue.worker import Worker
-from course_app.storage.database import db
+from course_app.grading.queue.jobs import claim_next
+from course_app.grading.queue.recovery import Cause, give_back
+from course_app.grading.queue.versions import SERVED_VERSION
+from course_app.grading.queue.worker import Worker
+from course_app.platform.storage.database import db
 from tests.fixtures.browser import PHONE
-from tests.queue.fixtures import Api, drain
-from tests.queue.small_course import CHECKS, write_checks, write_course
+from tests.grading.queue.fixtures import Api, drain
+from tests.grading.queue.small_course import CHECKS, write_checks, write_course
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from course_app.settings import Settings
+from course_app.platform.settings import Settings
 from tests.browser.workbench import Workbench
-from tests.feedback.small_course import HASTY, RIGHT, write_course
 from tests.fixtures.server import LiveServer
+from tests.report.small_course import HASTY, RIGHT, write_course
 from tests.tutor.mock_model import DONE, MockModel, word
 
 

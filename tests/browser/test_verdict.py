@@ -5,12 +5,12 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from course_app.feedback.presentation import present
-from graders.exercise import load_exercise
-from graders.verdict import Call, Mark, Print, Step
-from tests.feedback.small_course import HASTY, HASTY_REQUEST_LINE, RACY, write_course
-from tests.feedback.timelines import attempt, failed, flood, timeline, wait_of_hours
+from graders.authoring.exercise import load_exercise
+from graders.model.verdict import Call, Mark, Print, Step
+from graders.report.presentation import present
 from tests.fixtures.browser import PHONE
+from tests.report.small_course import HASTY, HASTY_REQUEST_LINE, RACY, write_course
+from tests.report.timelines import attempt, failed, flood, timeline, wait_of_hours
 
 DRAW = """async (verdict) => {
   if (!window.lines) {

@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
-from course_app.settings import Settings
+from course_app.platform.settings import Settings
 from tests.browser.workbench import Workbench
 from tests.fixtures.browser import PHONE
 from tests.fixtures.server import LiveServer

@@ -11,10 +11,10 @@ from sqlalchemy import select
 
 from course_app.classes.models import Assignment, Classroom, Student
 from course_app.course.current import current_course
-from course_app.storage.database import db
-from course_app.submissions.models import Submission
-from course_app.submissions.verdicts import record_verdict
-from graders.verdict import CheckResult, Verdict
+from course_app.grading.models import Submission
+from course_app.grading.verdicts import record_verdict
+from course_app.platform.storage.database import db
+from graders.model.verdict import CheckResult, Verdict
 from tests.workbench.small_course import write_course
 
 CHECK_NAMES = ("returns_the_json", "obeys_retry_after", "secret_check")

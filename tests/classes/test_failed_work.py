@@ -2,10 +2,10 @@
 
 import pytest
 
-from course_app.queue.worker import Worker
+from course_app.grading.queue.worker import Worker
 from tests.classes.school import words
 from tests.fixtures.site import on_both_databases
-from tests.queue.fixtures import Api, drain
+from tests.grading.queue.fixtures import Api, drain
 from tests.workbench.small_course import CHECKS, write_course
 
 HIDDEN = "the hidden check's own words"

@@ -5,8 +5,8 @@ import pytest
 from sqlalchemy import event
 
 from course_app.app import create_app
-from course_app.storage.database import db
-from course_app.submissions.models import Submission
+from course_app.grading.models import Submission
+from course_app.platform.storage.database import db
 from tests.classes.school import words
 from tests.fixtures.site import on_both_databases
 

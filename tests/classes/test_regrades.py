@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pytest
 
 from course_app.app import create_app
-from course_app.queue.worker import Worker
+from course_app.grading.queue.worker import Worker
 from tests.classes.school import words
 from tests.fixtures.site import on_both_databases
-from tests.queue.fixtures import drain
+from tests.grading.queue.fixtures import drain
 from tests.workbench.small_course import CHECKS, HASTY, RIGHT
 
 

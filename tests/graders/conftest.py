@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from graders.sandbox.libraries import DEPENDENCIES, ON_OFFER
+from graders.protocol import ON_OFFER
+from graders.runtimes.python.libraries import DEPENDENCIES
 
 HALF_WRITTEN = "*.pyc.*"  # bytecode that another test is caching, and will rename in mid-copy
 SECRET = "a-secret-in-the-environment"
@@ -23,7 +24,7 @@ def second(run): ...
 """
 GRADE_EACH_LINE = """
 import json, pathlib, sys, msgspec
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 with Grader() as grader:
     for line in sys.stdin:

@@ -38,7 +38,7 @@ def solve(url):
 """
 IN_ANOTHER_PROCESS = """
 import sys, msgspec, pathlib
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 source = sys.stdin.read()
 with Grader(preload=[source]) as grader:

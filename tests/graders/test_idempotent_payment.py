@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.growth import RIGHT, WRONG, share_passing, verdicts_passing
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.rules.growth import CROWD
 
 CLIENT = """

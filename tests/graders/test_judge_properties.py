@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 from msgspec import json, msgpack
 
 from graders import URL, call, check, cut, drip, refuse, reply, reset, rules, silence, stall_connect, together
-from graders import protocol as p
 from graders.judge.clock import Clock
 from graders.judge.examiner import Examiner
+from graders.judge.observer import Observer
 from graders.judge.server import Connection, FakeServer
-from graders.limits import LimitReached
-from graders.sandbox.child import Budget
-from graders.values import pack, unpack
+from graders.judge.watchdog import Budget
+from graders.wire import messages
+from graders.wire.limits import LimitReached
+from graders.wire.values import pack, unpack
 
 GET = b"GET /a?b=c HTTP/1.1\r\nHost: x\r\n\r\n"
 POST = b"POST / HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"
@@ -38,25 +39,29 @@ errors = st.sampled_from(["SyntaxError", "ModuleNotFoundError", "KeyError", "Can
 small, lines = st.integers(-1, 2), st.none() | st.integers(0, 9)
 http = st.sampled_from([GET, POST, GET + GET, GET[:9], POST[:60]]) | st.binary(max_size=20)
 actions = st.one_of(
-    st.builds(p.Connect, small, small, lines, st.booleans()),
-    st.builds(p.Slept, st.integers(-5, 2**63) | small),
-    st.builds(p.Send, small, http, small, lines),
-    st.builds(p.Close, small),
-    st.builds(p.Output, st.text(max_size=5)),
-    st.builds(p.Loaded, small),
-    st.builds(p.Returned, small, packed),
+    st.builds(messages.Connect, small, small, lines, st.booleans()),
+    st.builds(messages.Slept, st.integers(-5, 2**63) | small),
+    st.builds(messages.Send, small, http, small, lines),
+    st.builds(messages.Close, small),
+    st.builds(messages.Output, st.text(max_size=5)),
+    st.builds(messages.Loaded, small),
+    st.builds(messages.Returned, small, packed),
     st.builds(
-        p.Raised,
+        messages.Raised,
         small,
         errors | packed,
         st.lists(errors, max_size=1),
         st.lists(st.tuples(lines, st.text(max_size=3)), max_size=2),
     ),
-    st.builds(p.Ask, small, small, st.text(max_size=3), packed, lines),
-    st.builds(p.Missing, st.text(max_size=3), st.lists(st.text(max_size=3), max_size=2)),
+    st.builds(messages.Ask, small, small, st.text(max_size=3), packed, lines),
+    st.builds(messages.Missing, st.text(max_size=3), st.lists(st.text(max_size=3), max_size=2)),
 )
 yields = st.builds(
-    p.Yield, st.lists(actions, max_size=4), st.none() | st.integers(-5, 2**63), st.lists(small, max_size=3), small
+    messages.Yield,
+    st.lists(actions, max_size=4),
+    st.none() | st.integers(-5, 2**63),
+    st.lists(small, max_size=3),
+    small,
 )
 STEPS = [reply(503, headers={"Retry-After": 2}), cut(reply(json=12)), refuse(), drip(reply(json=1), every=1), reset()]
 
@@ -71,8 +76,8 @@ def uses_every_rule(run):
 
 
 class ScriptedChild:
-    def __init__(self, messages):
-        self.messages = iter(messages)
+    def __init__(self, conversation):
+        self.messages = iter(conversation)
 
     def exchange(self, turn, decoder):
         msgpack.encode(turn)
@@ -83,17 +88,19 @@ class ScriptedChild:
 
 @settings(max_examples=300)
 @given(st.lists(yields, max_size=8))
-def test_any_conversation_ends_in_a_failed_verdict(messages):
-    opening = p.Yield([p.Loaded(0), p.Loaded(1), p.Connect(0, 0, 1), p.Send(0, GET, 0, 1)], 0, [0], 1)
+def test_any_conversation_ends_in_a_failed_verdict(conversation):
+    opening = messages.Yield(
+        [messages.Loaded(0), messages.Loaded(1), messages.Connect(0, 0, 1), messages.Send(0, GET, 0, 1)], 0, [0], 1
+    )
     submission = SimpleNamespace(
-        child=ScriptedChild([opening, *messages]),
+        child=ScriptedChild([opening, *conversation]),
         source="line\n" * 3,
         entry="solve",
         authored_path=Path(__file__),
         budget=Budget(),
         between_runs=lambda: None,
     )
-    verdict = Examiner(submission).examine([uses_every_rule])
+    verdict = Examiner(submission).examine([uses_every_rule], Observer())
     assert verdict.status == "failed", verdict.error
     assert b"\\u0000" not in json.encode(verdict)
 

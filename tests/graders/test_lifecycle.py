@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from graders.errors import PlatformFault, SandboxUnavailable
 from graders.grader import Grader
-from tests.queue.processes import wait_for
+from graders.model.errors import PlatformFault, SandboxUnavailable
+from tests.grading.queue.processes import wait_for
 
 
 def status(pid):

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graders.errors import AuthorError
-from graders.source import UnreadableSource, read_source
-from graders.trial import Fault
+from graders.authoring.trial import Fault
+from graders.model.errors import AuthorError
+from graders.model.source import UnreadableSource, read_source
 
 TWO_CHECKS = """
 @check(server=reply(json=1))
@@ -132,7 +132,7 @@ def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
     ],
 )
 def test_a_broken_check_is_the_authors_error(grade, monkeypatch, checks, error):
-    monkeypatch.setattr("graders.authored.PATIENCE_SECONDS", 1 if "while" in checks else 5)
+    monkeypatch.setattr("graders.authoring.authored.PATIENCE_SECONDS", 1 if "while" in checks else 5)
     verdict = grade(checks, RIGHT)
     assert verdict.status == "error"
     assert error in verdict.error
@@ -155,7 +155,7 @@ def test_a_broken_exercise_does_not_load(make_exercise, checks, error):
 
 
 def test_a_file_that_hangs_is_stopped_off_the_main_thread_too(make_exercise, monkeypatch):
-    monkeypatch.setattr("graders.authored.PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr("graders.authoring.authored.PATIENCE_SECONDS", 0.2)
     with ThreadPoolExecutor() as pool, pytest.raises(AuthorError, match="It hangs"):
         pool.submit(make_exercise, "while True: pass").result()
 
@@ -163,7 +163,7 @@ def test_a_file_that_hangs_is_stopped_off_the_main_thread_too(make_exercise, mon
 def test_assertions_hold_under_optimisation(make_exercise, repository):
     program = f"""
 from pathlib import Path
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 with Grader(preload=[]) as grader:
     exercise = load_exercise(Path({str(make_exercise(TWO_CHECKS).folder)!r}))

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.jitter import RIGHT, WRONG, crowd_passes
-from graders.exercise import load_exercise
+from graders.authoring.exercise import load_exercise
 
 CLIENT = """
 import calendar, email.utils, random, time, requests

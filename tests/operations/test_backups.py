@@ -9,7 +9,7 @@ from course_app.accounts.links import first_instructor_link
 from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.operations.backups import BackupError, back_up, restore
-from course_app.storage.database import current_engine, db, open_database
+from course_app.platform.storage.database import current_engine, db, open_database
 from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.site import PASSWORD, on_both_databases
 

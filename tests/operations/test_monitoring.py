@@ -7,7 +7,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from course_app.accounts import links
 from course_app.accounts.models import Purpose
-from course_app.operations.logs import JsonFormatter
+from course_app.platform.logs import JsonFormatter
 from tests.fixtures.site import PASSWORD, sign_in
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from course_app.course import live
 from course_app.course.current import live_course
-from course_app.storage.database import db
-from course_app.submissions.models import Submission
-from course_app.submissions.progress import refresh_progress
+from course_app.grading.models import Submission
+from course_app.grading.progress import refresh_progress
+from course_app.platform.storage.database import db
 from tests.course.writing import QUIZ, embed, exercise, write
 from tests.fixtures.site import on_both_databases
 

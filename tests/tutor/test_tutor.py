@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from course_app.tutor import answers, endpoint
-from tests.feedback.small_course import HASTY, write_course
+from tests.report.small_course import HASTY, write_course
 from tests.tutor.mock_model import DONE, MockModel, word
 
 QUESTIONS = "/api/tutor/fetch/questions"

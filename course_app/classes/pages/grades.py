@@ -9,7 +9,7 @@ from course_app.classes.insights import Insights
 from course_app.classes.pages.teaching import classroom, download, own_student, requested_page
 from course_app.classes.roster import students_of, unconfirmed
 from course_app.course.current import current_course
-from course_app.feedback.presentation import present
+from graders.report.presentation import present
 
 
 def add_routes(blueprint: Blueprint) -> None:

@@ -11,8 +11,8 @@ from course_app.accounts.rules import Refused
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
 from course_app.classes import classrooms, joining
 from course_app.classes.models import Classroom, Student
-from course_app.limits import limiter
-from course_app.storage.database import db
+from course_app.platform.limits import limiter
+from course_app.platform.storage.database import db
 
 blueprint = Blueprint("classes", __name__, template_folder="../templates")
 

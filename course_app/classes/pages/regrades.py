@@ -13,9 +13,9 @@ from course_app.classes.regrades import (
     regradable,
     regrades_of,
 )
-from course_app.storage.database import db
-from course_app.submissions.models import Regrade
-from course_app.submissions.regrading import discard_regrade
+from course_app.grading.models import Regrade
+from course_app.grading.regrading import discard_regrade
+from course_app.platform.storage.database import db
 
 
 def add_routes(blueprint: Blueprint) -> None:

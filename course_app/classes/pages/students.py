@@ -11,8 +11,8 @@ from course_app.classes import joining, resets, roster
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.pages.teaching import classroom, done, download, own_student, requested_page
 from course_app.classes.roster_file import decode_roster, read_roster
-from course_app.storage.database import db
-from graders.judge.text import count
+from course_app.platform.storage.database import db
+from graders.report.quantities import count
 
 
 def add_routes(blueprint: Blueprint) -> None:

@@ -15,9 +15,9 @@ from course_app.accounts.rules import Refused
 from course_app.classes.classrooms import taught_class
 from course_app.classes.models import Assignment, Classroom, Student
 from course_app.classes.roster import search
-from course_app.spreadsheet import Cell, csv_file
-from course_app.storage.database import db
-from course_app.submissions.regrading import RegradeRefused
+from course_app.grading.regrading import RegradeRefused
+from course_app.platform.spreadsheet import Cell, csv_file
+from course_app.platform.storage.database import db
 
 PAGE_SIZE = 200
 

@@ -1,0 +1,123 @@
+"""Many machines: Celery wakes the workers, and Redis carries the news of finished jobs to every web process.
+
+A task names no job. It means "take the next", so turns, leases and retries work as they do on one machine, and the
+broker holds nothing that a restart could lose.
+"""
+
+import logging
+import ssl
+import threading
+import time
+from contextlib import ExitStack, suppress
+
+from celery import Celery, signals
+from kombu.exceptions import KombuError
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from course_app.grading.queue.dispatcher import EVERY_WORKER, Dispatcher
+from course_app.grading.queue.worker import Worker
+from course_app.platform.settings import Settings
+from graders.grader import Grader
+
+log = logging.getLogger(__name__)
+
+QUEUE = "retrylab"
+TASK = "retrylab.work"
+TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 2}
+TASK_SECONDS = 2  # A task takes one job after another, but ends in time for a worker to heed SIGTERM.
+RECONNECT_SECONDS = 0.5
+
+
+def _celery(broker_url: str) -> Celery:
+    app = Celery("retrylab", broker=broker_url, set_as_current=False)
+    app.conf.update(
+        task_default_queue=QUEUE,
+        task_ignore_result=True,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        worker_prefetch_multiplier=1,
+        worker_enable_remote_control=False,
+        worker_proc_alive_timeout=120,  # A child starts a sandbox and reads the course.
+    )
+    if broker_url.startswith("rediss:"):  # Left to itself, Celery would trust any certificate.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
+    return app
+
+
+def _redis(broker_url: str) -> Redis:
+    return Redis.from_url(broker_url, retry=Retry(NoBackoff(), 1), health_check_interval=30, **TIMEOUTS)
+
+
+def _news_channel(redis: Redis) -> str:
+    """Channels, unlike keys, are shared by all of a Redis server's databases."""
+    return f"retrylab.finished.{redis.get_connection_kwargs().get('db', 0)}"
+
+
+class ClusterDispatcher(Dispatcher):
+    has_workers = True
+
+    def __init__(self, broker_url: str) -> None:
+        super().__init__()
+        self._celery, self._redis = _celery(broker_url), _redis(broker_url)
+        self._celery.conf.broker_transport_options = TIMEOUTS | {"max_retries": 0}
+        self._broker_is_up = True
+        threading.Thread(target=self._listen, name="news", daemon=True).start()
+
+    def ring(self) -> None:
+        if not self._broker_is_up:  # Do not keep a request waiting to find that out again.
+            return
+        try:
+            self._celery.send_task(TASK, retry=False)
+        except (KombuError, RedisError, OSError) as error:
+            self._broker_is_up = False
+            log.error("broker unavailable", extra={"cause": str(error)})
+
+    def remind(self, due: int) -> None:
+        """Top the broker up to one task a job, so that tasks do not pile up while there are no workers."""
+        with suppress(RedisError):
+            missing = min(due, EVERY_WORKER) - self._redis.llen(QUEUE)
+            self._broker_is_up = True
+            for _ in range(missing):
+                self.ring()
+
+    def _listen(self) -> None:
+        while True:
+            with suppress(RedisError), self._redis.pubsub(ignore_subscribe_messages=True) as news:
+                news.subscribe(_news_channel(self._redis))
+                while True:
+                    if message := news.get_message(timeout=30):
+                        self.announce(int(message["data"]))
+            time.sleep(RECONNECT_SECONDS)
+
+
+def run_workers(settings: Settings, broker_url: str, *, processes: int) -> None:
+    """Grade until SIGTERM, which lets the jobs under way finish."""
+    app, redis = _celery(broker_url), _redis(broker_url)
+    resources = ExitStack()
+    worker: Worker
+
+    def start(**_: object) -> None:
+        nonlocal worker
+        worker = Worker(settings, resources.enter_context(Grader()), announce)
+        resources.enter_context(worker.keeping_leases())
+        log.info("worker ready", extra={"worker": worker.name})
+
+    def work() -> None:
+        deadline = time.monotonic() + TASK_SECONDS
+        while worker.work_once() and time.monotonic() < deadline:
+            pass
+        if worker.has_other_course:
+            time.sleep(1)  # Leave the tasks to workers that can do them.
+
+    def announce(job_id: int) -> None:
+        with suppress(RedisError):  # Whoever waits will ask the database in a moment.
+            redis.publish(_news_channel(redis), job_id)
+
+    signals.worker_process_init.connect(start, weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # Keeps Celery from replacing our log format.
+    app.task(work, name=TASK)
+    app.Worker(
+        concurrency=processes, quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
+    ).start()

@@ -1,0 +1,86 @@
+"""When an attempt goes wrong: log its cause, retry what may pass, and give up in the end. Callers commit."""
+
+import logging
+import random
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy.orm import Session
+
+from course_app.grading.models import Submission
+from course_app.grading.queue.jobs import CLAIM_COLUMNS, Claim, amend, enqueue, finish
+from course_app.grading.queue.models import Job, Kind, LoggedError
+from course_app.platform.storage.database import utc_now
+from graders.model.verdict import Verdict
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5
+MAX_MESSAGE = 4000
+RUNS_KEPT = timedelta(minutes=5)
+ERRORS_KEPT = timedelta(days=30)
+
+
+class Cause(StrEnum):
+    PLATFORM = "platform fault"
+    WORKER_LOST = "worker lost"
+    BROKEN_CHECK = "broken check"
+    OTHER_COURSE = "other course version"
+
+
+def log_error(session: Session, cause: Cause, message: str, worker: str, claim: Claim | None = None) -> None:
+    submission_id, attempt = (claim.submission_id, claim.attempt) if claim else (None, None)
+    # The message may quote the learner's code, so it stays out of the process log.
+    log.warning("%s: worker %s, submission %s, attempt %s", cause, worker, submission_id, attempt)
+    text = message[-MAX_MESSAGE:].encode(errors="replace").decode()
+    session.add(LoggedError(cause=cause, message=text, worker=worker, submission_id=submission_id, attempt=attempt))
+
+
+def backoff(attempt: int) -> timedelta:
+    """Up to 1, 2, 4 and 8 seconds, with equal jitter."""
+    return timedelta(seconds=2 ** (attempt - 1) * random.uniform(0.5, 1))
+
+
+def give_back(session: Session, claim: Claim, cause: Cause, message: str) -> None:
+    """Schedule another attempt or, after the last, end the job with an error that costs the learner nothing."""
+    if claim.attempt < MAX_ATTEMPTS:
+        held = amend(session, claim, worker=None, lease_until=None, ready_at=utc_now() + backoff(claim.attempt))
+    else:
+        verdict = Verdict("error", (), (), f"Gave up after {claim.attempt} attempts. The queue's error log says why.")
+        held = finish(session, claim, verdict, exercise_version="")
+    if held:
+        log_error(session, cause, message, claim.worker, claim)
+
+
+def recover_expired(session: Session) -> None:
+    _recover(session, Job.lease_until < utc_now(), "The worker's lease ran out.")
+
+
+def recover_from_worker(session: Session, worker: str, exit_code: int) -> None:
+    _recover(session, Job.worker == worker, f"The worker ended with exit code {exit_code}.")
+
+
+def recover_all(session: Session) -> None:
+    """For a server that starts its own workers: whoever held a lease before is gone."""
+    _recover(session, Job.worker.is_not(None), "The server stopped in mid-grade.")
+
+
+def _recover(session: Session, which: ColumnElement[bool], message: str) -> None:
+    for row in session.execute(select(*CLAIM_COLUMNS).where(Job.worker.is_not(None), which).order_by(Job.id)).all():
+        give_back(session, Claim._make(row), Cause.WORKER_LOST, message)
+
+
+def forget_old(session: Session) -> None:
+    """Drop runs whose web process died before collecting them, and old errors."""
+    session.execute(delete(Job).where(Job.kind == Kind.RUN, Job.created_at < utc_now() - RUNS_KEPT))
+    session.execute(delete(LoggedError).where(LoggedError.at < utc_now() - ERRORS_KEPT))
+
+
+def run_again(session: Session, submission_id: int) -> bool:
+    """Queue a submission that ended in an error. False if it is in any other state."""
+    failed = update(Submission).filter_by(id=submission_id, status="error").values(status="queued")
+    if (user_id := session.connection().scalar(failed.returning(Submission.user_id))) is None:
+        return False
+    enqueue(session, Kind.SUBMISSION, user_id, submission_id=submission_id)
+    return True

@@ -1,0 +1,86 @@
+"""The JSON API for submissions, runs and progress."""
+
+import re
+
+import msgspec
+from flask import Blueprint, Flask, Response, abort, request, url_for
+from msgspec import Struct
+
+from course_app.accounts.logins import current_user, login_required
+from course_app.grading.intake import check_code, find_exercise, read_key, submit
+from course_app.grading.progress import exercise_states
+from course_app.grading.reports import listing, report
+from course_app.grading.runs import RunRequest, perform_run, plan_run
+from course_app.platform.api import read_json
+from course_app.platform.limits import limiter
+from graders.report.presentation import present
+
+RUN_RATE = "120 per minute"
+
+blueprint = Blueprint("submissions", __name__, url_prefix="/api")
+
+
+def register(app: Flask) -> None:
+    app.register_blueprint(blueprint)
+
+
+class NewSubmission(Struct):
+    exercise: str
+    code: str
+
+
+@blueprint.post("/submissions")
+@login_required
+def create() -> Response:
+    new = read_json(NewSubmission)
+    find_exercise(new.exercise)
+    check_code(new.code)
+    submission_id = submit(current_user.id, new.exercise, new.code, read_key(request.headers.get("Idempotency-Key")))
+    response = _show(submission_id)
+    if response.retry_after:
+        response.status_code = 202
+        response.location = url_for("submissions.show", submission_id=submission_id)
+    return response
+
+
+@blueprint.get("/submissions/<int(max=2147483647):submission_id>")
+@login_required
+def show(submission_id: int) -> Response:
+    return _show(submission_id)
+
+
+@blueprint.get("/submissions")
+@login_required
+def index() -> Response:
+    exercise, before = request.args.get("exercise"), request.args.get("before")
+    if exercise is not None:
+        find_exercise(exercise)
+    if before is not None and not re.fullmatch("[0-9]{1,9}", before):
+        abort(400, '"before" must be the id of a submission.')
+    return _json(listing(current_user.id, exercise, int(before) if before else None))
+
+
+@blueprint.post("/runs")
+@limiter.limit(RUN_RATE)
+def run() -> Response:
+    signed_in = current_user.is_authenticated
+    planned = plan_run(read_json(RunRequest), signed_in=signed_in)
+    return _json(present(perform_run(planned, current_user.id if signed_in else None).for_learner()))
+
+
+@blueprint.get("/progress")
+@login_required
+def progress() -> Response:
+    return _json({"exercises": exercise_states(current_user.id)})
+
+
+def _show(submission_id: int) -> Response:
+    shown = report(current_user.id, submission_id)
+    response = _json(shown)
+    response.retry_after = shown.get("retry_after")
+    return response
+
+
+def _json(body: object) -> Response:
+    """Several times quicker than `jsonify` on a long history, and it writes times in ISO 8601."""
+    return Response(msgspec.json.encode(body), mimetype="application/json")

@@ -1,0 +1,30 @@
+"""Tries the sandbox for real, on a file of its own making."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from graders.grader import Grader
+from graders.protocol import ON_OFFER, URL
+
+
+def _denied(attempt: str) -> str:
+    return f"try:\n    {attempt}\nexcept PermissionError:\n    pass\nelse:\n    raise SystemError('it was allowed')"
+
+
+def probe(grader: Grader) -> Iterator[tuple[str, str]]:
+    """Each promise of the sandbox, with what is wrong or else nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        secret = Path(folder, "secret")
+        secret.write_text("secret")
+        scripts = {
+            "Client libraries work": f"import {', '.join(ON_OFFER)}\nrequests.get('{URL}')\nhttpx.get('{URL}')",
+            "Threads work": "import concurrent.futures as f\nf.ThreadPoolExecutor().submit(int).result()",
+            "Files cannot be read": _denied(f"open({str(secret)!r})"),
+            "Files cannot be written": _denied(f"open({str(secret)!r}, 'w')"),
+            "Real sockets cannot be opened": _denied("import _socket; _socket.socket()"),
+            "Processes cannot be started": _denied("import os; os.fork() or os._exit(0)"),
+            "Processes cannot be signalled": _denied("import os, posix; os.kill(posix.getpid(), 0)"),
+        }
+        for promise, script in scripts.items():
+            yield promise, grader.snippet(script).checks[0].message

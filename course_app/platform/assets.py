@@ -1,0 +1,85 @@
+"""Static files that browsers keep, and compressed replies."""
+
+import gzip
+import hashlib
+import mimetypes
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from isal import igzip
+from werkzeug.http import parse_accept_header
+from werkzeug.security import safe_join
+
+from course_app.platform.settings import PACKAGE
+
+STATIC = PACKAGE / "static"
+COMPRESSIBLE = {"text/html", "text/css", "text/javascript", "text/csv", "application/json", "image/svg+xml"}
+WORTH_COMPRESSING_BYTES = 1024
+
+
+def serve_assets(app: Flask) -> None:
+    """The version is a folder in the URL, not a query, so that modules' relative imports carry it too."""
+    files = (path for path in sorted(STATIC.rglob("*")) if path.is_file())
+    current = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
+
+    def static(filename: str, version: str | None = None) -> Response:
+        path = safe_join(str(STATIC), filename)
+        if path is None or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+            abort(404)
+        response = _file_response(Path(path))
+        response.headers["Cache-Control"] = "public, max-age=31536000, immutable" if version == current else "no-cache"
+        response.add_etag()
+        response.make_conditional(request)
+        return response
+
+    @app.url_defaults
+    def add_version(endpoint: str, values: dict[str, Any]) -> None:
+        if endpoint == "static":
+            values["version"] = current
+
+    @app.template_global()
+    def static_url(filename: str) -> str:
+        return f"/assets/{current}/{filename}"
+
+    app.add_url_rule("/assets/<version>/<path:filename>", view_func=static)
+    app.add_url_rule("/static/<path:filename>", view_func=static)
+    app.after_request(_compress)
+
+
+def _file_response(path: Path) -> Response:
+    response = Response(mimetype=mimetypes.guess_type(path)[0])
+    response.headers.add("Vary", "Accept-Encoding")
+    if _accepts_gzip():
+        response.data = _compressed_file(path, path.stat().st_mtime_ns)
+        response.content_encoding = "gzip"
+    else:
+        response.data = path.read_bytes()
+    return response
+
+
+@lru_cache(maxsize=256)
+def _compressed_file(path: Path, _modified: int) -> bytes:
+    return gzip.compress(path.read_bytes(), mtime=0)
+
+
+def _compress(response: Response) -> Response:
+    sent_as_it_comes = response.is_streamed or response.direct_passthrough
+    if sent_as_it_comes or response.content_encoding or response.mimetype not in COMPRESSIBLE:
+        return response
+    response.headers.add("Vary", "Accept-Encoding")
+    if _accepts_gzip() and len(body := response.get_data()) >= WORTH_COMPRESSING_BYTES:
+        response.data = igzip.compress(body, mtime=0)  # As small as zlib's quickest level, in a quarter of the time.
+        response.content_encoding = "gzip"
+    return response
+
+
+def _accepts_gzip() -> bool:
+    return _lists_gzip(request.headers.get("Accept-Encoding"))
+
+
+@lru_cache(maxsize=32)
+def _lists_gzip(header: str | None) -> bool:
+    return parse_accept_header(header)["gzip"] > 0

@@ -1,0 +1,99 @@
+"""What protects a browser: the cookie's key, CSRF checks and the content security policy."""
+
+import secrets
+from contextlib import suppress
+
+from flask import Flask, Request, Response, abort, current_app, g, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from sqlalchemy.exc import IntegrityError
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from course_app.accounts.logins import current_user
+from course_app.accounts.models import Purpose
+from course_app.accounts.tokens import LIFETIMES
+from course_app.platform.api import bearer_token, wants_json
+from course_app.platform.settings import Settings, current_settings
+from course_app.platform.storage.database import db
+from course_app.platform.storage.models import SiteSecret
+
+MAX_REQUEST_BYTES = 4 * 1024 * 1024  # A roster is the largest thing that anyone sends.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'{nonce}; img-src 'self' data:; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class CookieSessions(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return _is_https()
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        # With a session, a static file would vary by cookie, and be fetched again after each sign-in.
+        return None if request.path.startswith("/assets/") else super().open_session(app, request)
+
+
+def protect(app: Flask, settings: Settings) -> None:
+    with app.app_context():
+        app.secret_key = _cookie_key()
+    app.session_interface = CookieSessions()
+    app.config.update(
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        SESSION_COOKIE_NAME="retrylab",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=LIFETIMES[Purpose.LOGIN],
+        WTF_CSRF_CHECK_DEFAULT=False,
+        WTF_CSRF_TIME_LIMIT=None,  # An exercise may stay open for days.
+        WTF_CSRF_SSL_STRICT=False,  # The token suffices, and some browsers withhold the referrer.
+    )
+    CSRFProtect(app)
+    app.before_request(_check_csrf)
+    app.after_request(_add_headers)
+    app.add_template_global(csp_nonce)
+    if settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.proxies, x_proto=1)  # type: ignore[method-assign]
+
+
+def csp_nonce() -> str:
+    """Lets the editor add its style sheet to this one page."""
+    return str(g.setdefault("csp_nonce", secrets.token_urlsafe(16)))
+
+
+def _cookie_key() -> str:
+    if db.get(SiteSecret, "cookies") is None:
+        db.add(SiteSecret(name="cookies", value=secrets.token_hex(32)))
+        with suppress(IntegrityError):  # Another process was first, and its key is as good.
+            db.commit()
+        db.rollback()
+    return db.get_one(SiteSecret, "cookies").value
+
+
+def _check_csrf() -> None:
+    if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception or bearer_token() is not None:
+        return
+    # A visitor's API call carries no authority to borrow, and an expired login should hear 401 from the view.
+    if request.path.startswith("/api/") and not current_user.is_authenticated:
+        return
+    try:
+        current_app.extensions["csrf"].protect()
+    except CSRFError:
+        if wants_json() and not current_user.is_authenticated:
+            abort(401, "Sign in to continue.")
+        abort(403, "This page is out of date, or the request came from another site. Reload it and try again.")
+
+
+def _add_headers(response: Response) -> Response:
+    headers = response.headers
+    nonce = f" 'nonce-{g.csp_nonce}'" if "csp_nonce" in g else ""
+    headers.setdefault("Content-Security-Policy", POLICY.format(nonce=nonce))
+    headers.setdefault("Cache-Control", "no-store")  # On a shared computer, Back must not show the last user's work.
+    headers.add("X-Content-Type-Options", "nosniff")
+    headers.add("Referrer-Policy", "same-origin")
+    if _is_https():
+        headers.add("Strict-Transport-Security", "max-age=31536000")
+    return response
+
+
+def _is_https() -> bool:
+    return request.is_secure or (current_settings().url or "").startswith("https://")

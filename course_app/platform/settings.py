@@ -1,0 +1,115 @@
+"""The operator's settings. Each field is read from the environment variable RETRYLAB_<FIELD>."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import quote, urlsplit
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the course inside the package; a checkout keeps it beside the package.
+BUNDLED_COURSE = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+LOCAL_URL = "http://127.0.0.1:8000"
+
+
+class BadSetting(ValueError):
+    """An environment variable holds something unusable. The message names it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    data: Path
+    course: Path = BUNDLED_COURSE
+    database_url: str = field(default="", repr=False)  # Empty means SQLite in the data folder.
+    broker_url: str | None = field(default=None, repr=False)
+    url: str | None = None
+    proxies: int = 0
+    signup: str = "open"
+    metrics_token: str | None = field(default=None, repr=False)
+    tutor_url: str | None = None
+    tutor_model: str | None = None
+    tutor_key: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.database_url:
+            object.__setattr__(self, "database_url", sqlite_url(self.data / "retrylab.db"))
+        if self.signup not in ("open", "code"):
+            raise BadSetting(f"RETRYLAB_SIGNUP must be 'open' or 'code', not {self.signup!r}.")
+        _require_url("DATABASE_URL", self.database_url, "postgresql", "sqlite", "postgres", "postgresql+psycopg")
+        _require_url("BROKER_URL", self.broker_url, "redis", "rediss")
+        _require_url("URL", self.url, "http", "https")
+        _require_url("TUTOR_URL", self.tutor_url, "http", "https")
+        if self.url and urlsplit(self.url).path:
+            raise BadSetting("RETRYLAB_URL must have no path: the site needs a host name or a port of its own.")
+        if (self.broker_url or not self.database_url.startswith("sqlite")) and not find_spec("celery"):
+            raise BadSetting(
+                "PostgreSQL and Redis need the extra `cluster`: run pip install '.[cluster]' in the source."
+            )
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] = os.environ) -> Self:
+        given: dict[str, Any] = {
+            setting.name: value
+            for setting in fields(cls)
+            if (value := environ.get(f"RETRYLAB_{setting.name.upper()}", "").strip())
+        }
+        given["data"] = _folder(given["data"]) if "data" in given else _default_data()
+        given["course"] = course_folder(environ)
+        if "url" in given:
+            given["url"] = given["url"].rstrip("/")
+        if "proxies" in given:
+            if not given["proxies"].isdecimal():
+                raise BadSetting(f"RETRYLAB_PROXIES must be a whole number, not {given['proxies']!r}.")
+            given["proxies"] = int(given["proxies"])
+        return cls(**given)
+
+
+def course_folder(environ: Mapping[str, str] = os.environ) -> Path:
+    """RETRYLAB_COURSE, else the course that the current folder is in, else the bundled course."""
+    if named := environ.get("RETRYLAB_COURSE", "").strip():
+        return _folder(named)
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        exercises = folder / "exercises"
+        if not (exercises.is_dir() and (folder / "lessons").is_dir()):
+            continue
+        # A course's checks run unconfined, so never climb into one that somebody else has left in a shared folder.
+        if folder == here or exercises.stat().st_uid == here.stat().st_uid:
+            return folder
+    return BUNDLED_COURSE
+
+
+def sqlite_url(file: Path) -> str:
+    return f"sqlite:///{quote(str(file))}"
+
+
+def current_settings() -> Settings:
+    """The settings of the app that is handling this request or command."""
+    from flask import current_app  # `retrylab grade` reads settings and must start without Flask.
+
+    settings: Settings = current_app.extensions["settings"]
+    return settings
+
+
+def _require_url(name: str, url: str | None, *schemes: str) -> None:
+    if not url:
+        return
+    try:
+        parts = urlsplit(url)
+        sound = url.startswith(f"{parts.scheme}://") and parts.port != 0 and (parts.hostname or parts.path.strip("/"))
+    except ValueError:
+        sound = False
+    if not sound or parts.scheme not in schemes:
+        raise BadSetting(f"RETRYLAB_{name} must be a whole URL that begins with {schemes[0]}:// or {schemes[1]}://.")
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser().resolve()
+
+
+def _default_data() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("retrylab")

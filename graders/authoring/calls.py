@@ -1,0 +1,74 @@
+"""How a check uses the learner's code: which calls it makes, and what happens around them."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+
+from graders.wire.messages import Target
+from graders.wire.values import Handle
+
+CANCEL = Handle("cancel")  # arrives as a threading.Event, which cancel() sets
+DB = Handle("db")  # arrives as a connection to the check's database
+STORE = Handle("store")  # arrives as a client of the key-value store
+
+
+class Invocation(Struct, frozen=True):
+    kind: Target
+    name: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+
+class Pause(Struct, frozen=True):
+    seconds: float
+
+
+class Cancellation(Struct, frozen=True):
+    pass
+
+
+class ClockJump(Struct, frozen=True):
+    seconds: float
+
+
+class Together(Struct, frozen=True):
+    lanes: "tuple[Plan, ...]"
+
+
+Move: TypeAlias = Invocation | Pause | Cancellation | ClockJump | Together
+Plan: TypeAlias = "Move | Sequence[Plan]"
+
+
+def call(*args: Any, **kwargs: Any) -> Invocation:
+    """Call the entry point."""
+    return Invocation("entry", "", args, kwargs)
+
+
+def method(name: str, /, *args: Any, **kwargs: Any) -> Invocation:
+    """Call a method of the object that the entry point last returned."""
+    return Invocation("method", name, args, kwargs)
+
+
+def function(name: str, /, *args: Any, **kwargs: Any) -> Invocation:
+    """Call another function of the learner's file."""
+    return Invocation("function", name, args, kwargs)
+
+
+def pause(seconds: float) -> Pause:
+    return Pause(seconds)
+
+
+def cancel() -> Cancellation:
+    """Set the CANCEL event if a call was given one, and otherwise cancel the running `async def` calls."""
+    return Cancellation()
+
+
+def clock_jump(seconds: float) -> ClockJump:
+    """Move the wall clock, and leave the monotonic one alone."""
+    return ClockJump(seconds)
+
+
+def together(*lanes: Plan) -> Together:
+    """Start each move or list of moves at once, and go on when all have ended."""
+    return Together(lanes)

@@ -1,0 +1,116 @@
+"""A check is a scenario to play and a plain function that judges the record of it."""
+
+import inspect
+import random
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
+from typing import Any
+
+from msgspec import Struct
+
+from graders.authoring.calls import Plan, call
+from graders.protocol import URL
+from graders.steps import Scenario
+from graders.wire.limits import REQUESTS
+
+source_digest: ContextVar[str] = ContextVar("source_digest", default="")
+
+
+class Case(Struct, frozen=True):
+    server: Scenario | None
+    calls: "Plan | None"
+    expected: dict[str, Any]
+
+
+class Check(Struct, frozen=True):
+    function: Callable[..., object]
+    cases: tuple[Case, ...]
+    clients: int
+    hidden: bool
+    weight: int
+    see: str
+    marks: Mapping[str, float]
+    max_requests: int
+    predictable_random: bool
+    database: str | None
+    store: Mapping[str, str] | None
+    crashes: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def title(self) -> str:
+        words = self.name.replace("_", " ")
+        return (inspect.getdoc(self.function) or words[:1].upper() + words[1:]).partition("\n")[0].removesuffix(".")
+
+    @property
+    def line(self) -> int:
+        return self.function.__code__.co_firstlineno
+
+    @property
+    def shares_state(self) -> bool:
+        """Its callers are separate processes that meet in a database or a store."""
+        return self.database is not None or self.store is not None
+
+    @property
+    def takes_faults(self) -> bool:
+        return self.cases[0].server is not None and not self.shares_state
+
+
+def case(*, server: Scenario | None = None, calls: "Plan | None" = None, **expected: Any) -> Case:
+    """One of several scenarios for a check. Further keywords go to the check's function."""
+    return Case(server, calls, expected)
+
+
+def check(
+    *misplaced: object,
+    server: Scenario | None = None,
+    calls: "Plan | None" = None,
+    cases: Sequence[Case] | None = None,
+    clients: int = 1,
+    hidden: bool = False,
+    weight: int = 1,
+    see: str = "",
+    marks: Mapping[str, float] | None = None,
+    max_requests: int = REQUESTS,
+    predictable_random: bool = False,
+    database: str | None = None,
+    store: Mapping[str, str] | None = None,
+    crashes: bool = False,
+) -> Callable[[Callable[..., object]], Check]:
+    """Make a check of a function that takes a Run and asserts what must be true of it."""
+    if misplaced:
+        raise TypeError("write @check(...) with its brackets, and name each option: @check(server=reply(200))")
+    if cases is not None and not cases:
+        raise ValueError("cases is empty, so this check would test nothing")
+    if clients < 1 or weight < 0:
+        raise ValueError("clients must be at least 1, and weight at least 0")
+    filled = tuple(
+        Case(
+            server if each.server is None else each.server,
+            next(plan for plan in (each.calls, calls, call(URL)) if plan is not None),
+            each.expected,
+        )
+        for each in cases or [case()]
+    )
+    return lambda function: Check(
+        function,
+        filled,
+        clients,
+        hidden,
+        weight,
+        see,
+        marks or {},
+        max_requests,
+        predictable_random,
+        database,
+        store,
+        crashes,
+    )
+
+
+def chance(label: str = "") -> random.Random:
+    """Random values that follow from the learner's source, so that pasting an answer into the code changes it."""
+    return random.Random(f"{source_digest.get()} {label}")

@@ -1,0 +1,190 @@
+"""A run in which each caller is a process, and the judge decides whose statement or request goes next."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from graders.authoring.calls import Invocation
+from graders.authoring.checks import Case, Check
+from graders.authoring.record import Request, Violation
+from graders.judge.plan import invocations, lane_name
+from graders.judge.races.database import SQLITE_BUSY, Database, describe, keywords
+from graders.judge.races.store import Store
+from graders.judge.server import Connection
+from graders.judge.stage import Stage
+from graders.judge.submission import Submission
+from graders.model.text import printable
+from graders.model.verdict import CallOutcome, Step
+from graders.wire import limits, messages
+from graders.wire.limits import LimitReached
+from graders.wire.values import pack, unpack
+
+BUSY_TIMEOUT_SECONDS = 5  # as sqlite3.connect() has it
+
+
+class Schedule(Struct, frozen=True):
+    """Which caller goes at each point where several could: 0 is whoever went last, and the default."""
+
+    choices: tuple[int, ...] = ()
+    crash_after: int | None = None  # so many steps of the victim
+
+
+class Held(Struct, eq=False):
+    """A step that waits for its turn."""
+
+    call: int
+    perform: Callable[["Held"], bool]  # False if it could not be taken yet
+    private: bool = False  # no other caller could tell when it happened
+    blocked: bool = False
+    patient: bool = True
+    has_waited: bool = False
+
+
+class RaceStage(Stage):
+    def __init__(self, submission: Submission, check: Check, case: Case, seed: str, schedule: Schedule) -> None:
+        super().__init__(submission, check, case, seed)
+        self.schedule = schedule
+        self.database = None if check.database is None else Database(submission, check.database, self.clock)
+        self.store = None if check.store is None else Store(check.store, self.clock)
+        self.held: list[Held] = []
+        self.options: list[int] = []  # how many callers could have gone at each choice
+        self.last: int | None = None
+        self.calls_entry = any(each.kind == "entry" for each in invocations(case.calls or []))
+        self.victim: int | None = None  # the first call that is not set-up
+        self.victim_steps = 0
+
+    def process_for(self, call: int) -> int:
+        return call
+
+    def pid_for(self, seed: str) -> int:
+        """As in containers, where a process id tells nobody apart."""
+        return 1
+
+    def invoke(self, invocation: Invocation, lane: str, then: Callable[[], None]) -> None:
+        if self.victim is None and (invocation.kind == "entry" or not self.calls_entry):
+            self.victim = len(self.run.calls)
+        callers = sum(call.lane != "Set-up" for call in self.run.calls)
+        super().invoke(invocation, "Set-up" if self.victim is None else lane_name(callers), then)
+
+    def ask(self, action: messages.Ask) -> None:
+        if (call := action.call) not in self.active:
+            return  # a thread that its process left behind
+        match action.operation, unpack(action.arguments):
+            case "execute" | "executemany", (str(statement), parameters, str() | None as isolation) if self.database:
+                verb, mode = keywords(statement)
+                private = (verb == "BEGIN" and mode not in ("IMMEDIATE", "EXCLUSIVE")) or (
+                    self.database.writer == call and verb not in ("COMMIT", "END", "ROLLBACK", "RELEASE")
+                )
+                perform = partial(self._execute, self.database, action, statement, parameters, isolation)
+                self.held.append(Held(call, perform, private))
+            case _, arguments if self.store:
+                self.held.append(Held(call, partial(self._use_store, self.store, action, arguments)))
+            case _:
+                raise LimitReached("garbage")
+
+    def admit(self, connection: Connection, request: Request) -> None:
+        def send(held: Held) -> bool:
+            request.in_transaction = bool(self.database and self.database.writer == request.call)
+            connection.answer(request)
+            effects = f" ({', '.join(request.effects)})" if request.effects else ""
+            self._note(request.call, f"sent {request.method} {request.path}{effects}", line=request.line)
+            self.crash_if_asked(request)
+            return True
+
+        self.held.append(Held(request.call, send))
+
+    def is_calm(self) -> bool:
+        return not self.held and super().is_calm()
+
+    def step(self) -> bool:
+        first_of_each = {held.call: held for held in reversed(self.held) if not held.blocked}
+        if not first_of_each:
+            return False
+        ready = sorted(first_of_each.values(), key=lambda held: (not held.private, held.call != self.last, held.call))
+        chosen = ready[0]
+        if len(ready) > 1 and not chosen.private:
+            made, planned = len(self.options), self.schedule.choices
+            chosen = ready[planned[made] % len(ready) if made < len(planned) else 0]
+            self.options.append(len(ready))
+        self.last = chosen.call
+        self.held.remove(chosen)
+        if not chosen.perform(chosen):
+            self.held.append(chosen)
+        elif chosen.call == self.victim and chosen.call in self.active:
+            self.victim_steps += 1
+            if self.victim_steps == self.schedule.crash_after:
+                self.kill(chosen.call)
+        return True
+
+    def end_call(self, index: int, outcome: CallOutcome) -> None:
+        call = self.run.calls[index]
+        if outcome != "killed":
+            self.notices.append(messages.Kill(index))  # its process ends, and any thread in it
+        said = {"killed": "was killed", "returned": f"returned {call.result!r}"}
+        text = printable(said.get(outcome) or f"raised {call.error.types[0] if call.error else ''}", 60)
+        if self.database:
+            call.in_transaction = self.database.writer == index
+            if call.in_transaction:
+                text += " without committing" if self.database.uncommitted else " while holding the write lock"
+            self.database.disconnect(index)
+        self._note(index, text)
+        self.held = [held for held in self.held if held.call != index]
+        self._unblock()
+        super().end_call(index, outcome)
+
+    def record_final_state(self) -> None:
+        self.run.tables = self.database.tables() if self.database else {}
+        self.run.store = self.store.contents() if self.store else {}
+
+    def _execute(
+        self, database: Database, ask: messages.Ask, statement: str, parameters: Any, isolation: str | None, held: Held
+    ) -> bool:
+        outcome = database.execute(ask.call, statement, parameters, ask.operation == "executemany", isolation)
+        if held.patient and database.would_wait(ask.call, outcome):
+            held.blocked = True
+            if not held.has_waited:
+                held.has_waited = True
+                self._note(ask.call, "waited for the write lock", statement, ask.line)
+                self.clock.after(BUSY_TIMEOUT_SECONDS, partial(self._lose_patience, held))
+            return False
+        self._note(ask.call, describe(statement, outcome), statement, ask.line)
+        if outcome.table:
+            result = outcome.table.columns, outcome.table.rows, outcome.rowcount, outcome.lastrowid
+            self.notices.append(messages.Answer(ask.ticket, pack((*result, outcome.changes, outcome.in_transaction))))
+        else:
+            details = {"sqlite_errorcode": outcome.code, "sqlite_errorname": outcome.code_name}
+            failure = outcome.message, {**details, "in_transaction": outcome.in_transaction}
+            self.notices.append(messages.Answer(ask.ticket, pack(failure), outcome.error))
+        if not outcome.in_transaction and outcome.code != SQLITE_BUSY:
+            self._unblock()
+        return True
+
+    def _use_store(self, store: Store, ask: messages.Ask, arguments: Any, held: Held) -> bool:
+        try:
+            result, text = store.perform(ask.operation, arguments)
+            self.notices.append(messages.Answer(ask.ticket, pack(result)))
+        except ValueError as error:
+            text = "gave a bad expiry"
+            self.notices.append(messages.Answer(ask.ticket, pack((str(error), {})), "ValueError"))
+        self._note(ask.call, text, f"{ask.operation}({', '.join(map(repr, arguments))})", ask.line)
+        return True
+
+    def _unblock(self) -> None:
+        for held in self.held:
+            held.blocked = False
+
+    @staticmethod
+    def _lose_patience(held: Held) -> None:
+        held.blocked = held.patient = False
+
+    def _note(self, call: int, text: str, detail: str = "", line: int | None = None) -> None:
+        steps = self.run.steps
+        if len(steps) >= limits.STATEMENTS:
+            message = f"Your code ran {limits.STATEMENTS:,} statements and was still going: that is the limit."
+            raise Violation(
+                f"{message} Look for a loop that never ends, or one that polls without sleeping.", line=line
+            )
+        text, detail = printable(text, 120), printable(" ".join(detail[:2000].split()), 300)
+        steps.append(Step(self.run.calls[call].lane, self.clock.seconds, text, detail, line, len(self.run.attempts)))

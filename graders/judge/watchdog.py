@@ -1,0 +1,37 @@
+"""What a submission may use of the machine, and what it has used so far."""
+
+import time
+from collections.abc import Callable
+
+from graders.model.errors import PlatformFault
+from graders.wire import limits
+from graders.wire.limits import LimitReached
+
+
+class Budget:
+    """What one submission has used, across all its processes. Only CPU time counts, so load changes no verdict."""
+
+    def __init__(self, report: Callable[[float], None] = lambda seconds: None) -> None:
+        self.report = report
+        self.started = time.monotonic()
+        self.judge_started = time.thread_time()
+        self.cpu: dict[int, float] = {}
+        self.blocked = 0.0
+        self.allowed: float = limits.CPU_SECONDS
+
+    @property
+    def spent(self) -> float:
+        return sum(self.cpu.values()) + time.thread_time() - self.judge_started
+
+    def begin_run(self, max_requests: int) -> None:
+        extra = max(0, max_requests - limits.REQUESTS) * limits.CPU_SECONDS_PER_EXTRA_REQUEST
+        self.allowed = min(self.spent + limits.CPU_SECONDS + extra, limits.TOTAL_CPU_SECONDS)
+
+    def enforce(self) -> None:
+        self.report(self.spent)
+        if self.spent > self.allowed:
+            raise LimitReached("cpu")
+        if self.blocked > limits.BLOCKED_SECONDS:
+            raise LimitReached("blocked")
+        if time.monotonic() - self.started > limits.WALL_SECONDS:
+            raise PlatformFault(f"Grading did not finish in {limits.WALL_SECONDS} s: the machine is overloaded.")

@@ -1,0 +1,1 @@
+"""The untrusted side: a package for each language in which learners write."""

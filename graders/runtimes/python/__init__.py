@@ -1,0 +1,1 @@
+"""Runs Python in a confined process, on a simulated network and clock."""

@@ -1,0 +1,109 @@
+"""Every clock in `time` and `datetime`, on virtual time."""
+
+import ctypes
+import datetime
+import gc
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+from graders.protocol import EPOCH, SECOND
+from graders.runtimes.python.simulator.scheduler import never, scheduler
+from graders.wire.messages import Jump
+
+BOOTED = 1000 * SECOND  # so that code which takes monotonic 0 for "never" works as on a real machine
+# Code that watches the clock in a loop must see it move. After this many looks, each further one takes a moment.
+PATIENT_LOOKS, MOMENT = 2000, 0.01
+
+
+class Clocks:
+    def __init__(self) -> None:
+        self.begin(EPOCH)
+        self.looks = 0
+        self.turn = 0
+
+    def begin(self, epoch: int) -> None:
+        self.epoch, self.booted = epoch, BOOTED + epoch - EPOCH
+
+    def elapsed(self) -> int:
+        self.looks = self.looks + 1 if self.turn == scheduler.turns else 0
+        if self.looks > PATIENT_LOOKS:
+            scheduler.wait(never, MOMENT)
+        self.turn = scheduler.turns
+        return scheduler.now
+
+    def wall(self) -> int:
+        return self.epoch + self.elapsed()
+
+    def monotonic(self) -> int:
+        return self.booted + self.elapsed()
+
+    def by_id(self, clock: int) -> int:
+        return self.wall() if clock == time.CLOCK_REALTIME else self.monotonic()
+
+    def jump(self, event: Jump) -> None:
+        self.epoch += event.nanoseconds
+
+
+clocks = Clocks()
+
+
+def check_duration(seconds: Any, negative: str) -> float:
+    """Refuse what the real clock refuses, with the same exceptions."""
+    if not isinstance(seconds, float) and not hasattr(seconds, "__index__"):
+        raise TypeError(f"'{type(seconds).__name__}' object cannot be interpreted as an integer")
+    if math.isnan(seconds):
+        raise ValueError("Invalid value NaN (not a number)")
+    if abs(seconds) * SECOND >= 2**63:
+        raise OverflowError("timestamp out of range for platform time_t")
+    if seconds < 0:
+        raise ValueError(negative)
+    return float(seconds)
+
+
+def sleep(seconds: float, /) -> None:
+    scheduler.wait(never, check_duration(seconds, "sleep length must be non-negative"))
+
+
+def _in_seconds(clock: Callable[..., int]) -> Callable[..., float]:
+    return staticmethod(lambda *arguments: clock(*arguments) / SECOND)
+
+
+def _defaulting_to_now(convert: Callable[[float], Any]) -> Callable[..., Any]:
+    return staticmethod(lambda seconds=None: convert(clocks.wall() // SECOND if seconds is None else seconds))
+
+
+def _replace_class_methods(c_type: type, **methods: Callable[..., Any]) -> None:
+    """Edit a C type in place: a subclass would show in isinstance, repr and arithmetic."""
+    gc.get_referents(vars(c_type))[0].update({name: classmethod(method) for name, method in methods.items()})
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(c_type))
+
+
+def _now(cls: type[datetime.datetime], tz: datetime.tzinfo | None = None) -> datetime.datetime:
+    seconds, nanoseconds = divmod(clocks.wall(), SECOND)
+    return cls.fromtimestamp(seconds, tz).replace(microsecond=nanoseconds // 1000)
+
+
+def install() -> None:
+    """Each replacement is a staticmethod so that, like the C original, it takes no `self` when stored on a class."""
+    strftime, asctime = time.strftime, time.asctime
+    nanosecond_clocks: dict[str, Callable[..., int]] = {
+        "time": clocks.wall,
+        "monotonic": clocks.monotonic,
+        "perf_counter": clocks.monotonic,
+        "clock_gettime": clocks.by_id,
+        "process_time": lambda: 0,
+        "thread_time": lambda: 0,
+    }
+    for name, clock in nanosecond_clocks.items():
+        vars(time).update({name: _in_seconds(clock), f"{name}_ns": staticmethod(clock)})
+    vars(time).update(
+        {name: _defaulting_to_now(getattr(time, name)) for name in ("gmtime", "localtime", "ctime")},
+        sleep=staticmethod(sleep),
+        strftime=staticmethod(lambda format, moment=None: strftime(format, moment or time.localtime())),
+        asctime=staticmethod(lambda moment=None: asctime(moment or time.localtime())),
+    )
+    _replace_class_methods(datetime.date, today=lambda cls: cls.fromtimestamp(time.time()))
+    _replace_class_methods(datetime.datetime, now=_now, utcnow=lambda cls: _now(cls, datetime.UTC).replace(tzinfo=None))
+    scheduler.handlers[Jump] = clocks.jump

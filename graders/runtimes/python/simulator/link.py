@@ -1,0 +1,86 @@
+"""The sandbox's end of the channel to the judge."""
+
+import os
+import sys
+from contextvars import ContextVar
+from types import FrameType
+from typing import NoReturn
+
+from msgspec import msgpack
+
+from graders.protocol import FILENAME
+from graders.wire.limits import MESSAGE_ACTIONS, MESSAGE_BYTES, Limit
+from graders.wire.messages import HEADER, Action, Breach, Close, Connect, Loaded, Output, Slept, Turn, Yield, frame
+
+HARMLESS = {Close, Output, Loaded, Slept}  # to the promises of the last Turn
+MOST_UNSEEN_ACTIONS = 100
+current_call: ContextVar[int] = ContextVar("current_call", default=0)
+_decode_turn = msgpack.Decoder(Turn).decode
+_OUT_OF_MEMORY = frame(Yield([Breach("memory", None)], None, [], 0))  # made while there is memory to make it
+
+
+def learner_line(start: FrameType | None = None) -> int | None:
+    """The innermost line of the learner's own code on a stack, by default this one."""
+    caller: FrameType | None = start or sys._getframe(1)
+    while caller is not None and caller.f_code.co_filename != FILENAME:
+        caller = caller.f_back
+    return caller.f_lineno if caller else None
+
+
+def receive(descriptor: int) -> bytes:
+    """One message. The judge hanging up ends the process."""
+    data = b""
+    while len(data) < HEADER.size or len(data) < HEADER.size + HEADER.unpack_from(data)[0]:
+        data += os.read(descriptor, 65536) or os._exit(0)
+    return data[HEADER.size :]
+
+
+def send(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+class Link:
+    """Gathers actions until the code blocks, then trades them for the judge's next turn."""
+
+    def __init__(self, descriptor: int = -1) -> None:
+        self.descriptor = descriptor
+        self.has_turn = False  # the judge speaks first
+        self.actions: list[Action] = []
+        self.accepting = self.undisturbed = False
+
+    def report(self, action: Action) -> None:
+        self.actions.append(action)
+        harmless = type(action) in HARMLESS or (type(action) is Connect and action.assumed)
+        if not harmless or len(self.actions) > MOST_UNSEEN_ACTIONS:
+            self.accepting = self.undisturbed = False
+        if len(self.actions) >= MESSAGE_ACTIONS:
+            self.breach("actions")
+
+    def exchange(self, until: int | None, reading: list[int], threads: int) -> Turn:
+        actions, self.actions = self.actions, []
+        message = frame(Yield(actions, until, reading, threads))
+        if len(message) > MESSAGE_BYTES:
+            self.breach("result")
+        try:
+            if self.has_turn:
+                send(self.descriptor, message)
+            self.has_turn = True
+            turn = _decode_turn(receive(self.descriptor))
+        except OSError:
+            os._exit(0)
+        self.accepting, self.undisturbed = turn.accepting, turn.undisturbed
+        return turn
+
+    def breach(self, limit: Limit, line: int | None = None) -> NoReturn:
+        """Leave at once, since an exception could be caught by the very loop that is at fault."""
+        try:
+            send(self.descriptor, frame(Yield([Breach(limit, line or learner_line())], None, [], 0)))
+        except MemoryError:
+            self.out_of_memory()
+        finally:
+            os._exit(0)
+
+    def out_of_memory(self) -> NoReturn:
+        os.write(self.descriptor, _OUT_OF_MEMORY)
+        os._exit(0)

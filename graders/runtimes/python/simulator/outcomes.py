@@ -1,0 +1,72 @@
+"""Turns what a call returned or raised into a message for the judge."""
+
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from graders.model.text import encodable
+from graders.protocol import FILENAME
+from graders.runtimes.python.simulator.process import Process
+from graders.runtimes.python.simulator.scheduler import scheduler
+from graders.wire.limits import LimitReached
+from graders.wire.messages import Packed, Raised, Returned
+from graders.wire.values import Instance, pack
+
+LONGEST_TEXT, MOST_CAUSES, MOST_FRAMES = 2000, 8, 12
+EXCEPTION_FIELDS = ("msg", "lineno", "offset", "name")  # of SyntaxError and ImportError
+
+
+def _pack(value: object) -> Packed:
+    seen: set[int] = set()
+
+    def snapshot(item: Any) -> Instance:
+        kind = type(item)
+        names: Any = EXCEPTION_FIELDS if isinstance(item, SyntaxError | ImportError) else ()
+        # Only the learner's own classes are opened up, and each object once.
+        if kind.__module__ == Process.running.module.__name__ and id(item) not in seen:
+            names = [name for name in dir(item) if not name.startswith("_")]
+        seen.add(id(item))
+        text, fields = f"<{kind.__name__}>", {}
+        with suppress(Exception):
+            text = (str(item) if isinstance(item, BaseException) else repr(item))[:LONGEST_TEXT]
+        for name in names:
+            with suppress(Exception):
+                if not callable(field := getattr(item, name)):
+                    fields[name] = field
+        return Instance(tuple(base.__name__ for base in kind.__mro__[:-1] or (kind,)), text, fields)
+
+    try:
+        return pack(value, snapshot)
+    except (LimitReached, RecursionError):
+        scheduler.link.breach("result")
+
+
+def _raised(call: int, error: BaseException) -> Raised:
+    frames: list[tuple[int | None, str]] = [
+        (line, encodable(frame.f_code.co_name))
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == FILENAME
+    ]
+    del frames[:-MOST_FRAMES]
+    causes: list[BaseException] = []
+    link = error.__cause__
+    while link is not None and len(causes) < MOST_CAUSES:
+        causes.append(link)
+        link = link.__cause__
+    if isinstance(error, MemoryError | SystemExit):
+        traceback.clear_frames(error.__traceback__)
+        scheduler.link.breach("exit" if isinstance(error, SystemExit) else "memory", frames[-1][0] if frames else None)
+    return Raised(call, _pack(error), [_pack(cause) for cause in causes], frames)
+
+
+def report(call: int, finish: Callable[[], object]) -> None:
+    try:
+        outcome: Returned | Raised = Returned(call, _pack(finish()))
+    except BaseException as error:
+        outcome = _raised(call, error)
+    scheduler.link.report(outcome)
+
+
+def report_error(call: int, error: BaseException) -> None:
+    scheduler.link.report(_raised(call, error))

@@ -1,0 +1,82 @@
+"""One simulated client process: its own copy of the learner's module, and its own chance."""
+
+import os
+import random
+import sys
+import uuid
+from datetime import date
+from functools import cached_property, partial
+from types import ModuleType
+from typing import Any, ClassVar
+
+from graders.wire.messages import Identity
+
+NOBODY = Identity(1, "", "")
+_seed = random.Random.seed
+
+
+def _has_salted_hash(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return any(map(_has_salted_hash, value))
+    return isinstance(value, str | bytes | date)
+
+
+def _salted_hash(salt: str, value: object, /) -> int:
+    """Each real process hashes text in its own way, so such a hash is no key that two of them can share."""
+    return hash((salt, value) if _has_salted_hash(value) else value)
+
+
+class Process:
+    running: ClassVar["Process"]
+
+    def __init__(self, identity: Identity, module_name: str) -> None:
+        self.identity = identity
+        self.module = ModuleType(module_name)
+        vars(self.module)["hash"] = partial(_salted_hash, identity.seed)
+        self.alive = True
+        self.loading = False
+        self.loaded = False
+        self.built: Any = None  # what the entry point last returned, for the methods called after it
+        self.random_state: Any = None
+
+    @cached_property
+    def entropy(self) -> random.Random:
+        return random.Random(f"entropy {self.identity.seed}")
+
+    def enter(self) -> None:
+        """Swap in what each real process would have to itself."""
+        if Process.running is self:
+            return
+        if Process.running.alive:
+            Process.running.random_state = random.getstate()
+        if self.random_state:
+            random.setstate(self.random_state)
+        else:
+            random.seed(self.identity.random_seed)
+        sys.modules[self.module.__name__] = self.module
+        Process.running = self
+
+
+Process.running = Process(NOBODY, "idle")
+
+
+def _urandom(size: int) -> bytes:
+    return Process.running.entropy.randbytes(size)
+
+
+def _seed_from_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
+    _seed(self, _urandom(16) if a is None else a, version)
+
+
+def install() -> None:
+    """Draw every source of chance from the running process's seed."""
+    vars(os).update(
+        urandom=_urandom,
+        getrandom=lambda size, flags=0: _urandom(size),
+        getpid=lambda: Process.running.identity.pid,
+        cpu_count=lambda: 2,
+        process_cpu_count=lambda: 2,
+    )
+    random.Random.seed = _seed_from_entropy  # type: ignore[method-assign]
+    vars(random).update(_urandom=_urandom, seed=vars(random)["_inst"].seed)
+    vars(uuid).update(_generate_time_safe=None, getnode=lambda: int.from_bytes(_urandom(6)))

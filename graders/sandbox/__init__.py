@@ -1,1 +1,0 @@
-"""Starts and confines the processes that run learner code."""

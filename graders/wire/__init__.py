@@ -1,0 +1,1 @@
+"""What crosses between the judge and a sandbox: messages, plain values, and the limits on both."""

@@ -1,0 +1,184 @@
+"""The messages between the judge and a sandbox, which take strict turns.
+
+The sandbox yields what its code did and what it now waits for. The judge moves the clock and answers
+with what happened. Every action is one that honest code could take, so forging one gains nothing.
+"""
+
+import struct
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, msgpack
+
+from graders.wire.limits import MESSAGE_ACTIONS, Limit
+
+HEADER = struct.Struct("!I")
+Line = Annotated[int, Meta(ge=0, le=1_000_000)] | None
+Target = Literal["entry", "function", "method"]
+Packed = Any  # a value in the form of graders.wire.values
+
+
+class Message(Struct, tag=True, array_like=True):
+    pass
+
+
+class Connect(Message):
+    connection: int
+    call: int
+    line: Line
+    assumed: bool = False  # the last Turn was `accepting`, so the sandbox awaits no answer
+
+
+class Slept(Message):
+    """The last Turn was `undisturbed`, so the sandbox moved its clock without asking."""
+
+    until: int
+
+
+class Send(Message):
+    connection: int
+    data: bytes
+    call: int
+    line: Line
+
+
+class Close(Message):
+    connection: int
+
+
+class Output(Message):
+    text: str
+
+
+class Loaded(Message):
+    """The learner's module has been imported, and the call proper begins."""
+
+    call: int
+
+
+class Missing(Message):
+    """The module lacks a function that the checks call, and defines these instead."""
+
+    name: str
+    defined: list[str]
+
+
+class Returned(Message):
+    call: int
+    value: Packed
+
+
+class Raised(Message):
+    call: int
+    error: Packed
+    causes: list[Packed]
+    frames: list[tuple[Line, str]]  # line and function, outermost first
+
+
+class Waiting(Message):
+    line: Line
+
+
+class Breach(Message):
+    limit: Limit
+    line: Line
+
+
+class Ask(Message):
+    """An operation on the database or the key-value store. The caller blocks until its Answer."""
+
+    ticket: int
+    call: int
+    operation: str
+    arguments: Packed
+    line: Line
+
+
+Action = Connect | Slept | Send | Close | Output | Loaded | Missing | Returned | Raised | Waiting | Breach | Ask
+
+
+class Yield(Struct, array_like=True):
+    actions: Annotated[list[Action], Meta(max_length=MESSAGE_ACTIONS)]
+    until: int | None
+    reading: Annotated[list[int], Meta(max_length=MESSAGE_ACTIONS)]  # data comes only on these connections
+    threads: int
+
+
+class Begin(Message):
+    """Forget the last run."""
+
+    source: str
+    script: bool
+    epoch: int
+
+
+class Identity(Struct, array_like=True):
+    """What sets one simulated process apart from another."""
+
+    pid: int
+    seed: str  # of os.urandom, hash() and the order of threads
+    random_seed: str  # of the functions in `random`
+
+
+class Invoke(Message):
+    call: int
+    process: int  # a new number gets a fresh module, and this identity
+    identity: Identity
+    kind: Target
+    name: str
+    arguments: Packed
+
+
+class Connected(Message):
+    connection: int
+    refused: bool
+
+
+class Data(Message):
+    connection: int
+    data: bytes
+
+
+class Ended(Message):
+    connection: int
+    reset: bool
+
+
+class Cancel(Message):
+    pass
+
+
+class Jump(Message):
+    nanoseconds: int
+
+
+class Kill(Message):
+    process: int
+
+
+class Where(Message):
+    pass
+
+
+class Answer(Message):
+    ticket: int
+    value: Packed
+    error: str = ""  # the name of an exception to raise, with the value as its message
+
+
+Notice = Begin | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer
+
+
+class Turn(Struct, array_like=True):
+    now: int
+    notices: list[Notice]
+    # Two promises that save two of the three turns that a retry would take. They hold until the code sends or returns.
+    accepting: bool = False  # a connection will be accepted
+    undisturbed: bool = False  # nothing will happen during a sleep
+
+
+_encode = msgpack.Encoder().encode
+
+
+def frame(message: object) -> bytes:
+    payload = _encode(message)
+    return HEADER.pack(len(payload)) + payload

@@ -1,0 +1,221 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import delete, select
+
+from course_app.accounts.models import User
+from course_app.course.current import current_course
+from course_app.grading.models import StoredVerdict
+from course_app.grading.queue.jobs import claim_next, enqueue, finish, renew
+from course_app.grading.queue.keeper import make_round
+from course_app.grading.queue.models import Job, Kind, LoggedError
+from course_app.grading.queue.recovery import MAX_ATTEMPTS, Cause, backoff, give_back
+from course_app.grading.queue.versions import grading_version
+from course_app.grading.queue.worker import Worker
+from course_app.platform.storage.database import db, utc_now
+from graders.model.errors import PlatformFault
+from graders.model.verdict import Verdict
+from tests.fixtures.site import on_both_databases
+from tests.grading.queue.fixtures import drain, let_time_pass
+from tests.grading.queue.processes import wait_for
+from tests.grading.queue.small_course import CHECKS, WRONG, write_checks, write_course
+
+pytestmark = [on_both_databases, pytest.mark.usefixtures("app_context")]
+
+
+def claim(worker="a worker"):
+    claimed = claim_next(db, worker, grading_version(current_course()))
+    db.commit()
+    return claimed
+
+
+def serve_next():
+    """The next job's submission id, or its own id if it has none."""
+    if claimed := claim():
+        finish(db, claimed, Verdict("passed", (), ()), "v1")
+        db.commit()
+    return claimed and (claimed.submission_id or claimed.job_id)
+
+
+def logged():
+    return db.execute(select(LoggedError.cause, LoggedError.attempt).order_by(LoggedError.id)).all()
+
+
+def test_learners_take_turns(api, api_for, make_user):
+    flood = [api.submit().json["id"] for _ in range(8)]
+    served = [serve_next() for _ in range(2)]
+    other = api_for(make_user())
+    late = [other.submit().json["id"] for _ in range(2)]
+
+    served += iter(serve_next, None)
+
+    assert served == [*flood[:4], late[0], flood[4], late[1], *flood[5:]]
+
+
+def test_a_flood_occupies_only_one_worker(api, api_for, make_user):
+    flood = [api.submit().json["id"] for _ in range(3)]
+
+    assert (claim("first").submission_id, claim("second")) == (flood[0], None)
+    other = api_for(make_user()).submit().json["id"]
+    assert claim("second").submission_id == other
+
+
+def test_a_stream_of_newcomers_starves_nobody(learner, make_user):
+    backlog = [enqueue(db, Kind.RUN, learner.id) for _ in range(3)]
+    db.commit()
+    served = []
+    for _ in range(8):
+        enqueue(db, Kind.RUN, make_user().id)
+        db.commit()
+        served.append(serve_next())
+
+    assert set(backlog) <= set(served)
+
+
+def test_runs_wait_behind_submissions(api):
+    run = enqueue(db, Kind.RUN, None)
+    db.commit()
+    submission = api.submit().json["id"]
+
+    assert (claim().submission_id, claim().job_id) == (submission, run)
+
+
+def test_workers_that_race_never_get_the_same_job(app):
+    jobs = [enqueue(db, Kind.RUN, None) for _ in range(40)]
+    db.commit()
+
+    def take_all(name):
+        with app.app_context():
+            return [each.job_id for each in iter(lambda: claim(name), None)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(job for taken in pool.map(take_all, "abcd") for job in taken) == jobs
+
+
+def test_a_job_is_taken_back_when_its_lease_runs_out_and_not_before(api, worker):
+    submission = api.submit().json["id"]
+    held = claim()
+    let_time_pass()
+    renew(db, held)
+    make_round()
+    assert api.status(submission) == "running"
+
+    let_time_pass()
+    make_round()
+    assert (api.status(submission), logged()) == ("queued", [(Cause.WORKER_LOST, 1)])
+
+    let_time_pass()
+    drain(worker)
+    assert api.status(submission) == "passed"
+
+
+def test_a_worker_renews_the_lease_of_a_slow_job(api, worker, grader, monkeypatch):
+    def outlast_the_lease(*_):
+        let_time_pass()
+        assert wait_for(lambda: db.scalar(select(Job.lease_until)) > utc_now())
+        make_round()
+        return Verdict("passed", (), ())
+
+    monkeypatch.setattr(grader, "grade", outlast_the_lease)
+    monkeypatch.setattr("course_app.grading.queue.worker.LEASE", timedelta(seconds=1))
+    submission = api.submit().json["id"]
+    with worker.keeping_leases():
+        worker.work_once()
+
+    assert (api.status(submission), logged()) == ("passed", [])
+
+
+def test_a_late_worker_changes_nothing(api):
+    submission = api.submit().json["id"]
+    late = claim("late")
+    let_time_pass()
+    make_round()
+    let_time_pass()
+    newer = claim("newer")
+
+    assert not finish(db, late, Verdict("failed", (), ()), "v1")
+    give_back(db, late, Cause.PLATFORM, "too late")
+    assert finish(db, newer, Verdict("passed", (), ()), "v1")
+    assert not finish(db, late, Verdict("failed", (), ()), "v1")
+    db.commit()
+
+    assert api.status(submission) == "passed"
+    assert db.scalars(select(StoredVerdict.status)).all() == ["passed"]
+    assert logged() == [(Cause.WORKER_LOST, 1)]
+
+
+def test_a_job_that_kills_every_worker_ends_in_an_error_that_costs_nothing(api):
+    submission = api.submit().json["id"]
+    for _ in range(MAX_ATTEMPTS):
+        assert claim().submission_id == submission
+        let_time_pass()
+        make_round()
+        let_time_pass()
+
+    assert (api.status(submission), api.progress, claim()) == ("error", {}, None)
+    assert logged() == [(Cause.WORKER_LOST, attempt) for attempt in range(1, MAX_ATTEMPTS + 1)]
+
+
+def test_a_platform_fault_is_logged_and_retried_later(api, worker, grader, monkeypatch):
+    def fail(*_):
+        raise PlatformFault("no process \0 \ud800")
+
+    submission = api.submit().json["id"]
+    with monkeypatch.context() as patch:
+        patch.setattr(grader, "grade", fail)
+        worker.work_once()
+    job, error = db.scalar(select(Job)), db.scalar(select(LoggedError))
+    assert job.ready_at - job.created_at >= backoff(1) / 2
+    assert (error.cause, "no process" in error.message) == (Cause.PLATFORM, True)
+
+    let_time_pass()
+    drain(worker)
+    assert api.status(submission) == "passed"
+
+
+def test_a_broken_check_is_an_error_at_once_and_can_be_run_again(api, client_for, make_user, settings, grader, app):
+    write_checks(settings.course, CHECKS.replace("run.result == 3", "{}['<b>secret</b>']"))
+    submission = api.submit().json["id"]
+    worker = Worker(settings, grader)
+    drain(worker)
+    operator = client_for(make_user(is_instructor=True, is_operator=True))
+
+    assert (api.status(submission), api.progress, logged()) == ("error", {}, [(Cause.BROKEN_CHECK, 1)])
+    assert "secret" not in api.get(f"submissions/{submission}").text
+    assert "&lt;b&gt;secret" in operator.get("/queue").text
+
+    write_checks(settings.course, CHECKS)
+    app.extensions["course"]().reload = True
+    for _ in range(2):
+        operator.post(f"/queue/run-again/{submission}")
+    assert api.status(submission) == "queued"
+    with app.app_context():
+        make_round()
+    drain(worker)
+
+    assert (api.status(submission), api.progress) == ("passed", {"stock": "passed"})
+    assert db.scalars(select(StoredVerdict.status).order_by(StoredVerdict.id)).all() == ["error", "passed"]
+
+
+def test_a_worker_with_another_course_grades_nothing_until_its_files_match(api, settings, grader, tmp_path):
+    write_checks(elsewhere := write_course(tmp_path / "elsewhere"), CHECKS.replace("== 4711", "== 3"))
+    worker = Worker(replace(settings, course=elsewhere), grader)
+    submission = api.submit(WRONG).json["id"]
+
+    assert not worker.work_once() and not worker.work_once()
+    assert (api.status(submission), logged()) == ("queued", [(Cause.OTHER_COURSE, None)])
+
+    write_checks(elsewhere, CHECKS.replace("\n", "\r\n"))
+    assert worker.work_once()
+    assert api.status(submission) == "failed"
+
+
+def test_an_account_deleted_in_mid_grade_leaves_nothing_behind(api, learner):
+    api.submit()
+    held = claim()
+    db.execute(delete(User).filter_by(id=learner.id))
+
+    assert not finish(db, held, Verdict("passed", (), ()), "v1")
+    assert db.scalar(select(StoredVerdict)) is None

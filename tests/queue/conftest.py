@@ -1,1 +1,0 @@
-from tests.queue.fixtures import api, api_for, course_folder, prompt_worker, worker  # noqa: F401
