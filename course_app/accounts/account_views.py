@@ -9,8 +9,6 @@ from course_app.accounts.links import site_url
 from course_app.accounts.logins import browser_login_required, current_user, login_required
 from course_app.accounts.rules import Refused
 from course_app.accounts.throttle import throttle_own_password
-from course_app.classes.models import taught_by
-from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
 
@@ -74,7 +72,6 @@ def delete() -> ResponseReturnValue:
         users.confirm_password(current_user, request.form["confirm"], field="confirm")
     except Refused as refusal:
         return _account_page(refusal)
-    withdraw_reset_links(taught_by(current_user))
     own_data.delete_account(current_user)
     logins.sign_out()
     flash("Your account and all its work are deleted.")

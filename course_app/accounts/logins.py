@@ -4,24 +4,38 @@ from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
-import flask_login
-from flask import Flask, Request, abort, g, redirect, request, session, url_for
+from flask import Flask, abort, g, redirect, request, session, url_for
 from werkzeug import Response
+from werkzeug.local import LocalProxy
 
 from course_app.accounts.models import Purpose, User
-from course_app.accounts.tokens import issue_token, spend_token, token_holder
+from course_app.accounts.tokens import LIFETIMES, issue_token, spend_token, token_holder
 from course_app.platform.api import bearer_token, wants_json
+from course_app.platform.caller import identify_callers
 from course_app.platform.storage.database import db
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Flask-Login's own, with types. For a visitor, only `is_authenticated` may be read.
-current_user = cast(User, flask_login.current_user)
+
+class Visitor:
+    """Someone who is not signed in."""
+
+    is_authenticated = False
+
+
+# For a visitor, only `is_authenticated` may be read.
+current_user = cast(User, LocalProxy(lambda: _user_or_visitor()))
 
 
 def login_required(view: Callable[P, R]) -> Callable[P, R]:
-    return cast(Callable[P, R], flask_login.login_required(view))
+    @wraps(view)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
+        if not current_user.is_authenticated:
+            abort(_ask_to_sign_in())
+        return view(*args, **kwargs)
+
+    return guarded
 
 
 def browser_login_required(view: Callable[P, R]) -> Callable[P, R]:
@@ -60,12 +74,9 @@ def sign_out() -> None:
 
 
 def identify_users(app: Flask) -> None:
-    # Its context processor would look the user up for every page, even the one that says the database is down.
-    manager = flask_login.LoginManager(app, add_context_processor=False)
+    app.config["PERMANENT_SESSION_LIFETIME"] = LIFETIMES[Purpose.LOGIN]
     app.jinja_env.globals["current_user"] = current_user
-    manager.session_protection = None
-    manager.request_loader(_identify)
-    manager.unauthorized_handler(_ask_to_sign_in)
+    identify_callers(app, lambda: current_user.id if current_user.is_authenticated else None)
 
 
 def _end_login() -> None:
@@ -74,14 +85,19 @@ def _end_login() -> None:
     session.clear()
 
 
-def _identify(_request: Request) -> User | None:
+def _user_or_visitor() -> User | Visitor:
+    """Looked up on first use, so that a page which never asks works while the database is down."""
+    if "user" not in g:
+        user = _identify()
+        g.user, g.user_id = user or Visitor(), user and user.id  # The request's log line reads `user_id`.
+    return cast(User | Visitor, g.user)
+
+
+def _identify() -> User | None:
     # A request with a token skips the CSRF check, so it must never fall back on the cookie.
     if (secret := bearer_token()) is not None:
-        user = token_holder(Purpose.API, secret)
-    else:
-        user = token_holder(Purpose.LOGIN, session["login"]) if "login" in session else None
-    g.user_id = user and user.id  # For the request's log line.
-    return user
+        return token_holder(Purpose.API, secret)
+    return token_holder(Purpose.LOGIN, session["login"]) if "login" in session else None
 
 
 def _ask_to_sign_in() -> Response:

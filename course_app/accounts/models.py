@@ -29,12 +29,7 @@ class User(Base):
     vouched: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
-    # What Flask-Login asks of a user.
-    is_authenticated = True
-    is_anonymous = False
-
-    def get_id(self) -> str:
-        return str(self.id)
+    is_authenticated = True  # `current_user` is a User or a visitor, and this tells them apart.
 
 
 class Purpose(StrEnum):

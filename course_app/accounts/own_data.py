@@ -9,10 +9,14 @@ from collections.abc import Iterator
 from typing import IO
 
 import msgspec
+from blinker import Signal
 from sqlalchemy import ColumnElement, Table, delete, or_, select
 
 from course_app.accounts.models import User
 from course_app.platform.storage.database import Base, db
+
+# Sent with the user, before their rows go. Other features connect to it to tidy up, or to refuse.
+deleting_account = Signal()
 
 
 def export(user: User) -> IO[bytes]:
@@ -29,6 +33,7 @@ def export(user: User) -> IO[bytes]:
 
 
 def delete_account(user: User) -> None:
+    deleting_account.send(user)
     db.execute(delete(User).where(User.id == user.id))
 
 

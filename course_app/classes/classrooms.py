@@ -10,7 +10,7 @@ from course_app.accounts.rules import Refused, normal_name
 from course_app.accounts.users import users_with
 from course_app.classes.deadlines import parse_zone
 from course_app.classes.joining import normal_code
-from course_app.classes.models import Classroom, Student, Teacher
+from course_app.classes.models import Classroom, Student, Teacher, taught_by
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.storage.database import db
@@ -91,6 +91,11 @@ def instructor_with(email: str) -> User:
 
 def add_teacher(classroom: Classroom, email: str) -> None:
     db.merge(Teacher(class_id=classroom.id, user_id=instructor_with(email).id))
+
+
+def stop_teaching(user: User) -> None:
+    """Runs when an account is about to be deleted."""
+    withdraw_reset_links(taught_by(user))
 
 
 def remove_teacher(classroom: Classroom, user_id: int) -> None:

@@ -3,7 +3,8 @@
 from flask import Flask
 from werkzeug.routing import IntegerConverter
 
-from course_app.classes import coursework, deadlines
+from course_app.accounts.own_data import deleting_account
+from course_app.classes import classrooms, coursework, deadlines
 from course_app.classes.assignments import exercise_title
 from course_app.classes.joining import invitation_link, join_link
 from course_app.classes.pages import assignments, grades, learners, regrades, settings, students, teaching
@@ -19,6 +20,7 @@ class RowId(IntegerConverter):
 for pages in (students, assignments, grades, regrades, settings):
     pages.add_routes(teaching.blueprint)
 learners.blueprint.register_blueprint(teaching.blueprint)
+deleting_account.connect(classrooms.stop_teaching)
 
 
 def register(app: Flask) -> None:

@@ -5,8 +5,8 @@ import time
 
 from flask import Flask, request
 from flask_limiter import Limiter
-from flask_login import current_user
 
+from course_app.platform.caller import caller_id
 from course_app.platform.settings import Settings
 
 
@@ -16,7 +16,8 @@ def client_address() -> str:
 
 def user_or_address() -> str:
     """A class shares one address, so a signed-in user is counted alone."""
-    return f"user:{current_user.id}" if current_user.is_authenticated else client_address()
+    user_id = caller_id()
+    return client_address() if user_id is None else f"user:{user_id}"
 
 
 limiter = Limiter(user_or_address)

@@ -9,10 +9,8 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from sqlalchemy.exc import IntegrityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from course_app.accounts.logins import current_user
-from course_app.accounts.models import Purpose
-from course_app.accounts.tokens import LIFETIMES
 from course_app.platform.api import bearer_token, wants_json
+from course_app.platform.caller import caller_id
 from course_app.platform.settings import Settings, current_settings
 from course_app.platform.storage.database import db
 from course_app.platform.storage.models import SiteSecret
@@ -42,7 +40,6 @@ def protect(app: Flask, settings: Settings) -> None:
         SESSION_COOKIE_NAME="retrylab",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        PERMANENT_SESSION_LIFETIME=LIFETIMES[Purpose.LOGIN],
         WTF_CSRF_CHECK_DEFAULT=False,
         WTF_CSRF_TIME_LIMIT=None,  # An exercise may stay open for days.
         WTF_CSRF_SSL_STRICT=False,  # The token suffices, and some browsers withhold the referrer.
@@ -73,12 +70,12 @@ def _check_csrf() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception or bearer_token() is not None:
         return
     # A visitor's API call carries no authority to borrow, and an expired login should hear 401 from the view.
-    if request.path.startswith("/api/") and not current_user.is_authenticated:
+    if request.path.startswith("/api/") and caller_id() is None:
         return
     try:
         current_app.extensions["csrf"].protect()
     except CSRFError:
-        if wants_json() and not current_user.is_authenticated:
+        if wants_json() and caller_id() is None:
             abort(401, "Sign in to continue.")
         abort(403, "This page is out of date, or the request came from another site. Reload it and try again.")
 

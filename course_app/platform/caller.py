@@ -1,0 +1,15 @@
+"""Who sent this request, as far as the platform needs to know. The accounts package supplies the answer."""
+
+from collections.abc import Callable
+
+from flask import Flask, current_app
+
+
+def identify_callers(app: Flask, find_user_id: Callable[[], int | None]) -> None:
+    app.extensions["find_user_id"] = find_user_id
+
+
+def caller_id() -> int | None:
+    """The id of the signed-in user, or None for a visitor."""
+    user_id: int | None = current_app.extensions["find_user_id"]()
+    return user_id
