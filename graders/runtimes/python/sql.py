@@ -49,6 +49,7 @@ class Database:
         self.chance = random.Random(0)
         self.calendar = sqlite3.connect(":memory:")
         self.fresh: set[int] = set()  # connections that have changed nothing since their caller began
+        self.in_use: set[int] = set()
         self.initial = lru_cache(self._build)
         with tempfile.TemporaryDirectory() as folder:
             self.own, *self.connections = [self._connect(Path(folder, "db")) for _ in range(DATABASE_CONNECTIONS + 1)]
@@ -78,6 +79,7 @@ class Database:
             case Disconnect():
                 self.connections[order.connection].rollback()
                 self.fresh.add(order.connection)
+                self.in_use.discard(order.connection)
                 return Outcome()
             case Reset():
                 for number in range(DATABASE_CONNECTIONS):
@@ -85,14 +87,15 @@ class Database:
                 self.now = order.now
                 self.chance.seed(0)
                 self.initial(order.schema).backup(self.own)
-                for connection in self.connections:
-                    connection.execute("SELECT 1 FROM sqlite_master").fetchall()  # drops the last run's schema
         names = self.own.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'")
         select = {name: 'SELECT * FROM "{}"'.format(name.replace('"', '""')) for (name,) in names.fetchall()}
         return Outcome(tables={name: _table(self.own.execute(sql)) for name, sql in select.items()})
 
     def _execute(self, order: Execute) -> Outcome:
         connection, self.now = self.connections[order.connection], order.now
+        if order.connection not in self.in_use:
+            self.in_use.add(order.connection)
+            connection.execute("SELECT 1 FROM sqlite_master").fetchall()  # drops the schema that the last caller knew
         if connection.isolation_level != order.isolation_level:
             connection.isolation_level = order.isolation_level  # type: ignore[assignment]
         before = connection.total_changes
