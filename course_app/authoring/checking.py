@@ -6,6 +6,7 @@ from pathlib import Path
 
 from course_app.authoring.exercise_proof import prove_exercise
 from course_app.authoring.lesson_proof import prove_lesson
+from course_app.authoring.mutants.grading import MutantReport, grade_mutants
 from course_app.authoring.selection import select
 from course_app.batch.grading import usable_cores
 from course_app.batch.pool import in_pool
@@ -27,6 +28,7 @@ class Report:
     exercises: int
     mistakes: int
     problems: list[Problem]
+    mutants: MutantReport | None = None
 
 
 def check_course(
@@ -35,6 +37,7 @@ def check_course(
     *,
     sandbox: bool = True,
     jobs: int | None = None,
+    with_mutants: bool = False,
     on_progress: Callable[[int, int], None],
 ) -> Report:
     """Of the whole course, or only of the lessons and exercises named."""
@@ -48,8 +51,12 @@ def check_course(
     for done, found in enumerate(_prove_all(contents, sandbox, jobs), 1):
         problems.update(found)
         on_progress(done, len(contents))
+    mutants = None
+    if with_mutants:
+        mutants = grade_mutants([each.spec for each in exercises], sandbox=sandbox, jobs=jobs, on_progress=on_progress)
+        problems.update(mutants.problems)
     mistakes = sum(len(sample_paths(exercise.spec.folder, "mistakes")) for exercise in exercises)
-    return Report(course.folder, len(lessons), len(exercises), mistakes, sorted(problems))
+    return Report(course.folder, len(lessons), len(exercises), mistakes, sorted(problems), mutants)
 
 
 def prove(grader: Grader, content: Content) -> list[Problem]:

@@ -9,6 +9,11 @@ from markupsafe import Markup
 from graders.model.errors import AuthorError
 
 
+def course_path(path: Path, folder: Path) -> str:
+    """The path as its author knows it, from the course's folder."""
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+
 @dataclass(frozen=True, order=True)
 class Problem:
     path: Path
@@ -21,8 +26,7 @@ class Problem:
         return cls(error.path, error.line or 1, f"{error.message.rstrip('.')}.", remedy)
 
     def file(self, folder: Path) -> str:
-        """The path as its author knows it, from the course's folder."""
-        return (self.path.relative_to(folder) if self.path.is_relative_to(folder) else self.path).as_posix()
+        return course_path(self.path, folder)
 
     def html(self) -> Markup:
         """The message and the remedy, with what stands in backticks as code."""
