@@ -29,6 +29,7 @@ def in_function(body):
         ("return x < 500", "return x < 400"),
         ("return 2 <= x < 9", "return 1 <= x < 9"),
         ("return x == 503", "return x // 100 == 5"),
+        ("return 1234567890123456", "return 1234567890123457"),
         ("return (a or b) and (c)", "return (c)"),
         ("return (a  # and\n  and b)", "return (a  # and\n  or b)"),
         ("return x is None", "return not x"),

@@ -31,7 +31,7 @@ def constants(source: Source, node: ast.AST) -> Iterator[Change]:
         case ast.Constant(bool(flag)) if not isinstance(source.parents[node], ast.While):
             yield source.replace(node, str(not flag))
         case ast.Constant(int(number) | float(number)) if not isinstance(number, bool):
-            yield from (source.replace(node, f"{wrong:.12g}") for wrong in _wrong_numbers(source, node, number))
+            yield from (source.replace(node, str(round(wrong, 12))) for wrong in _wrong_numbers(source, node, number))
 
 
 def _wrong_numbers(source: Source, node: ast.Constant, number: float) -> list[float]:
