@@ -9,6 +9,7 @@ from msgspec import Struct
 from course_app.accounts.logins import current_user, login_required
 from course_app.grading.intake import check_code, find_exercise, read_key, submit
 from course_app.grading.progress import exercise_states
+from course_app.grading.queue.dispatcher import Dispatcher
 from course_app.grading.reports import listing, report
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
@@ -21,6 +22,7 @@ blueprint = Blueprint("submissions", __name__, url_prefix="/api")
 
 
 def register(app: Flask) -> None:
+    app.extensions["dispatcher"] = Dispatcher()  # `retrylab serve` replaces it with one that has workers.
     app.register_blueprint(blueprint)
 
 

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 
+from course_app.operations import queue_page
 from course_app.operations.metrics import Metrics
 from course_app.platform.api import bearer_token
 from course_app.platform.settings import current_settings
@@ -25,6 +26,7 @@ ROUTINE = {"static", "operations.healthz", "operations.metrics"}
 def register(app: Flask) -> None:
     app.extensions["metrics"] = Metrics()
     app.register_blueprint(blueprint)
+    app.register_blueprint(queue_page.blueprint)
     request_started.connect(_start_clock, app)
     request_finished.connect(_record_request, app)
 

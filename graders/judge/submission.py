@@ -19,7 +19,7 @@ class Submission:
     ) -> None:
         self.launcher, self.source, self.entry = launcher, source, entry
         self.authored_path = authored_path
-        self.budget = Budget(observer.cpu_used)
+        self.budget = Budget(observer)
         self.child = launcher.take(self.budget)
         self.threads = 0
 
@@ -36,7 +36,7 @@ class Submission:
         """Most submissions end before the watchdog's first look."""
         for child in self._children:
             child.measure()
-        self.budget.report(self.budget.spent)
+        self.budget.report()
 
     @property
     def _children(self) -> list[Child]:

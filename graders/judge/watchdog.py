@@ -1,8 +1,8 @@
 """What a submission may use of the machine, and what it has used so far."""
 
 import time
-from collections.abc import Callable
 
+from graders.judge.observer import Observer
 from graders.model.errors import PlatformFault
 from graders.wire import limits
 from graders.wire.limits import LimitReached
@@ -11,8 +11,8 @@ from graders.wire.limits import LimitReached
 class Budget:
     """What one submission has used, across all its processes. Only CPU time counts, so load changes no verdict."""
 
-    def __init__(self, report: Callable[[float], None] = lambda seconds: None) -> None:
-        self.report = report
+    def __init__(self, observer: Observer | None = None) -> None:
+        self.observer = observer or Observer()
         self.started = time.monotonic()
         self.judge_started = time.thread_time()
         self.cpu: dict[int, float] = {}
@@ -24,11 +24,15 @@ class Budget:
         return sum(self.cpu.values()) + time.thread_time() - self.judge_started
 
     def begin_run(self, max_requests: int) -> None:
+        self.observer.run_began()
         extra = max(0, max_requests - limits.REQUESTS) * limits.CPU_SECONDS_PER_EXTRA_REQUEST
         self.allowed = min(self.spent + limits.CPU_SECONDS + extra, limits.TOTAL_CPU_SECONDS)
 
+    def report(self) -> None:
+        self.observer.cpu_used(self.spent + self.blocked)
+
     def enforce(self) -> None:
-        self.report(self.spent)
+        self.report()
         if self.spent > self.allowed:
             raise LimitReached("cpu")
         if self.blocked > limits.BLOCKED_SECONDS:

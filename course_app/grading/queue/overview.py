@@ -1,19 +1,12 @@
-"""The queue from outside. It names no learner, and lists only work that the viewer answers for."""
+"""How long the queue is, and where a submission stands in it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
-from sqlalchemy import ColumnElement, Row, bindparam, func, select, true, tuple_
-from sqlalchemy.orm import InstrumentedAttribute, aliased
+from sqlalchemy import Row, bindparam, func, select, tuple_
+from sqlalchemy.orm import aliased
 
-from course_app.accounts.models import User
-from course_app.classes.models import Student, taught_by
-from course_app.grading.models import Submission
-from course_app.grading.queue.models import Job, Kind, LoggedError
+from course_app.grading.queue.models import Job, Kind
 from course_app.platform.storage.database import db, utc_now
-
-ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -35,37 +28,6 @@ def queue_state() -> QueueState:
         )
     ).one()
     return QueueState(count, running, (utc_now() - oldest).total_seconds() if oldest else 0.0, regrades)
-
-
-def next_jobs(viewer: User) -> Sequence[Row[int, int | None, str, datetime, int, str | None, datetime | None]]:
-    """Those under way, then those next in line."""
-    return db.execute(
-        select(Job.kind, Job.submission_id, Submission.exercise, Job.created_at, Job.attempts, Job.worker, Job.ready_at)
-        .outerjoin(Submission)
-        .where(Job.result.is_(None), _answers_for(viewer, Job.user_id))
-        .order_by(Job.worker.is_(None), Job.kind, Job.turn, Job.id)
-        .limit(ROWS)
-    ).all()
-
-
-def failed_submissions(viewer: User) -> Sequence[Row[int, str, datetime, int]]:
-    """Those that ended in an error, newest first."""
-    columns = select(Submission.id, Submission.exercise, Submission.created_at, Submission.user_id)
-    failed = columns.where(Submission.status == "error", _answers_for(viewer, Submission.user_id))
-    return db.execute(failed.order_by(Submission.id.desc())).all()
-
-
-def recent_errors(viewer: User) -> Sequence[LoggedError]:
-    """A message may quote the learner's code. One that belongs to no attempt is about a worker."""
-    shown = _answers_for(viewer, Submission.user_id) | LoggedError.attempt.is_(None)
-    newest = select(LoggedError).outerjoin(Submission).where(shown).order_by(LoggedError.id.desc())
-    return db.scalars(newest.limit(ROWS)).all()
-
-
-def _answers_for(viewer: User, user_id: InstrumentedAttribute[int | None]) -> ColumnElement[bool]:
-    if viewer.is_operator:
-        return true()
-    return (user_id == viewer.id) | user_id.in_(select(Student.user_id).where(taught_by(viewer)))
 
 
 _other = aliased(Job)

@@ -219,3 +219,9 @@ def test_an_account_deleted_in_mid_grade_leaves_nothing_behind(api, learner):
 
     assert not finish(db, held, Verdict("passed", (), ()), "v1")
     assert db.scalar(select(StoredVerdict)) is None
+
+
+def test_backoff_doubles_and_is_jittered():
+    for attempt, longest in enumerate([1, 2, 4, 8], start=1):
+        waits = {backoff(attempt).total_seconds() for _ in range(20)}
+        assert len(waits) > 1 and longest / 2 <= min(waits) and max(waits) <= longest

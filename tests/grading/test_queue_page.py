@@ -1,6 +1,3 @@
-from course_app.grading.queue.recovery import backoff
-
-
 def test_the_operators_page_is_for_instructors_and_names_no_learner(api, client, client_for, learner, make_user):
     submission = api.submit().json["id"]
 
@@ -11,9 +8,3 @@ def test_the_operators_page_is_for_instructors_and_names_no_learner(api, client,
     assert client.get("/queue").status_code == 302
     assert client_for(learner).get("/queue").status_code == 403
     assert client_for(learner).post("/queue/run-again").status_code == 403
-
-
-def test_backoff_doubles_and_is_jittered():
-    for attempt, longest in enumerate([1, 2, 4, 8], start=1):
-        waits = {backoff(attempt).total_seconds() for _ in range(20)}
-        assert len(waits) > 1 and longest / 2 <= min(waits) and max(waits) <= longest

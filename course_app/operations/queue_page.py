@@ -1,36 +1,33 @@
 """The queue's page: all of it for an operator, and their own students' part for any other instructor."""
 
-from flask import Blueprint, Flask, flash, redirect, render_template, url_for
+from flask import Blueprint, flash, redirect, render_template, url_for
 from werkzeug import Response
 
 from course_app.accounts.logins import current_user, instructor_required
-from course_app.grading.queue import overview as queries
-from course_app.grading.queue.dispatcher import Dispatcher, current_dispatcher
+from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.models import Kind
-from course_app.grading.queue.recovery import MAX_ATTEMPTS, run_again
+from course_app.grading.queue.overview import queue_state
+from course_app.grading.queue.recovery import MAX_ATTEMPTS, Cause, run_again
+from course_app.operations import queue_lists
 from course_app.platform.storage.database import db, utc_now
 from graders.report.quantities import count
 
 blueprint = Blueprint("queue", __name__, url_prefix="/queue", template_folder="templates")
 
 
-def register(app: Flask) -> None:
-    app.extensions["dispatcher"] = Dispatcher()  # until `retrylab serve` brings workers
-    app.register_blueprint(blueprint)
-
-
 @blueprint.get("")
 @instructor_required
 def overview() -> str:
     return render_template(
-        "queue/overview.html",
-        state=queries.queue_state(),
-        jobs=queries.next_jobs(current_user),
-        failed=queries.failed_submissions(current_user),
-        errors=queries.recent_errors(current_user),
-        rows=queries.ROWS,
+        "operations/queue.html",
+        state=queue_state(),
+        jobs=queue_lists.next_jobs(current_user),
+        failed=queue_lists.failed_submissions(current_user),
+        errors=queue_lists.recent_errors(current_user),
+        rows=queue_lists.ROWS,
         now=utc_now(),
         Kind=Kind,
+        Cause=Cause,
         max_attempts=MAX_ATTEMPTS,
     )
 
@@ -39,8 +36,8 @@ def overview() -> str:
 @blueprint.post("/run-again/<int(max=2147483647):submission_id>")
 @instructor_required
 def retry(submission_id: int | None = None) -> Response:
-    chosen = [each for each in queries.failed_submissions(current_user) if submission_id in (None, each.id)]
-    # By learner, the order in which everyone takes their locks.
+    chosen = [each for each in queue_lists.failed_submissions(current_user) if submission_id in (None, each.id)]
+    # Every writer locks learners in the order of their ids, so that no two can deadlock.
     queued = sum(run_again(db, each.id) for each in sorted(chosen, key=lambda each: (each.user_id, each.id)))
     db.commit()
     current_dispatcher().remind(queued)
