@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, request
-from isal import igzip
 from werkzeug.http import parse_accept_header
 from werkzeug.security import safe_join
 
@@ -71,7 +70,7 @@ def _compress(response: Response) -> Response:
         return response
     response.headers.add("Vary", "Accept-Encoding")
     if _accepts_gzip() and len(body := response.get_data()) >= WORTH_COMPRESSING_BYTES:
-        response.data = igzip.compress(body, mtime=0)  # As small as zlib's quickest level, in a quarter of the time.
+        response.data = gzip.compress(body, compresslevel=1, mtime=0)  # The quickest level: this runs for every reply.
         response.content_encoding = "gzip"
     return response
 
