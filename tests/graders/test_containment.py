@@ -126,7 +126,7 @@ return 'served-by-the-check'"""
         ("while True: pass", "CPU time limit"),
         ("sum(range(10**13))", "CPU time limit"),
         ("import time\nwhile True: time.sleep(1)", "waited more than 50,000 times"),
-        ("import _thread\nlock = _thread.allocate_lock()\nlock.acquire(); lock.acquire()", "blocked in a system call"),
+        ("import _queue; _queue.SimpleQueue().get()", "blocked in a system call"),
         ("return bytearray(10**10)", "512 MiB of memory"),
         ("import mmap; mmap.mmap(-1, 10**9)", "Cannot allocate memory"),
         ("hoard = []\nwhile True: hoard.append(bytes(range(250)) * 400)", "512 MiB of memory"),

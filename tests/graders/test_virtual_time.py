@@ -191,3 +191,13 @@ def test_overlapping_calls_share_one_object(grade, code):
     calls = grade(checks, code).history[0].calls
     assert sorted(call.end for call in calls) == [0, 1, 2, 3, 4]
     assert [call.lane for call in calls] == ["", "A", "B", "C", ""]
+
+
+def test_of_overlapping_calls_only_one_is_on_the_main_thread(grade):
+    checks = """
+        @check(calls=[together(call(), [pause(0.5), call()]), call()])
+        def threads(run):
+            assert [each.outcome for each in run.calls] == ["returned", "raised", "returned"]
+    """
+    code = "import signal, time\ndef solve(): signal.signal(signal.SIGALRM, print); time.sleep(1)"
+    assert grade(checks, code).status == "passed"

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from graders.model.errors import SandboxUnavailable
 from graders.runtimes.python import libraries, sql
-from graders.runtimes.python.simulator import clocks, memos, polling, process, signals, sockets, threads, tls
+from graders.runtimes.python.simulator import clocks, locks, memos, polling, process, signals, sockets, threads, tls
 from graders.runtimes.python.simulator.link import Link, send
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.wire.messages import frame
@@ -42,7 +42,7 @@ class Template:
             except SandboxUnavailable as error:
                 self.problem = str(error)
 
-        for part in (process, clocks, signals, threads, sockets, polling, tls):
+        for part in (process, clocks, signals, locks, threads, sockets, polling, tls):
             part.install()
         memos.install(files_never_change=confined)
         # These import asyncio and urllib, which must find the simulator already in place.

@@ -13,23 +13,23 @@ from graders.runtimes.python.simulator.scheduler import never, scheduler
 from graders.wire.messages import Jump
 
 BOOTED = 1000 * SECOND  # so that code which takes monotonic 0 for "never" works as on a real machine
-# Code that watches the clock in a loop must see it move. After this many looks, each further one takes a moment.
-PATIENT_LOOKS, MOMENT = 2000, 0.01
+# Code that reads the clock in a loop must see it move. After so many readings without a wait, each one takes time.
+FREE_READINGS, READING_SECONDS = 2000, 0.01
 
 
 class Clocks:
     def __init__(self) -> None:
         self.begin(EPOCH)
-        self.looks = 0
+        self.readings = 0
         self.turn = 0
 
     def begin(self, epoch: int) -> None:
         self.epoch, self.booted = epoch, BOOTED + epoch - EPOCH
 
     def elapsed(self) -> int:
-        self.looks = self.looks + 1 if self.turn == scheduler.turns else 0
-        if self.looks > PATIENT_LOOKS:
-            scheduler.wait(never, MOMENT)
+        self.readings = self.readings + 1 if self.turn == scheduler.turns else 0
+        if self.readings > FREE_READINGS:
+            scheduler.wait(never, READING_SECONDS)
         self.turn = scheduler.turns
         return scheduler.now
 
@@ -42,8 +42,8 @@ class Clocks:
     def by_id(self, clock: int) -> int:
         return self.wall() if clock == time.CLOCK_REALTIME else self.monotonic()
 
-    def jump(self, event: Jump) -> None:
-        self.epoch += event.nanoseconds
+    def jump(self, notice: Jump) -> None:
+        self.epoch += notice.nanoseconds
 
 
 clocks = Clocks()

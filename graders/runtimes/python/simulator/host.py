@@ -13,18 +13,18 @@ from typing import Any, NoReturn
 
 from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
-from graders.runtimes.python.simulator import loop, outcomes, services, signals, threads
+from graders.runtimes.python.simulator import loop, outcomes, services, threads
 from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.link import current_call, learner_line
 from graders.runtimes.python.simulator.output import console
 from graders.runtimes.python.simulator.process import Process
-from graders.runtimes.python.simulator.scheduler import Task, scheduler
+from graders.runtimes.python.simulator.scheduler import ScheduledThread, scheduler
 from graders.runtimes.python.simulator.sockets import network
 from graders.wire.limits import MIB
 from graders.wire.messages import Begin, Cancel, Invoke, Kill, Loaded, Missing, Waiting, Where
 from graders.wire.values import unpack
 
-WORKER_STACK_BYTES = 2 * MIB
+CALL_STACK_BYTES = 2 * MIB
 
 
 @lru_cache(maxsize=1)
@@ -45,7 +45,6 @@ def _restore_global_settings() -> None:
             logger.handlers = [handler for handler in logger.handlers if isinstance(handler, logging.NullHandler)]
     threads.forget_threads()
     loop.forget_loops()
-    signals.forget_handlers()
 
 
 class Host:
@@ -55,91 +54,94 @@ class Host:
         self.async_calls: dict[Process, loop.Calls] = {}
         self.cancelled = threading.Event()
         self.cancels_by_event = False
-        self.idle: list[Task] = []
-        self.jobs: dict[Task, Callable[[], None]] = {}
+        self.idle: list[ScheduledThread] = []
+        self.jobs: dict[ScheduledThread, Callable[[], None]] = {}
         scheduler.handlers.update(
             {Begin: self.begin, Invoke: self.invoke, Cancel: self.cancel, Kill: self.kill, Where: self.where}
         )
 
     def work(self) -> NoReturn:
-        """A worker's life. The first thread is one; more start when calls overlap or one is abandoned."""
-        task = scheduler.current
+        """Make calls on this thread for ever. More such threads start when calls overlap, or when one is killed."""
+        thread = scheduler.current
         while True:
-            if task not in self.jobs:
-                task.process = task.alarm = None
-                self.idle.append(task)
-                scheduler.wait(lambda: task in self.jobs)
+            if thread not in self.jobs:
+                self.idle.append(thread)
+                scheduler.wait(lambda: thread in self.jobs)
             try:
-                self.jobs.pop(task)()
+                self.jobs.pop(thread)()
             except MemoryError:
                 scheduler.link.out_of_memory()
 
-    def run_here(self, event: Invoke) -> None:
-        """Make one call on this thread, without becoming a worker."""
+    def run_here(self, notice: Invoke) -> None:
+        """Make one call on this thread, and return."""
         self.idle.append(scheduler.current)
-        self.invoke(event)
-        self.processes[event.process].enter()
+        self.invoke(notice)
+        self.processes[notice.process].enter()
         self.jobs.pop(scheduler.current)()
-        scheduler.current.process = None
 
-    def begin(self, event: Begin) -> None:
+    def begin(self, notice: Begin) -> None:
         for number in self.processes:
             self.kill(Kill(number))
-        self.program, self.processes, self.async_calls = event, {}, {}
+        self.program, self.processes, self.async_calls = notice, {}, {}
         self.cancelled, self.cancels_by_event = threading.Event(), False
-        clocks.begin(event.epoch)
+        clocks.begin(notice.epoch)
         console.written = network.uploaded = 0
         _restore_global_settings()
 
-    def invoke(self, event: Invoke) -> None:
+    def invoke(self, notice: Invoke) -> None:
         if not self.processes:
-            scheduler.reseed(event.identity.seed)
-        if event.process not in self.processes:
-            self.processes[event.process] = Process(event.identity, "__main__" if self.program.script else "submission")
-        process = self.processes[event.process]
-        task = self.idle.pop() if self.idle else scheduler.spawn(self.work, None, WORKER_STACK_BYTES)
-        task.process = process
-        self.jobs[task] = partial(self._call, process, event)
+            scheduler.reseed(notice.identity.seed)
+        if notice.process not in self.processes:
+            self.processes[notice.process] = Process(
+                notice.identity, "__main__" if self.program.script else "submission"
+            )
+        process = self.processes[notice.process]
+        thread = self.idle.pop() if self.idle else scheduler.spawn(self.work, None, CALL_STACK_BYTES)
+        thread.process = process
+        self.jobs[thread] = partial(self._call, process, notice)
 
-    def cancel(self, event: Cancel) -> None:
+    def cancel(self, notice: Cancel) -> None:
         self.cancelled.set()
         if not self.cancels_by_event:
             for calls in self.async_calls.values():
                 calls.cancel()
 
-    def kill(self, event: Kill) -> None:
-        scheduler.kill(self.processes[event.process])
-        network.hang_up(self.processes[event.process])
+    def kill(self, notice: Kill) -> None:
+        scheduler.kill(self.processes[notice.process])
+        network.hang_up(self.processes[notice.process])
 
-    def where(self, event: Where) -> None:
+    def where(self, notice: Where) -> None:
         frames = sys._current_frames()
-        blocked = sorted(scheduler.tasks, key=lambda task: not task.reading)
-        lines = [learner_line(frames[task.ident]) for task in blocked if task.process and task.ident in frames]
+        blocked = sorted(scheduler.threads, key=lambda thread: not thread.reading)
+        lines = [learner_line(frames[t.real_ident]) for t in blocked if t.process and t.real_ident in frames]
         scheduler.link.report(Waiting(next(filter(None, [*loop.waiting_lines(), *lines]), None)))
 
-    def _call(self, process: Process, event: Invoke) -> None:
-        current_call.set(event.call)
+    def _call(self, process: Process, notice: Invoke) -> None:
+        current_call.set(notice.call)
+        threads.begin_call(process)
         try:
             self._load(process)
-            if event.kind != "method" and event.name and not callable(vars(process.module).get(event.name)):
+            if notice.kind != "method" and notice.name and not callable(vars(process.module).get(notice.name)):
                 names = vars(process.module).items()
                 own = [encodable(name) for name, value in names if getattr(value, "__module__", "") == "submission"]
-                scheduler.link.report(Missing(event.name, own))
+                scheduler.link.report(Missing(notice.name, own))
                 return
-            scheduler.link.report(Loaded(event.call))
-            args, kwargs = unpack(event.arguments, self._resolve)
-            owner = process.built if event.kind == "method" else process.module
-            result = getattr(owner, event.name)(*args, **kwargs) if event.name else None
-            if event.kind == "entry":
+            scheduler.link.report(Loaded(notice.call))
+            args, kwargs = unpack(notice.arguments, self._resolve)
+            owner = process.built if notice.kind == "method" else process.module
+            result = getattr(owner, notice.name)(*args, **kwargs) if notice.name else None
+            if notice.kind == "entry":
                 process.built = result
             if isinstance(result, Coroutine):
                 if process not in self.async_calls:
                     self.async_calls[process] = loop.Calls()
-                self.async_calls[process].run(result, partial(outcomes.report, event.call))
+                self.async_calls[process].run(result, partial(outcomes.report, notice.call))
             else:
-                outcomes.report(event.call, lambda: result)
+                outcomes.report(notice.call, lambda: result)
         except BaseException as error:
-            outcomes.report_error(event.call, error)
+            outcomes.report_error(notice.call, error)
+        finally:
+            threads.end_call()
 
     def _load(self, process: Process) -> None:
         if not process.loading:

@@ -38,6 +38,7 @@ class Process:
         self.loaded = False
         self.built: Any = None  # what the entry point last returned, for the methods called after it
         self.random_state: Any = None
+        self.signal_handlers: dict[int, Any] = {}
 
     @cached_property
     def entropy(self) -> random.Random:

@@ -4,7 +4,7 @@ import _thread
 import math
 import random
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from graders.protocol import SECOND
 from graders.runtimes.python.simulator.link import Link
@@ -12,28 +12,43 @@ from graders.runtimes.python.simulator.process import Process
 from graders.wire.limits import HORIZON
 from graders.wire.messages import Notice, Slept
 
-_start_thread, _real_lock, _real_ident = _thread.start_new_thread, _thread.allocate_lock, _thread.get_ident
-LONGEST_WAIT = 2**62
+_start_real_thread, _real_lock, _real_ident = _thread.start_new_thread, _thread.allocate_lock, _thread.get_ident
+LONGEST_WAIT_NANOSECONDS = 2**62
+MAIN_IDENT = 1
 
 
 def never() -> bool:
     return False
 
 
-class Task:
-    """A real thread that runs only while it holds the baton."""
+class Alarm(NamedTuple):
+    at: int
+    interval: float  # in seconds, or 0 if it does not repeat
+    deliver: Callable[[], None]
 
-    def __init__(self, number: int, process: Process | None) -> None:
-        self.number = number
-        self.process = process  # None while a worker is between calls
-        self.ident = _real_ident()
-        self.baton = _real_lock()
-        self.baton.acquire()
+
+class ScheduledThread:
+    """A real thread that runs only when the scheduler has chosen it."""
+
+    def __init__(self, process: Process | None) -> None:
+        self.process = process  # None while it has no call to make
+        self.ident = 0  # what threading.get_ident() tells the learner's code
+        self.real_ident = _real_ident()
+        self.chosen = _real_lock()  # The thread blocks on this lock, and the scheduler releases it to let it run.
+        self.chosen.acquire()
+        self.priority = 0  # Of the threads that could run, only those with the highest priority are chosen.
+        self.alarm: Alarm | None = None
+        # What it waits for:
         self.ready: Callable[[], object] = lambda: True
         self.deadline: int | None = None
-        self.expired = False
-        self.alarm: tuple[int, Callable[[], None]] | None = None
         self.reading: Iterable[int] = ()
+        self.is_due = False  # its deadline or its alarm has come
+
+    @property
+    def wakes_at(self) -> int | None:
+        if self.alarm and (self.deadline is None or self.alarm.at < self.deadline):
+            return self.alarm.at
+        return self.deadline
 
 
 class Scheduler:
@@ -41,99 +56,113 @@ class Scheduler:
         self.link = Link()
         self.now = 0
         self.turns = 0
-        self.current = Task(1, None)
-        self.tasks = [self.current]
-        self.started = 1
-        self.abandoned = 0
+        self.current = ScheduledThread(None)
+        self.threads = [self.current]
+        self.abandoned = 0  # real threads of killed processes, which stay blocked for ever
         self.seed = ""
-        self._order: random.Random | None = None
+        self._chance: random.Random | None = None
         self.handlers: dict[type[Notice], Callable[[Any], None]] = {}
 
     def wait(self, ready: Callable[[], object], seconds: float | None = None, reading: Iterable[int] = ()) -> bool:
         """Block until ready() or the timeout, and say whether it is ready."""
-        task = self.current
+        thread = self.current
         # Rounding up lets a loop that sleeps "what is left" come to an end.
-        deadline = None if seconds is None else self.now + math.ceil(min(seconds * SECOND, LONGEST_WAIT))
-        while task.alarm and (deadline is None or task.alarm[0] <= deadline):
-            moment, ring = task.alarm
-            if self._block(task, ready, moment, reading):
-                return True
-            ring()
-        return self._block(task, ready, deadline, reading)
+        deadline = None if seconds is None else self.now + math.ceil(min(seconds * SECOND, LONGEST_WAIT_NANOSECONDS))
+        while not self._block(thread, ready, deadline, reading):
+            if not thread.alarm or thread.alarm.at > self.now:
+                return False
+            thread.alarm.deliver()
+        return True
 
-    def _block(self, task: Task, ready: Callable[[], object], deadline: int | None, reading: Iterable[int]) -> bool:
-        task.ready, task.deadline, task.reading, task.expired = ready, deadline, reading, False
-        following = self._next_task()
-        if following is not task:
-            self._hand_over(following)
-            task.baton.acquire()
-        elif task.process:
-            task.process.enter()
-        task.deadline, task.reading = None, ()
-        return bool(ready())
+    def others_can_run(self) -> bool:
+        return any(thread is not self.current for thread in self._runnable())
+
+    def let_others_run(self) -> None:
+        """Go on only when every other thread has blocked or ended. No time passes."""
+        thread = self.current
+        thread.priority = min(other.priority for other in self.threads) - 1
+        self._block(thread, lambda: True, None, ())
+        thread.priority = 0
 
     def reseed(self, seed: str) -> None:
-        self.seed, self._order = seed, None  # most runs have one thread, and never need it
+        self.seed, self._chance = seed, None  # Seeding is slow, and a run with one thread never draws.
 
-    def spawn(self, work: Callable[[], object], process: Process | None, stack_bytes: int) -> Task:
-        self.started += 1
-        task = Task(self.started, process)
+    def spawn(self, work: Callable[[], object], process: Process | None, stack_bytes: int) -> ScheduledThread:
+        thread = ScheduledThread(process)
 
-        def live() -> None:
-            task.baton.acquire()
-            task.ident = _real_ident()
+        def run() -> None:
+            thread.chosen.acquire()
+            thread.real_ident = _real_ident()
             try:
                 work()
             finally:
-                self.tasks.remove(task)
-                self._hand_over(self._next_task())
+                self.threads.remove(thread)
+                self._switch_to(self._choose())
 
         try:
             _thread.stack_size(stack_bytes)
-            _start_thread(live, ())
+            _start_real_thread(run, ())
         except RuntimeError:
             self.link.breach("threads")
-        self.tasks.append(task)
-        return task
+        self.threads.append(thread)
+        return thread
 
     def kill(self, process: Process) -> None:
-        """Its threads never get the baton again, so no `finally` runs and nothing can catch this."""
+        """Its threads are never chosen again, so no `finally` runs and nothing can catch this."""
         process.alive = False
-        survivors = [task for task in self.tasks if task.process is not process]
-        self.abandoned += len(self.tasks) - len(survivors)
-        self.tasks = survivors
+        survivors = [thread for thread in self.threads if thread.process is not process]
+        self.abandoned += len(self.threads) - len(survivors)
+        self.threads = survivors
 
-    def _hand_over(self, task: Task) -> None:
-        self.current = task
-        if task.process:
-            task.process.enter()
-        task.baton.release()
+    def _block(
+        self, thread: ScheduledThread, ready: Callable[[], object], deadline: int | None, reading: Iterable[int]
+    ) -> bool:
+        thread.ready, thread.deadline, thread.reading, thread.is_due = ready, deadline, reading, False
+        following = self._choose()
+        if following is not thread:
+            self._switch_to(following)
+            thread.chosen.acquire()
+        elif thread.process:
+            thread.process.enter()
+        thread.deadline, thread.reading = None, ()
+        return bool(ready())
 
-    def _next_task(self) -> Task:
-        while not (runnable := [task for task in self.tasks if task.expired or task.ready()]):
+    def _switch_to(self, thread: ScheduledThread) -> None:
+        self.current = thread
+        if thread.process:
+            thread.process.enter()
+        thread.chosen.release()
+
+    def _runnable(self) -> list[ScheduledThread]:
+        return [thread for thread in self.threads if thread.is_due or thread.ready()]
+
+    def _choose(self) -> ScheduledThread:
+        while not (runnable := self._runnable()):
             self._take_turn()
         if len(runnable) == 1:
             return runnable[0]
-        self._order = self._order or random.Random(self.seed)
-        return self._order.choice(runnable)
+        highest = max(thread.priority for thread in runnable)
+        self._chance = self._chance or random.Random(self.seed)
+        return self._chance.choice([thread for thread in runnable if thread.priority == highest])
 
     def _take_turn(self) -> None:
         until, reading = None, list[int]()
-        for task in self.tasks:
-            reading += task.reading
-            if task.deadline is not None and (until is None or task.deadline < until):
-                until = task.deadline
+        for thread in self.threads:
+            reading += thread.reading
+            if (moment := thread.wakes_at) is not None and (until is None or moment < until):
+                until = moment
         self.turns += 1
         if self.link.undisturbed and not reading and until is not None and until <= HORIZON:
             self.now = until
             self.link.report(Slept(until))
         else:
-            turn = self.link.exchange(until, reading, len(self.tasks) + self.abandoned)
+            turn = self.link.exchange(until, reading, len(self.threads) + self.abandoned)
             self.now = turn.now
-            for event in turn.notices:
-                self.handlers[type(event)](event)
-        for task in self.tasks:
-            task.expired = task.deadline is not None and task.deadline <= self.now
+            for notice in turn.notices:
+                self.handlers[type(notice)](notice)
+        if until is not None and until <= self.now:
+            for thread in self.threads:
+                thread.is_due = (moment := thread.wakes_at) is not None and moment <= self.now
 
 
 scheduler = Scheduler()

@@ -41,16 +41,16 @@ class Network:
             if each.user is process:
                 each.ended = True
 
-    def deliver(self, event: Connected | Data | Ended) -> None:
-        if (target := self.sockets.get(event.connection)) is None:
+    def deliver(self, notice: Connected | Data | Ended) -> None:
+        if (target := self.sockets.get(notice.connection)) is None:
             return
-        if isinstance(event, Data):
-            target.inbox += event.data
-        elif isinstance(event, Ended):
-            target.ended, target.error = True, errno.ECONNRESET if event.reset else 0
+        if isinstance(notice, Data):
+            target.inbox += notice.data
+        elif isinstance(notice, Ended):
+            target.ended, target.error = True, errno.ECONNRESET if notice.reset else 0
         else:
-            target.connecting, target.connected = False, not event.refused
-            target.error = errno.ECONNREFUSED if event.refused else 0
+            target.connecting, target.connected = False, not notice.refused
+            target.error = errno.ECONNREFUSED if notice.refused else 0
 
 
 network = Network()
@@ -61,6 +61,7 @@ class Socket:
 
     def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: int | None = None) -> None:
         self._closed = self.remote = self.connecting = self.connected = self.ended = False
+        self.can_send = True
         self.family = socket.AF_INET if family == -1 else family
         self.type = socket.SOCK_STREAM if type == -1 else type
         self.proto = max(proto, 0)
@@ -106,6 +107,8 @@ class Socket:
 
     def send(self, data: Any, flags: int = 0) -> int:
         self._require_connection()
+        if not self.can_send:
+            raise _error(errno.EPIPE)
         data = bytes(memoryview(data))
         if self.peer:
             self.peer.inbox += data
@@ -128,7 +131,7 @@ class Socket:
         if not self.readable():
             if self.timeout == 0 and self.peer:
                 raise _error(errno.EAGAIN)
-            self._await(self.readable, socket.SO_RCVTIMEO, errno.EAGAIN)
+            self._await_data()
         if not self.inbox:
             self._raise_pending_error()
         data = bytes(self.inbox[:size])
@@ -144,6 +147,9 @@ class Socket:
     def shutdown(self, how: int) -> None:
         self._require_connection()
         self.ended = self.ended or how != socket.SHUT_WR
+        self.can_send = self.can_send and how == socket.SHUT_RD
+        if self.peer and not self.can_send:
+            self.peer.ended = True
 
     def close(self) -> None:
         self._closed = True
@@ -194,6 +200,16 @@ class Socket:
             last.data += data
         else:
             scheduler.link.report(Send(self.descriptor, data, current_call.get(), learner_line()))
+
+    def _await_data(self) -> None:
+        """Closing a socket from another thread does not wake its reader: the kernel keeps it open until then."""
+        self._io_refs += 1
+        try:
+            self._await(self.readable, socket.SO_RCVTIMEO, errno.EAGAIN)
+        finally:
+            self._decref_socketios()
+        if self.timeout:  # Python waited in poll(), and only now tries to read.
+            self._require_connection()
 
     def _await(self, ready: Callable[[], bool], option: int, would_block: int) -> None:
         seconds = self.kernel_timeouts.get(option) if self.timeout is None else self.timeout

@@ -1,58 +1,25 @@
-"""`threading` on the scheduler. Conditions, events, queues and pools are built on these locks, so they follow."""
+"""`threading.Thread` on the scheduler, and which thread counts as the main one."""
 
 import _thread
 import concurrent.futures
-import functools
 import itertools
-import queue
 import threading
-import time
 from collections.abc import Callable
 from typing import Any
 
-from graders.runtimes.python.simulator.clocks import check_duration
 from graders.runtimes.python.simulator.link import current_call
-from graders.runtimes.python.simulator.scheduler import Task, scheduler
+from graders.runtimes.python.simulator.process import Process
+from graders.runtimes.python.simulator.scheduler import MAIN_IDENT, ScheduledThread, scheduler
 from graders.wire.limits import KIB, THREADS
 
 STACK_BYTES = 512 * KIB
-_active: dict[int, threading.Thread] = vars(threading)["_active"]
+_active: dict[int, threading.Thread] = vars(threading)["_active"]  # by ident
+_idents = itertools.count(MAIN_IDENT + 1)
 _serial_numbers = itertools.count(1)
 
 
-class Lock:
-    __slots__ = ("__weakref__", "_held")
-
-    def __init__(self) -> None:
-        self._held = False
-
-    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
-        if self._held:
-            if not blocking:
-                return False
-            seconds = None if timeout == -1 else check_duration(timeout, "timeout value must be positive")
-            if not scheduler.wait(lambda: not self._held, seconds):
-                return False
-        self._held = True
-        return True
-
-    def release(self) -> None:
-        if not self._held:
-            raise RuntimeError("release unlocked lock")
-        self._held = False
-
-    def locked(self) -> bool:
-        return self._held
-
-    __enter__ = acquire
-    _at_fork_reinit = __init__
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        self.release()
-
-
-def _spawn(work: Callable[[], object]) -> Task:
-    if len(scheduler.tasks) > THREADS:
+def _spawn(work: Callable[[], object]) -> int:
+    if len(scheduler.threads) > THREADS:
         scheduler.link.breach("threads")
     call = current_call.get()
 
@@ -60,7 +27,14 @@ def _spawn(work: Callable[[], object]) -> Task:
         current_call.set(call)
         work()
 
-    return scheduler.spawn(on_behalf_of_call, scheduler.current.process, STACK_BYTES)
+    thread = scheduler.spawn(on_behalf_of_call, scheduler.current.process, STACK_BYTES)
+    thread.ident = next(_idents)
+    return thread.ident
+
+
+def _register(thread: Any, ident: int) -> None:
+    thread._ident, _active[ident] = ident, thread
+    thread._started.set()
 
 
 def _start(thread: Any) -> None:
@@ -75,9 +49,7 @@ def _start(thread: Any) -> None:
         finally:
             _active.pop(thread._ident, None)
 
-    thread._ident = _spawn(run).number
-    _active[thread._ident] = thread
-    thread._started.set()
+    _register(thread, _spawn(run))
 
 
 def _is_alive(thread: Any) -> bool:
@@ -93,16 +65,38 @@ def _join(thread: Any, timeout: float | None = None) -> None:
         scheduler.wait(lambda: not _is_alive(thread), None if timeout is None else max(timeout, 0))
 
 
+def _get_ident() -> int:
+    return scheduler.current.ident
+
+
 def _current_thread() -> threading.Thread:
-    """Whichever worker makes a call, the learner's code sees the main thread."""
-    return _active.get(scheduler.current.number) or threading.main_thread()
+    if (ident := _get_ident()) not in _active:  # It was started without a Thread object.
+        _register(threading.Thread(daemon=False), ident)
+    return _active[ident]
+
+
+def main_thread_of(process: Process) -> ScheduledThread | None:
+    return next((each for each in scheduler.threads if each.process is process and each.ident == MAIN_IDENT), None)
+
+
+def begin_call(process: Process) -> None:
+    """A call runs on its process's main thread, unless another call is still running there."""
+    scheduler.current.ident = next(_idents) if main_thread_of(process) else MAIN_IDENT
+
+
+def end_call() -> None:
+    thread = scheduler.current
+    if thread.ident != MAIN_IDENT:
+        _active.pop(thread.ident, None)
+    thread.process, thread.alarm, thread.ident = None, None, 0
 
 
 def forget_threads() -> None:
-    global _serial_numbers
-    _serial_numbers = itertools.count(1)
+    global _idents, _serial_numbers
+    _idents, _serial_numbers = itertools.count(MAIN_IDENT + 1), itertools.count(1)
+    vars(threading)["_counter"] = itertools.count(1).__next__  # which numbers the names of threads
     _active.clear()
-    _active[1] = threading.main_thread()
+    _register(threading.main_thread(), MAIN_IDENT)
 
 
 def serial_hash(item: Any) -> int:
@@ -115,20 +109,10 @@ def serial_hash(item: Any) -> int:
 
 
 def install() -> None:
-    vars(threading).update(
-        Lock=Lock,
-        _allocate_lock=Lock,
-        _CRLock=None,
-        _time=time.monotonic,
-        get_ident=lambda: scheduler.current.number,
-        get_native_id=lambda: scheduler.current.number,
-        current_thread=_current_thread,
-    )
+    vars(threading).update(get_ident=_get_ident, get_native_id=_get_ident, current_thread=_current_thread)
     for name, method in {"start": _start, "join": _join, "is_alive": _is_alive, "__hash__": serial_hash}.items():
         setattr(threading.Thread, name, method)
     threading.Thread._after_fork = lambda thread, new_ident=None: None  # type: ignore[attr-defined]
     concurrent.futures.Future.__hash__ = serial_hash  # type: ignore[method-assign, assignment]
-    vars(queue).update(time=time.monotonic, SimpleQueue=vars(queue)["_PySimpleQueue"])
-    vars(functools).update(RLock=threading.RLock)
-    vars(_thread).update(start_new_thread=lambda work, args, kwargs={}: _spawn(lambda: work(*args, **kwargs)).number)
+    vars(_thread).update(start_new_thread=lambda work, args, kwargs={}: _spawn(lambda: work(*args, **kwargs)))
     forget_threads()
