@@ -1,8 +1,18 @@
-// What the editor and the diff use of CodeMirror and jsdiff. hatch_build.py bundles it as static/vendor/libraries.js.
+// What the pages use of CodeMirror, jsdiff and Marked. hatch_build.py bundles it as static/vendor/libraries.js.
 // To upgrade, run `deno update` in this folder and install the project again.
-export { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+export {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+  completionKeymap,
+  ifNotIn,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 export { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } from "@codemirror/commands";
-export { pythonLanguage } from "@codemirror/lang-python";
+export { globalCompletion, localCompletionSource, pythonLanguage } from "@codemirror/lang-python";
 export { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 export { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 export { countColumn, EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -15,7 +25,9 @@ export {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  showPanel,
   WidgetType,
 } from "@codemirror/view";
 export { tags } from "@lezer/highlight";
 export { diffArrays } from "diff";
+export { Lexer } from "marked";

@@ -1,4 +1,4 @@
-"""Relays the model's answer to the learner as lines of JSON: {"text"} many times, then {"done"} or {"error"}."""
+"""Relays the model's answer as lines of JSON: {"thinking"} and {"text"} many times, then {"done"} or {"error"}."""
 
 import logging
 import threading
@@ -11,42 +11,54 @@ from flask import Response
 from werkzeug.exceptions import ServiceUnavailable
 
 from course_app.platform.settings import Settings
-from course_app.tutor.endpoint import EndpointFault, stream_answer
+from course_app.tutor.endpoint import loggable, stream_answer
+from course_app.tutor.stream import EndpointFault, Piece, Signal
 
 log = logging.getLogger(__name__)
 
 # Each answer holds one of the server's threads, and a slow model must leave enough for pages and submissions.
 ANSWERS_AT_ONCE = 16
-_places = threading.BoundedSemaphore(ANSWERS_AT_ONCE)
+_free_threads = threading.BoundedSemaphore(ANSWERS_AT_ONCE)
 
 
-def answer(settings: Settings, messages: list[dict[str, str]]) -> Response:
-    """Waits for the first word, so that an endpoint that is down gives a 503 and not an empty stream."""
-    if not _places.acquire(blocking=False):
+def stream_to_learner(settings: Settings, messages: list[dict[str, str]]) -> Response:
+    """Waits for the first piece, so that an endpoint that is down gives a 503 and not an empty stream."""
+    if not _free_threads.acquire(blocking=False):
         raise ServiceUnavailable("The tutor is busy with other learners. Ask again in a moment.", retry_after=10)
     with ExitStack() as cleanup:
-        cleanup.callback(_places.release)
+        cleanup.callback(_free_threads.release)
         pieces = cleanup.enter_context(closing(stream_answer(settings, messages)))
         try:
-            first = next(pieces, None)
-            if first is None:
-                raise EndpointFault("its answer was empty")
+            first = next(pieces)
         except EndpointFault as fault:
-            _log(fault)
+            _log(fault, settings)
             message = "The tutor's model is not answering. Grading and explanations still work."
             raise ServiceUnavailable(message, retry_after=30) from fault
-        response = Response(_events(chain([first], pieces)), mimetype="application/x-ndjson")
+        response = Response(_events(chain([first], pieces), settings), mimetype="application/x-ndjson")
         response.headers["X-Accel-Buffering"] = "no"  # or nginx holds the words back until the end
         response.call_on_close(cleanup.pop_all().close)
         return response
 
 
-def _events(pieces: Iterator[str]) -> Iterator[bytes]:
+def _events(pieces: Iterator[Piece], settings: Settings) -> Iterator[bytes]:
+    has_begun = False
     try:
         for piece in pieces:
-            yield _event(text=piece)
+            match piece:
+                case str():
+                    has_begun = True
+                    yield _event(text=piece)
+                case Signal.THINKING:  # Sending each one keeps proxies waiting, and reveals a learner who has left.
+                    yield _event(thinking=True)
+                case Signal.CUT if has_begun:
+                    yield _event(error="This answer was cut short. Ask the tutor to go on, or ask a narrower question.")
+                    return
+                case Signal.CUT:
+                    _log(EndpointFault("a token limit or a content filter stopped it before its answer"), settings)
+                    yield _event(error="The model was stopped before it began to answer. Ask a narrower question.")
+                    return
     except EndpointFault as fault:
-        _log(fault)
+        _log(fault, settings)
         yield _event(error="The tutor's answer broke off. Ask again.")
     else:
         yield _event(done=True)
@@ -56,5 +68,5 @@ def _event(**fields: object) -> bytes:
     return msgspec.json.encode(fields) + b"\n"
 
 
-def _log(fault: EndpointFault) -> None:
-    log.warning("tutor endpoint failed", extra={"cause": str(fault)})
+def _log(fault: EndpointFault, settings: Settings) -> None:
+    log.warning("tutor endpoint failed", extra={"cause": loggable(fault, settings)})

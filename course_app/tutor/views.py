@@ -37,8 +37,8 @@ def ask(exercise_id: str) -> Response:
     settings = current_settings()
     if not settings.tutor_url:
         abort(404, "This site's tutor takes no questions: its operator has not named a model.")
-    from course_app.tutor.answers import answer  # httpx is slow to import, and most sites never get here.
+    from course_app.tutor.answers import stream_to_learner  # It imports httpx, which is slow to load.
 
     conversation = messages(current_course(), find_exercise(exercise_id), read_json(Question))
     db.close()  # The answer may take minutes.
-    return answer(settings, conversation)
+    return stream_to_learner(settings, conversation)

@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 
 from course_app.platform.settings import Settings
 from tests.browser.workbench import Workbench
+from tests.fixtures.browser import PHONE
 from tests.fixtures.server import LiveServer
 from tests.report.small_course import HASTY, RIGHT, write_course
-from tests.tutor.mock_model import DONE, MockModel, word
+from tests.tutor.mock_model import DONE, MockModel, chunk, word
 
 
 @pytest.fixture(scope="module")
@@ -91,3 +92,23 @@ def test_the_question_is_kept_when_the_endpoint_fails_or_the_learner_stops_it(be
     bench.press("Stop")
     expect(field).to_have_value("Why?")
     never.set()
+
+
+@pytest.mark.parametrize("viewport", [{"width": 1280, "height": 720}, PHONE], ids=["laptop", "phone"])
+def test_a_long_answer_is_formatted_and_followed_to_its_end(bench, model, viewport):
+    page, answer = bench.page, bench.page.locator(".tutor-answer")
+    page.set_viewport_size(viewport)
+    opening = (
+        "## Why\n**Wait** [a](javascript:alert(1)) ![b](/icon.png) [c](https://example.test)\n\n<script>d</script>\n\n"
+    )
+    steps = [word(f"{number}. Step {number}\n") for number in range(1, 41)]
+    code = word("```python\nif a < b: x = '&amp;'\n```")
+    model.script = [chunk(reasoning="Hm"), go_on := threading.Event(), word(opening), *steps, code, chunk("length")]
+    ask(page, "Why?")
+    expect(answer).to_have_text("The model is thinking…")
+    go_on.set()
+    expect(page.get_by_text("This answer was cut short")).to_be_in_viewport()
+    expect(answer.locator("li")).to_have_count(40)
+    expect(answer.locator("h4, strong, a, img, script, pre")).to_have_text(
+        ["Why", "Wait", "c", "if a < b: x = '&amp;'"]
+    )

@@ -7,12 +7,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 DONE = b"data: [DONE]\n\n"
 
 
+def chunk(finish_reason=None, **delta):
+    return b"data: %b\n\n" % json.dumps({"choices": [{"delta": delta, "finish_reason": finish_reason}]}).encode()
+
+
 def word(text):
-    return b"data: %b\n\n" % json.dumps({"choices": [{"delta": {"content": text}}]}).encode()
+    return chunk(content=text)
 
 
 class MockModel(ThreadingHTTPServer):
-    """`script` holds bytes to send, and Events to wait for in between."""
+    """`script` holds bytes to send, and Events to wait for in between. A request with the field `refuses` gets 400."""
+
+    refuses = "max_tokens"  # as OpenAI does
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -42,6 +48,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append({"path": self.path, "headers": self.headers, "body": body})
+        if self.server.refuses in body:
+            self.send_error(400)
+            return
         self.send_response(self.server.status)
         self.end_headers()
         for part in self.server.script:

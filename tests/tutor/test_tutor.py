@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from course_app.tutor import answers, endpoint
+from course_app.tutor import answers, endpoint, stream
 from tests.report.small_course import HASTY, write_course
-from tests.tutor.mock_model import DONE, MockModel, word
+from tests.tutor.mock_model import DONE, MockModel, chunk, word
 
 QUESTIONS = "/api/tutor/fetch/questions"
 RUN = {"check": "obeys_retry_after", "message": "You came back early.", "story": ["0.00 s: Attempt 1 got 429."]}
@@ -27,7 +27,9 @@ def model():
 def settings(settings, model, request):
     if getattr(request, "param", None) == "default":
         return settings
-    return replace(settings, tutor_url=model.url, tutor_model="tiny", tutor_key="SECRET-KEY")
+    return replace(
+        settings, tutor_url=model.url + getattr(request, "param", ""), tutor_model="tiny", tutor_key="SECRET-KEY"
+    )
 
 
 @pytest.fixture
@@ -106,7 +108,7 @@ def test_each_learner_has_a_rate_limit(ask, client_for, make_user):
 
 
 def test_only_so_many_answers_run_at_once_and_every_ending_frees_its_place(ask, model, monkeypatch):
-    monkeypatch.setattr(answers, "_places", threading.BoundedSemaphore(1))
+    monkeypatch.setattr(answers, "_free_threads", threading.BoundedSemaphore(1))
     with ask(buffered=False):
         busy = ask()
     assert (busy.status_code, busy.headers["Retry-After"]) == (503, "10")
@@ -124,7 +126,7 @@ def test_only_so_many_answers_run_at_once_and_every_ending_frees_its_place(ask, 
         (200, [b"data: {broken\n\n"]),
         (200, [b'data: {"error": {"message": "SECRET-KEY"}}\n\n']),
         (200, [DONE]),
-        (200, [b"x" * 2_000_000]),
+        (200, [b"x" * 5_000_000]),
         (200, [threading.Event()]),
     ],
     ids=["refused key", "web page", "broken json", "error event", "empty", "endless line", "silence"],
@@ -146,3 +148,62 @@ def test_the_site_works_on_while_the_endpoint_is_down(ask, model, client):
 def test_an_answer_that_breaks_off_says_so(ask, model):
     model.script = [b": ping\r\n\r\n", word("Zoë, wai")]
     assert events(ask()) == [{"text": "Zoë, wai"}, {"error": "The tutor's answer broke off. Ask again."}]
+
+
+@pytest.mark.parametrize(
+    "settings", [f"{path}?api-version=1&a=b/" for path in ("", "/", "/chat/completions")], indirect=True
+)
+def test_a_query_stays_at_the_end_of_the_address_and_azure_gets_its_header(ask, model):
+    ask()
+    [request] = model.requests
+    assert (request["path"], request["headers"]["api-key"]) == ("/v1/chat/completions?api-version=1&a=b/", "SECRET-KEY")
+
+
+def test_a_server_that_refuses_the_token_limit_is_asked_without_it(ask, model):
+    model.refuses = "max_completion_tokens"
+    assert events(ask())[-1] == {"done": True}
+    assert [request["body"].get(model.refuses) for request in model.requests] == [endpoint.MAX_TOKENS, None]
+
+
+@pytest.mark.parametrize(
+    "thoughts",
+    [
+        [chunk(reasoning_content="The solution is")],
+        [chunk(content="", reasoning="The solution is")],
+        [word(text) for text in ("\n<th", "ink>The solution", " is</th", "ink>\n", "\n")],
+    ],
+    ids=["llama.cpp", "Ollama", "in tags"],
+)
+def test_thinking_is_signalled_and_the_thoughts_are_withheld(ask, model, thoughts):
+    model.script = [*thoughts, word("Wait <think>."), chunk("stop"), DONE]
+    assert events(ask()) == [{"thinking": True}] * len(thoughts) + [{"text": "Wait <think>."}, {"done": True}]
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "ending"),
+    [
+        ([word("Wait"), chunk("length")], "Wait", "cut short"),
+        ([chunk("content_filter", content="Wait")], "Wait", "cut short"),
+        ([word("Wait ")] * 3, "Wait Wait Wa", "cut short"),
+        ([chunk(reasoning="Hm"), chunk("length")], "", "before it began"),
+        ([chunk("length")], "", "before it began"),
+    ],
+    ids=["token limit", "filter", "our limit", "only thoughts", "only hidden thoughts"],
+)
+def test_a_cut_answer_says_so(ask, model, monkeypatch, script, text, ending):
+    monkeypatch.setattr(stream, "MAX_ANSWER_CHARACTERS", 12)
+    model.script = [*script, DONE]
+    *pieces, last = events(ask())
+    assert "".join(piece.get("text", "") for piece in pieces) == text
+    assert ending in last["error"]
+
+
+@pytest.mark.parametrize("settings", ["?key=HIDDEN-TOO"], indirect=True)
+@pytest.mark.parametrize("status", [200, 400, 401])
+def test_the_log_has_the_endpoints_reason_and_no_secret(ask, model, caplog, status):
+    message = "No such model for SECRET-KEY or SEC***-KEY at /?key=HIDDEN-TOO " + "and more " * 1000
+    model.status, model.script = status, [b"data: " + json.dumps({"error": {"message": message}}).encode()]
+    assert "No such model" not in ask().text
+    [cause] = [record.cause for record in caplog.records if hasattr(record, "cause")]
+    assert "No such model for [secret] or [secret] at [secret] and" in cause
+    assert len(cause) == endpoint.MAX_REASON_CHARACTERS

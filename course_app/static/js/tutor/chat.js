@@ -1,7 +1,8 @@
-// Free questions, answered word by word. The model's text is never read as markup.
+// Free questions, answered word by word.
 
 import { ApiError, send } from "../api.js";
 import { html } from "../dom.js";
+import { renderMarkdown } from "./markdown.js";
 
 const MAX_QUESTION_CHARACTERS = 2000;
 const TURNS_REMEMBERED = 3;
@@ -33,8 +34,9 @@ export function chat(path, context) {
     event.preventDefault();
     const question = field.value.trim();
     if (!question || submit.hidden) return;
-    const reply = html("div", { class: "tutor-answer" });
+    const reply = html("div", { class: "tutor-answer" }, note("Waiting for the model…"));
     log.append(html("p", { class: "tutor-question" }, question), reply);
+    form.scrollIntoView({ block: "nearest" });
     const request = new AbortController();
     stop.onclick = () => request.abort();
     field.value = "";
@@ -42,23 +44,32 @@ export function chat(path, context) {
     let answer = "";
     try {
       const body = { question, ...context(), earlier: earlier.slice(-TURNS_REMEMBERED) };
-      for await (const piece of pieces(await send("POST", path, body, { signal: request.signal }))) {
-        answer += piece;
-        reply.replaceChildren(...withCode(answer));
+      for await (const { text = "" } of events(await send("POST", path, body, { signal: request.signal }))) {
+        answer += text;
+        const shown = answer ? renderMarkdown(answer) : [note("The model is thinking…")];
+        following(() => reply.replaceChildren(...shown));
       }
-      earlier.push({ question, answer });
     } catch (error) {
       const cause = error instanceof ApiError ? error.message : "The tutor cannot be reached. Ask again.";
-      if (!request.signal.aborted) log.append(html("p", { class: "callout warn" }, cause));
+      if (!request.signal.aborted) following(() => log.append(html("p", { class: "callout warn" }, cause)));
       field.value ||= question;
     } finally {
-      if (!answer) reply.remove();
+      if (answer) earlier.push({ question, answer }); // Even a cut one, so that the model can go on with it.
+      else reply.remove();
       setBusy(false);
     }
   }
 
+  /** Keeps the end of the conversation in sight while `grow` adds to it, unless the learner has scrolled away. */
+  function following(grow) {
+    const { top } = form.getBoundingClientRect();
+    grow();
+    if (top > 0 && top < innerHeight) form.scrollIntoView({ block: "nearest" });
+  }
+
   function setBusy(busy) {
-    if (form.contains(document.activeElement)) field.focus(); // The button that has the focus is about to go.
+    // The button that has the focus is about to be hidden.
+    if (form.contains(document.activeElement)) field.focus({ preventScroll: true });
     [submit.hidden, stop.hidden] = [busy, !busy];
     log.ariaBusy = String(busy); // A screen reader then reads the answer once, whole.
   }
@@ -66,7 +77,10 @@ export function chat(path, context) {
   return html("div", { class: "tutor-chat" }, log, form);
 }
 
-async function* pieces(response) {
+const note = (text) => html("p", { class: "muted" }, text);
+
+/** Yields the answer's {thinking} and {text} events, and throws unless it ends whole. */
+async function* events(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
@@ -75,14 +89,8 @@ async function* pieces(response) {
     for (const event of lines.map((line) => JSON.parse(line))) {
       if (event.error) throw new ApiError(502, event.error);
       if (event.done) return;
-      yield event.text;
+      yield event;
     }
   }
   throw new Error("The stream ended early.");
-}
-
-/** Models write Markdown whatever they are asked. Only its code marks are honoured. */
-function withCode(text) {
-  const inline = (prose) => prose.split(/`([^`\n]+)`/).map((part, n) => (n % 2 ? html("code", {}, part) : part));
-  return text.split(/\n*```.*\n*/).flatMap((part, n) => (n % 2 ? html("pre", {}, part) : inline(part)));
 }
