@@ -210,3 +210,12 @@ def test_history_reaches_back_past_the_first_page(bench, url, learner, token_for
     expect(entries).to_have_count(52)
     entries.last.click()
     expect(bench.page.locator("ins")).to_have_text("# 0")
+
+
+def test_on_a_phone_show_line_brings_the_line_into_view(url, new_page, learner):
+    bench = Workbench(new_page(learner, viewport=PHONE), url)
+    bench.submit("\n" * 80 + "def fetch(url):\n    return 1 / 0" + "\n" * 80)
+    button = bench.page.locator("#tutor").get_by_role("button", name="Show line")
+    button.evaluate("button => button.scrollIntoView()")
+    button.click()
+    expect(bench.page.locator(".cm-highlighted-line")).to_be_in_viewport()

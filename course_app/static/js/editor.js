@@ -1,11 +1,13 @@
 // The Python editor of exercises and lesson snippets. It is heavy, so lessons import it only when asked to.
 
 import * as cm from "../vendor/libraries.js";
+import { completion } from "./editor/completion.js";
 import { errorMarks, lineHighlight, setErrors, setHighlight } from "./editor/marks.js";
+import { plainTripleQuotes } from "./editor/quotes.js";
 import { theme } from "./editor/theme.js";
+import { touchKeys } from "./editor/touch-keys.js";
+import { INDENT, indentWithSpaces, typeOverSelection } from "./editor/typing.js";
 import { wrapping } from "./editor/wrapping.js";
-
-const INDENT = "    ";
 
 export function createEditor(parent, { code, label, onChange, onRun, onSubmit, readOnly = false }) {
   // A lone surrogate cannot be sent as UTF-8.
@@ -37,15 +39,16 @@ export function createEditor(parent, { code, label, onChange, onRun, onSubmit, r
       const anchor = Math.min(view.state.selection.main.head, view.state.toText(text).length);
       view.dispatch({ changes, selection: { anchor }, annotations: cm.isolateHistory.of("full") });
     },
-    /** Highlights one line, or none for null. */
-    highlightLine(line) {
+    /** Highlights one line, or none for null. With `scrollPage`, the page too moves to show it. */
+    highlightLine(line, { scrollPage = false } = {}) {
       view.dispatch({ effects: setHighlight.of(line) });
-      reveal(view, line);
+      if (scrollPage) scrollPageTo(view, line);
+      else scrollEditorTo(view, line);
     },
     /** Shows each {line, message} under its line, until that line is edited. */
     markErrors(errors) {
       view.dispatch({ effects: setErrors.of(errors) });
-      reveal(view, errors[0]?.line);
+      scrollEditorTo(view, errors[0]?.line);
     },
     focus: () => view.focus(),
     destroy: () => view.destroy(),
@@ -64,11 +67,14 @@ function editing(onRun, onSubmit) {
     cm.highlightActiveLineGutter(),
     cm.highlightSelectionMatches(),
     cm.bracketMatching(),
+    plainTripleQuotes,
     cm.closeBrackets(),
     cm.indentOnInput(),
     cm.indentUnit.of(INDENT),
     cm.search({ top: true }),
-    cm.EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+    typeOverSelection,
+    touchKeys,
+    completion,
     cm.keymap.of([
       { key: "Mod-Enter", run: calling(onRun) },
       { key: "Shift-Mod-Enter", run: calling(onSubmit) },
@@ -82,29 +88,14 @@ function editing(onRun, onSubmit) {
   ];
 }
 
-/** Left to itself, Chromium carries the old text's colour over in a style attribute, which the page's policy forbids. */
-function typeOverSelection({ inputType, data }, view) {
-  const { from, to, empty } = view.state.selection.main;
-  if (inputType !== "insertText" || empty || !data) return false;
-  const insert = () =>
-    view.state.update(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
-  const handlers = view.state.facet(cm.EditorView.inputHandler); // one of them wraps the selection in a typed bracket
-  if (!handlers.some((handle) => handle(view, from, to, data, insert))) view.dispatch(insert());
-  return true;
+function scrollPageTo(view, line) {
+  view.dom.scrollIntoView({ block: "nearest" }); // Even if the line has been edited away, the button does something.
+  if (!line || line > view.state.doc.lines) return;
+  view.dispatch({ effects: cm.EditorView.scrollIntoView(view.state.doc.line(line).from, { yMargin: 80 }) });
 }
 
-function indentWithSpaces(view) {
-  const { doc, selection, tabSize } = view.state;
-  if (!selection.main.empty) return cm.indentMore(view);
-  const line = doc.lineAt(selection.main.head);
-  const column = cm.countColumn(line.text, tabSize, selection.main.head - line.from);
-  const spaces = view.state.replaceSelection(INDENT.slice(column % INDENT.length));
-  view.dispatch(spaces, { scrollIntoView: true, userEvent: "input" });
-  return true;
-}
-
-/** Scrolls the editor alone: on a phone, the page must stay on the result that is being read. */
-function reveal(view, line) {
+/** Leaves the page where it is, which on a phone is at the result that is being read. */
+function scrollEditorTo(view, line) {
   if (!line || line > view.state.doc.lines) return;
   const { top, bottom } = view.lineBlockAt(view.state.doc.line(line).from);
   const { scrollTop, clientHeight } = view.scrollDOM;

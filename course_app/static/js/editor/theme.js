@@ -37,6 +37,11 @@ const frame = cm.EditorView.theme({
 
   ".cm-panels": { backgroundColor: "var(--bg)", color: "var(--text)" },
   ".cm-panels-top": { borderBottom: "1px solid var(--border)" },
+  ".cm-panels-bottom": { borderTop: "none" },
+  ".cm-tooltip": { border: "1px solid var(--border-strong)", backgroundColor: "var(--surface)", color: "var(--text)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--font-mono)" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li": { padding: "var(--space-1) var(--space-2)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--selection)", color: "var(--text)" },
   ".cm-textfield, .cm-button": {
     minHeight: "1.75rem",
     border: "1px solid var(--border-strong)",

@@ -12,7 +12,7 @@ export const lessonUrl = (see) => `/lessons/${see.split("#").map(encodeURICompon
 
 export function lineButton(line, onLine) {
   if (!line || !onLine) return null;
-  const attributes = { type: "button", class: "button small", on: { click: () => onLine(line) } };
+  const attributes = { type: "button", class: "button small", on: { click: () => onLine(line, { scrollPage: true }) } };
   return html("button", attributes, `Show line ${line}`);
 }
 

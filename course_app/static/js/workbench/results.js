@@ -11,7 +11,7 @@ export function createResults(page, draft, editor) {
   let gradedCode = null;
   // A verdict's lines are those of the code that was graded, which the learner may have edited since.
   const lineNow = (line) => followLine(line, gradedCode, draft.code);
-  const onLine = (line) => editor.highlightLine(lineNow(line));
+  const onLine = (line, options) => editor.highlightLine(lineNow(line), options);
   const tutor = mountTutor(byId("tutor"), { exercise: page.exercise, getCode: editor.getCode, onLine });
   const noteEdits = () => (byId("edited-since").hidden = gradedCode === null || gradedCode === draft.code);
   draft.addEventListener("change", noteEdits);

@@ -1,0 +1,42 @@
+// A row of the keys that Python needs and that a phone's keyboard lacks or hides.
+
+import * as cm from "../../vendor/libraries.js";
+import { html } from "../dom.js";
+import { type } from "./typing.js";
+
+const KEYS = [
+  { face: "⇥", label: "Indent", press: cm.indentMore },
+  { face: "⇤", label: "Outdent", press: cm.indentLess },
+  ...Array.from(`()[]{}:"=_`, (face) => ({ face, press: (view) => type(view, face) })),
+];
+
+function keyRow(view) {
+  const button = ({ face, label, press }) => {
+    const click = () => {
+      press(view);
+      view.focus();
+    };
+    const mousedown = (event) => event.preventDefault(); // or the editor loses the focus, and the keyboard closes
+    return html("button", { type: "button", "aria-label": label, on: { click, mousedown } }, face);
+  };
+  return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": "Code keys" }, KEYS.map(button)) };
+}
+
+export const touchKeys = [
+  cm.showPanel.of(keyRow),
+  cm.EditorView.theme({
+    ".cm-touch-keys": { display: "none", borderTop: "1px solid var(--border)" },
+    ".cm-touch-keys button": {
+      flex: "1",
+      height: "2.75rem",
+      padding: "0",
+      border: "none",
+      background: "none",
+      color: "inherit",
+      font: "1.125rem var(--font-mono)",
+      touchAction: "manipulation",
+    },
+    ".cm-touch-keys button:active": { backgroundColor: "var(--accent-soft)" },
+    "@media (pointer: coarse), (width < 34rem)": { ".cm-panel.cm-touch-keys": { display: "flex" } },
+  }),
+];
