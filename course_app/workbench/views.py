@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, Flask, render_template
 from msgspec.structs import asdict
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from course_app.accounts.logins import current_user, login_required
 from course_app.course.current import current_course
@@ -59,13 +59,18 @@ def progress() -> str:
 
 def _page_data(user_id: int | None, exercise: CourseExercise) -> dict[str, Any]:
     """What js/workbench/page.js starts from."""
-    latest = select(func.max(Submission.id)).filter_by(user_id=user_id, exercise=exercise.id)
     return {
         "user": user_id,
         "exercise": exercise.id,
         "starter": exercise.spec.starter,
         "draft": asdict(read_draft(user_id, exercise)),
-        "last_submission": db.scalar(latest) if user_id else None,
+        "last_submission": _last_submission(user_id, exercise) if user_id else None,
         "max_bytes": MAX_SOURCE_BYTES,
         "max_faults": MAX_FAULTS,
     }
+
+
+def _last_submission(user_id: int, exercise: CourseExercise) -> dict[str, Any] | None:
+    own = select(Submission.id, Submission.code).filter_by(user_id=user_id, exercise=exercise.id)
+    last = db.execute(own.order_by(Submission.id.desc()).limit(1)).first()
+    return last._asdict() if last else None

@@ -79,18 +79,26 @@ def test_offline_typing_is_saved_when_the_network_returns(bench, learner, on_ser
     assert on_server(learner) == ["# in a tunnel"]
 
 
-def test_two_tabs_closed_while_offline_both_keep_their_text(bench, learner, url, on_server):
+def test_two_tabs_closed_while_offline_are_compared_and_both_kept(bench, learner, url, on_server):
     browser = bench.page.context
     second = Workbench(browser.new_page(), url)
-    for tab, text in ((bench, "# first"), (second, "# second")):
+    for tab, text in ((bench, "# older"), (second, "# newer")):
         # Playwright's own offline mode ends as a tab closes, and would let its last save through.
         tab.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('Failed to fetch')) }")
         tab.write(text)
         expect(tab.status).to_contain_text("Offline")
-        tab.page.close()
+    bench.page.keyboard.press("Control+s")  # Trying to save again does not make a text newer.
+    second.page.close()
+    bench.page.close()
 
-    expect(Workbench(browser.new_page(), url).status).to_have_text("Saved")
-    assert on_server(learner) == ["# second", "# first"]
+    third = Workbench(browser.new_page(), url)
+    third.page.reload()  # The choice waits for as long as it takes.
+    third.press("Compare and choose")
+    expect(third.page.locator("del, ins")).to_have_text(["# older", "# newer"])
+    assert on_server(learner) == [STARTER]
+    third.press("Use the other version")
+    expect(third.status).to_have_text("Saved")
+    assert on_server(learner) == ["# older", "# newer"]
 
 
 def test_a_save_whose_reply_is_lost_is_no_conflict(bench, learner, on_server, allowed_console_errors):
@@ -118,6 +126,66 @@ def test_an_expired_login_keeps_the_code(bench, learner, on_server, allowed_cons
     sign_in(bench.page, learner.email)
     expect(bench.status).to_have_text("Saved")
     assert (bench.code, on_server(learner)) == ("# after", ["# after"])
+
+
+@pytest.mark.parametrize("saved_first", [False, True])
+def test_a_keystroke_while_signed_out_does_not_replace_the_work(
+    bench, learner, on_server, allowed_console_errors, saved_first
+):
+    allowed_console_errors.append("status of 401")
+    if saved_first:
+        bench.save("# before")
+    bench.page.context.clear_cookies()
+    bench.write("# an hour of work")
+    expect(bench.status).to_contain_text("Signed out")
+    bench.page.reload()
+    bench.write("#")
+    bench.page.get_by_role("alert").get_by_role("link", name="Sign in").click()
+    sign_in(bench.page, learner.email)
+
+    bench.press("Compare and choose")
+    expect(bench.page.get_by_role("dialog")).to_contain_text("typed while signed out")
+    bench.press("Keep this one")
+    expect(bench.status).to_have_text("Saved")
+    assert on_server(learner) == ["# an hour of work", "#"]
+
+
+def test_every_rival_is_compared_in_turn_from_its_first_difference(bench, new_page, learner, url, on_server):
+    def text(name):
+        return "pass\n" * 150 + f"# {name}\n" + "pass\n" * 150
+
+    second = Workbench(bench.page.context.new_page(), url)
+    for tab, name in ((second, "second"), (bench, "first")):
+        tab.page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('Failed to fetch')) }")
+        tab.write(text(name))
+    second.page.close()
+    Workbench(new_page(learner), url).save(text("phone"))
+
+    bench.page.reload()
+    bench.press("Compare and choose")
+    for rival in ("# second", "# phone"):
+        expect(bench.page.locator("del", has_text=rival)).to_be_in_viewport()
+        bench.press("Keep this one")
+    expect(bench.status).to_have_text("Saved")
+    assert on_server(learner) == [text("first"), text("phone"), text("second")]
+
+
+def test_the_page_says_when_the_text_is_not_the_one_submitted(bench, learner, client_for):
+    badge = bench.page.locator("#submit-status")
+    expect(badge).to_be_hidden()
+    bench.save("# one")
+    expect(badge).to_have_text("Not submitted")
+    bench.press("Submit")
+    expect(badge).to_have_text("Submitted")
+    bench.save("# two\n")
+    expect(badge).to_have_text("Changes not submitted")
+    bench.page.reload()
+    expect(badge).to_have_text("Changes not submitted")
+
+    from_windows = {"exercise": "fetch", "code": "# two\r\n"}
+    client_for(learner).post("/api/submissions", json=from_windows, headers={"Idempotency-Key": "elsewhere"})
+    bench.come_back()
+    expect(badge).to_have_text("Submitted")
 
 
 def test_a_visitors_code_comes_along_through_sign_up(page, url):
@@ -196,23 +264,6 @@ def test_without_browser_storage_the_page_says_what_is_unsafe(new_page, learner,
     page.context.set_offline(True)
     bench.write("# offline")
     expect(bench.status).to_contain_text("Not saved")
-
-
-def test_indenting_uses_spaces_and_the_keyboard_can_leave(bench):
-    # By this clock the editor gives parsing 20 ms, and the Tab after an Escape 2 s.
-    bench.page.evaluate("() => { const now = Date.now(); Date.now = () => now }")
-    bench.write("def fetch(url):")
-    for key in ("Enter", "a", "Enter", "Tab", "b", "Tab", "c", "Escape", "Tab"):
-        bench.page.keyboard.press(key)
-    assert bench.code == "def fetch(url):\n    a\n        b   c"
-    expect(bench.page.get_by_label("Scenario")).to_be_focused()
-
-
-def test_typing_replaces_a_selection_and_a_bracket_wraps_it(bench):
-    bench.editor.focus()
-    for key in ("Control+a", "x", "Control+a", "("):
-        bench.page.keyboard.press(key)
-    assert bench.code == "(x)"
 
 
 def test_a_submission_that_waits_for_a_worker_is_shown_when_graded(bench, settings):

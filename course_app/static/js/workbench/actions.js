@@ -5,7 +5,7 @@ import { byId, onClick } from "./elements.js";
 import * as grading from "./grading.js";
 import { askToSignIn } from "./saving.js";
 
-export function connectActions({ page, draft, scenario, results }) {
+export function connectActions({ page, draft, scenario, results, submitted }) {
   let submitting = false;
   let latest = new AbortController();
 
@@ -35,7 +35,11 @@ export function connectActions({ page, draft, scenario, results }) {
     perform("Grading…", async (code, onWait) => {
       setSubmitting(true);
       try {
-        const submission = await grading.submit(page.exercise, code, onWait);
+        const submission = await grading.submit(page.exercise, code, (text) => {
+          onWait(text);
+          submitted.lookFor(code); // It may be stored long before it is graded.
+        });
+        submitted.take(submission);
         results.showSubmission(submission, { fresh: true });
         scenario.aimAtFirstFailure(submission);
       } finally {

@@ -2,6 +2,7 @@
 // shows nobody another's code. Each page writes its own copy, so two offline tabs cannot overwrite one another.
 
 import { newIdempotencyKey } from "../api.js";
+import { tryStorage } from "../storage.js";
 
 export class BrowserCopies {
   #user;
@@ -17,15 +18,18 @@ export class BrowserCopies {
 
   /** Stores this page's copy, or drops it for null. Says whether the browser allowed that. */
   write(copy) {
-    return allowed(() => {
-      if (copy) localStorage.setItem(this.#key, JSON.stringify({ ...copy, at: Date.now() }));
+    return tryStorage(() => {
+      if (copy) localStorage.setItem(this.#key, JSON.stringify(copy));
       else localStorage.removeItem(this.#key);
     });
   }
 
-  /** Hands the copies of earlier pages, newest first, to `adopt`, and drops them if it says that they are safe. */
+  /**
+   * Hands the copies of other pages to `adopt`, and drops them if it says that they are safe. The last one edited comes
+   * first. `isVisitors` marks one that this user typed while signed out.
+   */
   takeOver(adopt) {
-    allowed(() => {
+    tryStorage(() => {
       // What a visitor typed goes only to the account that signs in from the same tab.
       const visitor = this.#prefix(null);
       const prefixes = [this.#prefix(this.#user), ...(sessionStorage.getItem(visitor) ? [visitor] : [])];
@@ -33,23 +37,13 @@ export class BrowserCopies {
       else sessionStorage.setItem(visitor, "seen");
 
       const keys = Object.keys(localStorage).filter((key) => prefixes.some((prefix) => key.startsWith(prefix)));
-      const copies = keys.map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => b.at - a.at);
-      if (adopt(copies)) keys.forEach((key) => localStorage.removeItem(key));
+      const isVisitors = (key) => Boolean(this.#user) && key.startsWith(visitor);
+      const copies = keys.map((key) => ({ ...JSON.parse(localStorage.getItem(key)), isVisitors: isVisitors(key) }));
+      if (adopt(copies.sort((a, b) => b.at - a.at))) keys.forEach((key) => localStorage.removeItem(key));
     });
   }
 
   #prefix(user) {
     return `retrylab:draft:${user ?? "visitor"}:${this.#exercise}:`;
-  }
-}
-
-/** Storage may be full or switched off, and the page must work all the same. */
-export function allowed(useStorage) {
-  try {
-    useStorage();
-    return true;
-  } catch (error) {
-    if (error instanceof DOMException) return false;
-    throw error;
   }
 }

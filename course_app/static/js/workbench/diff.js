@@ -29,8 +29,11 @@ export function followLine(line, before, after) {
   return before === after ? line : (compare(before, after).find((row) => row.before === line)?.after ?? null);
 }
 
-/** `legend.before` and `legend.after` say what a removed and an added line mean here. */
-export function renderDiff(before, after, legend) {
+/**
+ * Draws the comparison in `container`, which must be on the screen, scrolled to the first difference.
+ * `legend.before` and `legend.after` say what a removed and an added line mean here.
+ */
+export function showDiff(container, before, after, legend) {
   const rows = compare(before, after);
   const lines = rows.map(({ text, change }) =>
     html({ added: "ins", removed: "del" }[change] ?? "span", {}, `${text}\n`)
@@ -41,10 +44,8 @@ export function renderDiff(before, after, legend) {
       html("span", { class: "badge pass" }, `+ ${legend.after}`),
     ]
     : html("span", { class: "badge" }, "The same as the code in the editor");
-  return html(
-    "figure",
-    { class: "diff" },
-    html("figcaption", { class: "cluster" }, caption),
-    html("pre", { tabindex: 0 }, lines),
-  );
+  const listing = html("pre", { tabindex: 0 }, lines);
+  container.replaceChildren(html("figure", { class: "diff" }, html("figcaption", { class: "cluster" }, caption), listing));
+  const first = listing.querySelector("ins, del");
+  if (first) listing.scrollTop = first.offsetTop - listing.clientHeight / 4;
 }

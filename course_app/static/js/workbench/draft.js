@@ -11,8 +11,6 @@ const RETRY_MS = 10_000;
 /** Fires "change" when its text or state may have changed. */
 export class Draft extends EventTarget {
   code;
-  /** The server's {code, version}, while it and `code` have both changed and the learner has not chosen. */
-  conflict = null;
   /** Texts that were pushed out of the editor and are not on the server yet, as {code, reason, created_at}. */
   snapshots = [];
   /** False while the browser refuses to store what is unsaved. */
@@ -21,6 +19,10 @@ export class Draft extends EventTarget {
   #page;
   #copies;
   #base; // The server's draft that `code` grew from.
+  #editedAt = 0;
+  // Texts that compete with `code`. Nothing is saved until the learner has chosen among them.
+  #serverRival = null; // The server's {code, version}, when it and `code` have both changed.
+  #browserRivals = []; // What other pages left unsaved, as {code, origin}.
   #sent = null; // A text whose save had no reply. It may have arrived, so it is sent again before any newer one.
   #fault = null;
   #syncing = false;
@@ -40,6 +42,11 @@ export class Draft extends EventTarget {
     return this.#sent !== null || this.code !== this.#base.code;
   }
 
+  /** The next text to compare with `code`, as {code, origin}, or null. It is from the "server", a "tab" or a "visitor". */
+  get conflict() {
+    return this.#browserRivals[0] ?? (this.#serverRival && { code: this.#serverRival.code, origin: "server" });
+  }
+
   get state() {
     if (this.conflict) return "conflict";
     if (!this.isUnsaved) return this.#base.version ? "saved" : "untouched";
@@ -51,7 +58,7 @@ export class Draft extends EventTarget {
 
   edit(code) {
     if (code === this.code) return;
-    this.code = code;
+    [this.code, this.#editedAt] = [code, Date.now()];
     this.#changed();
     this.#saveBy ??= Date.now() + LONGEST_DELAY_MS;
     this.#syncIn(Math.min(PAUSE_MS, this.#saveBy - Date.now()));
@@ -67,7 +74,9 @@ export class Draft extends EventTarget {
   resolve(choice) {
     const [chosen, other] = choice === "mine" ? [this.code, this.conflict.code] : [this.conflict.code, this.code];
     this.#setAside(other, "conflict");
-    [this.code, this.#base, this.conflict] = [chosen, this.conflict, null];
+    this.code = chosen;
+    if (this.#browserRivals.length) this.#browserRivals.shift();
+    else [this.#base, this.#serverRival] = [this.#serverRival, null];
     this.#changed();
     this.sync();
   }
@@ -117,19 +126,27 @@ export class Draft extends EventTarget {
     if (!this.isUnsaved && !this.conflict) this.code = remote.code;
     const isOurs = [this.code, this.#sent, this.#base.code].includes(remote.code);
     if (isOurs) this.#base = remote;
-    [this.conflict, this.#sent] = [isOurs ? null : remote, null];
+    [this.#serverRival, this.#sent] = [isOurs ? null : remote, null];
   }
 
-  /** Goes on with the newest text that an earlier page left unsaved, and keeps any others in the history. */
+  /** Goes on with the newest text that another page left unsaved. Every other such text becomes its rival. */
   #resume(copies) {
     const remote = this.#base;
-    const [newest, ...older] = copies.filter((copy) => copy.unsaved).map((copy) => copy.unsaved);
-    this.snapshots = copies.flatMap((copy) => copy.snapshots);
+    const edited = copies.filter((copy) => copy.unsaved);
+    // A signed-out page shows the starter, so what was typed there must not push the account's own work aside.
+    const newest = edited.find((copy) => !copy.isVisitors) ?? (remote.version === 0 ? edited[0] : null);
     if (newest) {
-      ({ code: this.code, base: this.#base, sent: this.#sent } = newest);
+      ({ code: this.code, base: this.#base, sent: this.#sent } = newest.unsaved);
+      this.#editedAt = newest.at;
       this.#reconcile(remote);
     }
-    for (const { code } of older) if (code !== this.code) this.#setAside(code, "conflict");
+    const texts = [
+      ...edited.map(({ unsaved, isVisitors }) => ({ code: unsaved.code, origin: isVisitors ? "visitor" : "tab" })),
+      ...copies.flatMap((copy) => copy.rivals ?? []),
+    ];
+    const known = new Set([this.code, remote.code, this.#page.starter]);
+    this.#browserRivals = texts.filter(({ code }) => !known.has(code) && known.add(code));
+    this.snapshots = copies.flatMap((copy) => copy.snapshots);
     this.#changed();
     return this.isKeptInBrowser;
   }
@@ -142,7 +159,8 @@ export class Draft extends EventTarget {
 
   #changed() {
     const unsaved = this.isUnsaved && { code: this.code, base: this.#base, sent: this.#sent };
-    const copy = unsaved || this.snapshots.length ? { unsaved, snapshots: this.snapshots } : null;
+    const [snapshots, rivals] = [this.snapshots, this.#browserRivals];
+    const copy = unsaved || snapshots.length || rivals.length ? { unsaved, snapshots, rivals, at: this.#editedAt } : null;
     this.isKeptInBrowser = this.#copies.write(copy) || !copy;
     this.dispatchEvent(new Event("change"));
   }

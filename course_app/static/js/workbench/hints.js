@@ -1,6 +1,6 @@
 // Hints open one at a time, and those that were opened stay open on the next visit.
 
-import { allowed } from "./browser-copies.js";
+import { tryStorage } from "../storage.js";
 import { byId, onClick } from "./elements.js";
 
 export function offerHints(page) {
@@ -15,13 +15,13 @@ export function offerHints(page) {
     byId("next-hint").textContent = `Show hint ${opened + 1} of ${hints.length}`;
   }
 
-  allowed(() => (opened = Number(localStorage.getItem(key))));
+  tryStorage(() => (opened = Number(localStorage.getItem(key))));
   show();
   onClick("next-hint", () => {
     const hint = hints[opened++];
     show();
     hint.focus();
     byId("task-hints").scrollIntoView({ block: "end" });
-    allowed(() => localStorage.setItem(key, opened));
+    tryStorage(() => localStorage.setItem(key, opened));
   });
 }

@@ -2,7 +2,7 @@
 
 import { api } from "../api.js";
 import { html } from "../dom.js";
-import { renderDiff } from "./diff.js";
+import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
 import { formatTime } from "./times.js";
 
@@ -71,7 +71,8 @@ export function offerHistory({ page, draft, onRestore, onRecall }) {
     byId("history-actions").hidden = !entry;
     byId("history-recall").hidden = !entry?.status;
     const legend = { before: "Only in the editor now", after: "Only in this version" };
-    byId("history-diff").replaceChildren(entry ? renderDiff(draft.code, entry.code, legend) : "");
+    if (entry) showDiff(byId("history-diff"), draft.code, entry.code, legend);
+    else byId("history-diff").replaceChildren();
   }
 
   onClick("open-history", open);

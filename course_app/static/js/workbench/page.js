@@ -12,6 +12,7 @@ import { createResults } from "./results.js";
 import { showSaving } from "./saving.js";
 import { createScenario } from "./scenario.js";
 import { offerSolutions } from "./solutions.js";
+import { asInEditor, showWhetherSubmitted } from "./submitted.js";
 
 const page = JSON.parse(byId("page-data").textContent);
 const draft = new Draft(page);
@@ -30,7 +31,7 @@ draft.addEventListener("change", () => {
 });
 
 function replaceCode(code, reason, message) {
-  const after = code.replace(/\r\n?/g, "\n"); // as the editor will hold it
+  const after = asInEditor(code);
   if (after === draft.code) return announce("The editor already holds that code.");
   undoable = { before: draft.code, after };
   byId("undo-message").textContent = message;
@@ -39,7 +40,8 @@ function replaceCode(code, reason, message) {
 }
 
 const results = createResults(page, draft, editor);
-const actions = connectActions({ page, draft, results, scenario: createScenario(page) });
+const submitted = showWhetherSubmitted(page, draft);
+const actions = connectActions({ page, draft, results, submitted, scenario: createScenario(page) });
 const onRestore = (code) => replaceCode(code, "restore", "An earlier version is restored.");
 offerHistory({ page, draft, onRestore, onRecall: actions.recall });
 offerHints(page);
@@ -57,4 +59,4 @@ onClick("open-shortcuts", () => byId("shortcuts-dialog").showModal());
 if (/Mac|iPhone|iPad/.test(navigator.userAgent)) {
   for (const key of document.querySelectorAll("[data-modifier]")) key.textContent = "⌘";
 }
-if (page.last_submission) actions.recall(page.last_submission);
+if (page.last_submission) actions.recall(page.last_submission.id);

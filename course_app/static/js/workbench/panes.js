@@ -1,6 +1,6 @@
 // The dividers between the panes move by pointer or arrow key, and stay where they were put.
 
-import { allowed } from "./browser-copies.js";
+import { tryStorage } from "../storage.js";
 import { byId } from "./elements.js";
 
 const KEY_STEPS = { ArrowLeft: -2, ArrowRight: 2 };
@@ -16,10 +16,10 @@ export function makePanesResizable() {
       divider.ariaValueNow = Math.round(10 * Math.min(Math.max(percent, divider.ariaValueMin), divider.ariaValueMax)) /
         10;
       byId("workbench").style.setProperty(`--${pane}-width`, `${width()}%`);
-      allowed(() => localStorage.setItem(key, width()));
+      tryStorage(() => localStorage.setItem(key, width()));
     };
 
-    allowed(() => localStorage.getItem(key) && resize(Number(localStorage.getItem(key))));
+    tryStorage(() => localStorage.getItem(key) && resize(Number(localStorage.getItem(key))));
     divider.addEventListener("pointerdown", (event) => {
       event.preventDefault(); // or the drag would select text
       divider.setPointerCapture(event.pointerId);

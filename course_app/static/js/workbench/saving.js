@@ -1,7 +1,7 @@
 // Shows where the learner's text is, and asks the two things that only they can settle: a login and a conflict.
 
 import { api } from "../api.js";
-import { renderDiff } from "./diff.js";
+import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
 
 const STATUS = {
@@ -14,6 +14,12 @@ const STATUS = {
   "signed-out": "Signed out. Kept in this browser",
   "too-large": "Too long. Kept in this browser",
   conflict: "Two versions. Kept in this browser",
+};
+
+const ONLY_IN_RIVAL = {
+  server: "Only in the other version, saved on the server",
+  tab: "Only in the other version, typed in another tab",
+  visitor: "Only in the other version, typed while signed out",
 };
 
 export function showSaving(page, draft) {
@@ -55,17 +61,18 @@ async function catchUp(page, draft) {
 
 function offerBothVersions(draft) {
   const dialog = byId("conflict-dialog");
-  onClick("compare-versions", () => {
-    byId("conflict-diff").replaceChildren(
-      renderDiff(draft.conflict.code, draft.code, { before: "Only in the other version", after: "Only in this one" }),
-    );
+  function compare() {
+    const { code, origin } = draft.conflict;
     dialog.showModal();
-  });
+    showDiff(byId("conflict-diff"), code, draft.code, { before: ONLY_IN_RIVAL[origin], after: "Only in this one" });
+  }
+  onClick("compare-versions", compare);
   for (const button of document.querySelectorAll("[data-resolve]")) {
     button.addEventListener("click", () => {
       dialog.close();
       if (draft.conflict) draft.resolve(button.dataset.resolve);
       byId("open-history").focus();
+      if (draft.conflict) compare(); // There were more than two versions.
     });
   }
 }
