@@ -8,6 +8,7 @@ from flask import Flask, url_for
 from course_app.platform.assets import serve_assets
 from course_app.platform.base_app import create_base_app
 from course_app.platform.errors import explain_errors
+from course_app.platform.hosts import refuse_bad_hosts
 from course_app.platform.limits import limit_rates
 from course_app.platform.security import protect
 from course_app.platform.settings import Settings
@@ -25,6 +26,7 @@ def create_app(settings: Settings) -> Flask:
     protect(app, settings)
     limit_rates(app, settings)
     explain_errors(app)
+    app.wsgi_app = refuse_bad_hosts(app.wsgi_app)  # type: ignore[method-assign, assignment]
     for feature in FEATURES:
         import_module(f"course_app.{feature}.views").register(app)
     app.extensions["engine"].dispose()
