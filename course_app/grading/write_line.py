@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from werkzeug.exceptions import ServiceUnavailable
 
-from course_app.platform.storage.database import PATIENCE_SECONDS, current_engine, db
+from course_app.platform.storage.database import LOCK_WAIT_SECONDS, current_engine, db
 
 
 class WriteLine:
@@ -32,6 +32,6 @@ class WriteLine:
 
     def _wait(self) -> None:
         db.commit()  # No connection is held meanwhile.
-        while not self._lock.acquire(timeout=PATIENCE_SECONDS):
-            if time.monotonic() - self._moved_at > PATIENCE_SECONDS:
+        while not self._lock.acquire(timeout=LOCK_WAIT_SECONDS):
+            if time.monotonic() - self._moved_at > LOCK_WAIT_SECONDS:
                 raise ServiceUnavailable("The database is busy, so this was not saved. Try again.", retry_after=2)

@@ -163,8 +163,8 @@ def test_submissions_are_listed_newest_first_a_page_at_a_time(api, monkeypatch):
 class TestDatabaseTrouble:
     @pytest.fixture
     def settings(self, settings, monkeypatch):
-        monkeypatch.setattr(database, "PATIENCE_SECONDS", 0.05)
-        monkeypatch.setattr(write_line, "PATIENCE_SECONDS", 0.05)
+        monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
+        monkeypatch.setattr(write_line, "LOCK_WAIT_SECONDS", 0.05)
         return settings
 
     def test_a_locked_database_acknowledges_nothing(self, api, settings):

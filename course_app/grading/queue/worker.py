@@ -8,10 +8,9 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 import msgspec
-from sqlalchemy import Engine, bindparam, event, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import sessionmaker
 
@@ -38,26 +37,14 @@ def worker_name(pid: int) -> str:
     return f"{socket.gethostname()}:{pid}"
 
 
-def _open_for_grading(url: str) -> Engine:
-    """Commits that do not wait for the disk. If a power cut undoes one, the job is back and gets the same verdict."""
-    engine = open_database(url)
-    relax = "PRAGMA synchronous = NORMAL" if engine.dialect.name == "sqlite" else "SET synchronous_commit = off"
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        connection.execute(relax)
-        connection.commit()
-
-    return engine
-
-
 class Worker:
     def __init__(
         self, settings: Settings, grader: Grader, announce: Callable[[int], object] = lambda job_id: None
     ) -> None:
         self.name = worker_name(os.getpid())
         self._grader, self._announce = grader, announce
-        self._sessions = sessionmaker(_open_for_grading(settings.database_url))
+        # If a power cut undoes a commit, the job is back in the queue and gets the same verdict.
+        self._sessions = sessionmaker(open_database(settings.database_url, durable=False))
         self._reader = CourseReader(settings.course)
         self._read_course()
         self._refused_version: str | None = None

@@ -1,22 +1,19 @@
-"""Connections to SQLite or PostgreSQL, and the session that a request or a command works in."""
+"""The base class of tables, the database, and the session that a request or a command works in."""
 
-import sqlite3
-import time
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, ClassVar, cast
 
 from flask import Flask, current_app, g
-from sqlalchemy import DateTime, Dialect, Engine, MetaData, TypeDecorator, create_engine, event, make_url
+from sqlalchemy import DateTime, Dialect, Engine, MetaData, TypeDecorator, make_url
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import DeclarativeBase, Session
 from werkzeug.local import LocalProxy
 
-from course_app.platform.settings import BadSetting
+from course_app.platform.storage.sqlite import open_sqlite
 
 # How long a statement waits for a lock or a connection before the request is answered with 503.
-PATIENCE_SECONDS = 5
+LOCK_WAIT_SECONDS = 5
 
 
 def utc_now() -> datetime:
@@ -53,47 +50,19 @@ class Base(DeclarativeBase):
     )
 
 
-def open_database(url: str) -> Engine:
-    """An engine for the URL. Nothing connects until it is used."""
+def open_database(url: str, *, durable: bool = True) -> Engine:
+    """An engine for the URL. Nothing connects until it is used. A durable commit survives a power cut."""
     address = make_url(url)
-    # Parameters hold learners' code and password hashes, which must stay out of error messages and logs.
-    shared: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "pool_timeout": PATIENCE_SECONDS}
-    if address.get_backend_name() != "sqlite":
-        return create_engine(
-            address.set(drivername="postgresql+psycopg"),
-            connect_args={"connect_timeout": PATIENCE_SECONDS, "options": f"-c lock_timeout={PATIENCE_SECONDS}s"},
-            pool_pre_ping=True,
-            **shared,
-        )
-    file = Path(address.database or "")
-    try:
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not file.exists():
-            file.touch(mode=0o600)
-    except OSError as error:
-        raise BadSetting(f"Cannot keep a database at {file}: {error.strerror}. Set RETRYLAB_DATA.") from error
-    engine = create_engine(address, connect_args={"timeout": PATIENCE_SECONDS}, max_overflow=-1, **shared)
-    event.listen(engine, "connect", _configure_sqlite)
-    return engine
+    options: dict[str, Any] = {
+        "lock_seconds": LOCK_WAIT_SECONDS,
+        "pool_timeout": LOCK_WAIT_SECONDS,
+        "hide_parameters": True,  # They hold learners' code and password hashes, which must stay out of logs.
+    }
+    if address.get_backend_name() == "sqlite":
+        return open_sqlite(address, durable=durable, **options)
+    from course_app.platform.storage.postgresql import open_postgresql  # Its driver is an optional dependency.
 
-
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    _use_write_ahead_log(connection)
-    connection.execute("PRAGMA synchronous = FULL")  # An acknowledged submission survives a power cut.
-    connection.execute("PRAGMA foreign_keys = ON")
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """Of two processes that switch a new file at the same moment, SQLite refuses one at once, despite its timeout."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
+    return open_postgresql(address, durable=durable, **options)
 
 
 def attach_database(app: Flask, engine: Engine) -> None:
@@ -103,7 +72,7 @@ def attach_database(app: Flask, engine: Engine) -> None:
     @app.teardown_appcontext
     def close_session(_error: BaseException | None) -> None:
         if session := g.pop("db", None):
-            # The reply is made by now, and a connection that is lost has nothing left to roll back.
+            # The reply is already made. If the connection is lost, the server rolls back by itself.
             with suppress(OperationalError):
                 session.close()
 

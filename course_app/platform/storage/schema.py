@@ -48,7 +48,7 @@ def migrate(engine: Engine, target: str = "head") -> None:
         return
     if revision and revision not in known:
         raise BadSetting("The database was written by a newer Retry Lab. Upgrade this one, or restore a backup.")
-    import_module("alembic.command")  # slow, so not while other processes wait for the lock
+    import_module("alembic.command")  # This import is slow, so do it before taking the lock.
     with engine.begin() as connection:
         if connection.dialect.name == "sqlite":
             # Alembic alters a SQLite table by dropping and remaking it, and the drop would cascade.
@@ -63,5 +63,7 @@ def lock_schema(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
-        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        from course_app.platform.storage.postgresql import lift_time_limits
+
+        lift_time_limits(connection)
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")

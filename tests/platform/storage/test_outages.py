@@ -1,5 +1,7 @@
-"""A database that is locked, full or gone gets a clear 503, and the site recovers by itself."""
+"""A database that is locked, full, paused or gone gets a clear 503, and the site recovers by itself."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -9,6 +11,7 @@ from course_app.app import create_app
 from course_app.platform.storage import database
 from course_app.platform.storage.database import current_engine, db
 from tests.fixtures.rows import every_row
+from tests.fixtures.services import PgBouncer
 from tests.fixtures.site import on_both_databases, who_is
 
 pytestmark = pytest.mark.usefixtures("app_context")
@@ -16,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("app_context")
 
 @pytest.fixture
 def settings(settings, monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 1)
     return settings
 
 
@@ -61,6 +64,22 @@ def test_a_stopped_database(client_for, learner, postgres):
         postgres.start()
     assert client.get("/healthz").status_code == 200
     assert who_is(client) == learner.id
+
+
+@pytest.mark.parametrize("pooled", [False, True], ids=["direct", "through PgBouncer"])
+def test_a_paused_database(settings, postgres, pooled):
+    with PgBouncer(postgres, "transaction") if pooled else nullcontext(postgres) as server:
+        app = create_app(replace(settings, database_url=server.new_database()))
+
+        def get(_=None):
+            return app.test_client().get("/healthz")
+
+        assert get().status_code == 200
+        with ThreadPoolExecutor(6) as threads, postgres.paused():
+            for reply in threads.map(get, range(6), timeout=60):
+                assert_outage(reply)
+        assert get().status_code == 200
+        app.extensions["engine"].dispose()
 
 
 def test_losing_the_database_after_the_last_query_does_not_spoil_the_reply(settings, postgres_url):
