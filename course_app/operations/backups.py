@@ -1,20 +1,23 @@
 """A backup is a SQLite file with the site's tables, whichever database it came from or goes to."""
 
 import shutil
+import sqlite3
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, MetaData, Table, func, select
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, NoSuchTableError
 
+from course_app.operations.checksums import add_checksum, has_checksum, matches_checksum
 from course_app.platform.settings import sqlite_url
 from course_app.platform.storage.database import open_database
-from course_app.platform.storage.schema import lock_schema, migrate, revision_of
+from course_app.platform.storage.schema import all_tables, known_revisions, lock_schema, migrate, revision_of
 
 ROWS_AT_A_TIME = 500
-# A server fills these as it starts, before anyone has used it.
+# A server fills these tables as it starts, so rows in them do not mean that anyone has used the site.
 HOUSEKEEPING = {"site_secrets", "served_course", "tokens"}
 
 
@@ -34,22 +37,23 @@ def back_up(site: Engine, file: Path) -> None:
         revision = revision_of(source)
         if revision is None:
             raise BackupError("There is no site in this database. Check RETRYLAB_DATA and RETRYLAB_DATABASE_URL.")
-        draft = Path(scratch, "backup.db")
-        with _sqlite(draft) as copy:
+        unfinished = Path(scratch, "backup.db")
+        with _sqlite(unfinished) as copy:
             if source.dialect.name == "sqlite":
-                source.exec_driver_sql("VACUUM INTO ?", (str(draft),))
+                source.exec_driver_sql("VACUUM INTO ?", (str(unfinished),))
             else:
                 migrate(copy, revision)
                 with copy.begin() as target:
                     _copy_rows(source, target)
-        draft.replace(file)
+        add_checksum(unfinished)
+        unfinished.replace(file)
 
 
 def restore(file: Path, site: Engine) -> None:
     """Load all of a backup, or none of it, into a database that holds nobody's data."""
     with tempfile.TemporaryDirectory() as scratch, _sqlite(shutil.copyfile(file, Path(scratch, "copy.db"))) as copy:
-        _require_intact(copy, file)
-        migrate(copy)  # An older backup is upgraded in the copy.
+        if not _upgrade_if_intact(file, copy):
+            raise BackupError(f"{file} is not a Retry Lab backup, or it is damaged.")
         migrate(site)
         with copy.connect() as source, site.begin() as target:
             lock_schema(target)
@@ -66,14 +70,39 @@ def _sqlite(file: Path) -> Iterator[Engine]:
         engine.dispose()  # Folds the write-ahead log into the file.
 
 
-def _require_intact(copy: Engine, file: Path) -> None:
+def _upgrade_if_intact(file: Path, copy: Engine) -> bool:
+    """Migrate the copy. Backups of version 0.1.0 have no checksum, so every value in them is read instead."""
+    if has_checksum(file):
+        if intact := matches_checksum(file):
+            migrate(copy)
+        return intact
     try:
         with copy.connect() as connection:
-            if connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok" and revision_of(connection):
-                return
-    except DatabaseError:
-        pass
-    raise BackupError(f"{file} is not a Retry Lab backup, or it is damaged.")
+            if not _is_sound(connection):
+                return False
+        migrate(copy)
+        _read_every_value(copy)
+    except (DatabaseError, NoSuchTableError, zlib.error, ValueError, TypeError, LookupError) as error:
+        if getattr(getattr(error, "orig", None), "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise  # The fault is in the temporary folder, not in the backup.
+        return False
+    return True
+
+
+def _is_sound(connection: Connection) -> bool:
+    return (
+        connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
+        and connection.exec_driver_sql("PRAGMA foreign_key_check").first() is None
+        and revision_of(connection) in known_revisions()
+    )
+
+
+def _read_every_value(copy: Engine) -> None:
+    """Through the models, which parse every date and unpack all code and verdicts. Packed text has its own checksum."""
+    with copy.connect() as connection:
+        for table in all_tables().sorted_tables:
+            for _ in connection.execute(table.select()):
+                pass
 
 
 def _clear_housekeeping(target: Connection) -> None:

@@ -1,5 +1,9 @@
+import random
+import sqlite3
 import stat
+import tarfile
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -27,6 +31,10 @@ def target(request, settings, tmp_path):
     on_postgres = getattr(request, "param", None) == "postgresql"
     url = request.getfixturevalue("postgres").new_database() if on_postgres else ""
     return replace(settings, data=tmp_path / "target", database_url=url)
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 0x40]) + data[place + 1 :]
 
 
 def rows_at(settings):
@@ -95,6 +103,32 @@ def test_a_damaged_backup_is_refused(learner, file, target, damage):
     file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(BackupError, match="not a Retry Lab backup, or it is damaged"):
         restore(file, open_database(target.database_url))
+
+
+def test_a_flipped_bit_anywhere_is_refused_and_changes_nothing(learner, file, target):
+    fill_every_table(learner)
+    back_up(current_engine(), file)
+    whole, before = file.read_bytes(), rows_at(target)
+    for place in [*range(68), whole.index(b"Ada Learner"), *random.Random(1).sample(range(72, len(whole)), 50)]:
+        file.write_bytes(flipped(whole, place))
+        with pytest.raises(BackupError, match="damaged"):
+            restore(file, open_database(target.database_url))
+    assert rows_at(target) == before
+
+
+@pytest.mark.parametrize(
+    "column", ["code FROM submissions", "body FROM verdicts", "code FROM drafts", "CAST(due AS BLOB) FROM assignments"]
+)
+def test_damage_in_a_backup_from_before_checksums_is_refused(repository, file, target, column):
+    with tarfile.open(repository / "tests/released/site.tar.xz") as archive:
+        file.write_bytes(whole := archive.extractfile("backup.db").read())
+    with closing(sqlite3.connect(file)) as backup:
+        (value,) = backup.execute(f"SELECT {column}").fetchone()
+    before = rows_at(target)
+    file.write_bytes(flipped(whole, whole.index(value[:20]) + 15))
+    with pytest.raises(BackupError, match="damaged"):
+        restore(file, open_database(target.database_url))
+    assert rows_at(target) == before
 
 
 @pytest.mark.parametrize("target", ["postgresql"], indirect=True)
