@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from course_app.grading.queue.overview import queue_state
 
-SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 5)
+BUCKET_SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 5)
 
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
@@ -21,7 +21,7 @@ class Metrics:
             "retrylab_request_seconds",
             "Time to answer a request.",
             ["endpoint", "status"],
-            buckets=SECONDS,
+            buckets=BUCKET_SECONDS,
             registry=self._registry,
         )
         ProcessCollector(registry=self._registry)

@@ -8,8 +8,10 @@ from flask import Blueprint, Flask, Response, abort, current_app, g, request, re
 from flask.typing import ResponseReturnValue
 from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
+from werkzeug.exceptions import ServiceUnavailable
 
 from course_app.operations import queue_page
+from course_app.operations.disk import has_room
 from course_app.operations.metrics import Metrics
 from course_app.platform.api import bearer_token
 from course_app.platform.settings import current_settings
@@ -19,7 +21,7 @@ from course_app.platform.storage.models import SiteSecret
 log = logging.getLogger("course_app.requests")
 blueprint = Blueprint("operations", __name__)
 
-# These would drown the log, so they appear in it only when they fail.
+# These endpoints are called so often that only their failures are logged.
 ROUTINE = {"static", "operations.healthz", "operations.metrics"}
 
 
@@ -33,8 +35,10 @@ def register(app: Flask) -> None:
 
 @blueprint.get("/healthz")
 def healthz() -> ResponseReturnValue:
-    """200 while this process can read the database, else 503."""
+    """200 while this process can read the database and the database can grow, else 503."""
     db.execute(select(SiteSecret.name).limit(1))
+    if not has_room():
+        raise ServiceUnavailable("The database cannot store anything: its disk is full or read-only.")
     return {"status": "ok"}
 
 
