@@ -1,6 +1,8 @@
 """The `retrylab` command. A subcommand's module is imported only when it runs, so that each starts quickly."""
 
+import sys
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -32,6 +34,11 @@ class CannotRun(click.ClickException):
 
 
 class LazyGroup(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if sys.platform == "win32":
+            raise CannotRun("Retry Lab needs Linux. On Windows, run `wsl --install`, and install it inside WSL2.")
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -48,9 +55,15 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
+            Path.cwd()
+        except FileNotFoundError:
+            raise CannotRun("The current folder has been deleted. Change to another one.") from None
+        try:
             return super().invoke(ctx)
         except BadSetting as error:
             raise CannotRun(str(error)) from error
+        except PermissionError as error:
+            raise CannotRun(f"This user may not open {error.filename}. Use a folder that it can reach.") from error
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -73,9 +73,10 @@ def course_folder(environ: Mapping[str, str] = os.environ) -> Path:
     here = Path.cwd()
     for folder in (here, *here.parents):
         exercises = folder / "exercises"
-        if not (exercises.is_dir() and (folder / "lessons").is_dir()):
+        # Unlike Path.is_dir, this does not raise in a folder that the user may not enter.
+        if not all(map(os.path.isdir, (exercises, folder / "lessons"))):
             continue
-        # A course's checks run unconfined, so never climb into one that somebody else has left in a shared folder.
+        # A course's checks run outside the sandbox, so ignore one that another user has left in a parent folder.
         if folder == here or exercises.stat().st_uid == here.stat().st_uid:
             return folder
     return BUNDLED_COURSE
