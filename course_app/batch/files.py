@@ -39,7 +39,7 @@ def read_files(paths: Iterable[str]) -> list[File]:
 
 
 def _python_files(folder: Path) -> list[Path]:
-    """With each folder that cannot be listed, so that nobody's work is passed over in silence."""
+    """Includes each folder that cannot be listed, so that it is reported instead of skipped."""
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SUBMISSIONS]
@@ -53,7 +53,7 @@ def _read(path: str) -> File:
     except UnreadableSource as error:
         if isinstance(error.__context__, OSError):
             return _not_graded(path, str(error))
-        # Too large, or not text: that is the learner's doing, like a syntax error.
+        # The learner caused a file that is too large or not text, so it fails as a syntax error does.
         check = CheckResult("source", False, _shown(str(error)), title="The file can be read as Python source")
         return File(_shown(path), refusal=Verdict("failed", (check,), ()))
 

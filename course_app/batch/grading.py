@@ -11,7 +11,7 @@ from graders.grader import Grader
 from graders.model.errors import PlatformFault
 from graders.model.verdict import Verdict
 
-_TRIES = 3
+_ATTEMPTS = 3
 
 
 def usable_cores() -> int:
@@ -30,10 +30,10 @@ def grade_file(grader: Grader, exercise: Exercise, file: File) -> Verdict:
 
 
 def with_retries(attempt: Callable[[], Verdict]) -> Verdict:
-    """Always a verdict, so that one fault cannot spoil a batch."""
-    for _ in range(_TRIES):
+    """Returns an error verdict if the grader keeps failing, so that the rest of the batch is still graded."""
+    for _ in range(_ATTEMPTS):
         try:
             return attempt()
         except PlatformFault as fault:
             cause = str(fault)
-    return Verdict("error", (), (), f"The grader failed {_TRIES} times: {cause}")
+    return Verdict("error", (), (), f"The grader failed {_ATTEMPTS} times: {cause}")

@@ -36,7 +36,7 @@ class _Worker:
 
     @cached_property
     def grader(self) -> Grader:
-        """Started by the first task, because only a task's exception reaches the parent."""
+        """Started by the first task: an exception in the pool's initializer would not reach the parent."""
         grader = Grader(sandbox=self.sandbox, preload=self.preload).__enter__()
         Finalize(None, grader.close, exitpriority=0)  # A worker runs no atexit hooks.
         return grader
@@ -64,7 +64,7 @@ def in_pool(
 ) -> Iterator[R]:
     """Results in the order of `items`. The workers are forked, so only the results need to be picklable."""
     worker = _Worker(work, items, sandbox, preload)
-    pool = ProcessPoolExecutor(jobs, _FORK, _become, (worker, _cores_to_take(jobs)))
+    pool = ProcessPoolExecutor(jobs, _FORK, _start_worker, (worker, _cores_to_pin(jobs)))
     try:
         yield from pool.map(_work_on, range(len(items)))
     except BrokenProcessPool as error:
@@ -73,8 +73,8 @@ def in_pool(
         pool.shutdown(cancel_futures=True)
 
 
-def _cores_to_take(jobs: int) -> "SimpleQueue[int] | None":
-    """A judge and its sandboxes take turns, which is quicker on one core. With cores to spare, they may roam."""
+def _cores_to_pin(jobs: int) -> "SimpleQueue[int] | None":
+    """One core for each worker, if they use all cores. A judge and its sandbox take turns, which is quicker on one."""
     if sys.platform != "linux" or jobs != usable_cores():
         return None
     cores: SimpleQueue[int] = _FORK.SimpleQueue()
@@ -83,12 +83,12 @@ def _cores_to_take(jobs: int) -> "SimpleQueue[int] | None":
     return cores
 
 
-def _become(worker: _Worker, cores: "SimpleQueue[int] | None") -> None:
+def _start_worker(worker: _Worker, cores: "SimpleQueue[int] | None") -> None:
     global _worker
     _worker = worker
     if cores:
         os.sched_setaffinity(0, {cores.get()})
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -24,7 +24,7 @@ class Printer:
     show_hidden: bool
 
     def print_all(self, results: Iterable[Graded], total: int) -> list[Graded]:
-        """Returns the results without their histories, which a large batch has no room for."""
+        """Returns the results without their histories, which would fill the memory in a large batch."""
         printed = []
         for one in _with_progress_bar(results, total) if total > 1 and sys.stderr.isatty() else results:
             self._print(one, alone=total == 1)

@@ -32,7 +32,7 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
 
 def _saves(folder: Path, paths: Sequence[str]) -> Iterator[None]:
     """Yields once when the watch is in place, so that no save goes unseen, and then after each save."""
-    # Many editors save by replacing the file, which only a watch on its folder survives.
+    # Many editors save by replacing the file, which ends a watch on that file. So watch its folder.
     watched = {folder}
     for path in map(Path, paths):
         watched.update(path.glob("**/") if path.is_dir() else [path.resolve().parent])

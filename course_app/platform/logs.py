@@ -13,7 +13,7 @@ import msgspec
 
 _STANDARD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 # Flask (under the app's name) and Waitress put the request's path in their own messages.
-_QUOTE_PATHS = {"course_app", "waitress"}
+_LOGGERS_WITH_PATHS = {"course_app", "waitress"}
 _PATH = re.compile(r"(?<= )(/[^/\s]*/)\S+")
 
 
@@ -24,11 +24,11 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "event": _PATH.sub(r"\1...", event) if record.name in _QUOTE_PATHS else event,
+            "event": _PATH.sub(r"\1...", event) if record.name in _LOGGERS_WITH_PATHS else event,
         }
         entry |= {name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS}
         if record.exc_info and record.exc_info[1]:
-            entry["traceback"] = list(_outline(record.exc_info[1]))
+            entry["traceback"] = list(_frames_and_type(record.exc_info[1]))
         return msgspec.json.encode(entry, enc_hook=str).decode()
 
 
@@ -41,10 +41,10 @@ def configure_logging() -> None:
     logging.captureWarnings(True)
 
 
-def _outline(error: BaseException) -> Iterator[str]:
+def _frames_and_type(error: BaseException) -> Iterator[str]:
     """Where it was raised and its type, but not its message, which may quote a password or a submission."""
     if error.__cause__:
-        yield from _outline(error.__cause__)
+        yield from _frames_and_type(error.__cause__)
     for frame, line in traceback.walk_tb(error.__traceback__):
         yield f"{frame.f_code.co_filename}:{line} in {frame.f_code.co_name}"
     yield f"{type(error).__module__}.{type(error).__qualname__}"
