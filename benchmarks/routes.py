@@ -23,7 +23,8 @@ class Visitor:
         return [self._request("GET", path, **options) for path in paths][-1]
 
     def post(self, path, timed=True, **form):
-        return self._request("POST", path, timed, data=form | {"csrf_token": csrf_token(self.http)})
+        tokens = {"csrf_token": csrf_token(self.http), "form_key": uuid.uuid4().hex}
+        return self._request("POST", path, timed, data=form | tokens)
 
     def fill_in(self, path, **form):
         self.get(path)

@@ -111,6 +111,7 @@ def _manage_account(site, user):
     user.post("/account/tokens/revoke", id=_newest(Token.id, Token.purpose == Purpose.API))
     # A student with a term's work, since that is what a deletion has to remove.
     link = password_link(site.students.pop(0))
+    db.commit()
     user.fill_in(link[link.index("/password/") :], password=PASSWORD)
     user.post("/account/delete", confirm=PASSWORD)
 

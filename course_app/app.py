@@ -8,6 +8,7 @@ from flask import Flask, url_for
 from course_app.platform.assets import serve_assets
 from course_app.platform.base_app import create_base_app
 from course_app.platform.errors import explain_errors
+from course_app.platform.forms.once import accept_forms_once
 from course_app.platform.hosts import refuse_bad_hosts
 from course_app.platform.limits import limit_rates
 from course_app.platform.security import protect
@@ -23,6 +24,7 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_env.globals["page_url"] = cache(url_for)  # For links that every reader gets, such as the header's.
 
     serve_assets(app)
+    accept_forms_once(app)
     protect(app, settings)
     limit_rates(app, settings)
     explain_errors(app)

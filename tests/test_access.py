@@ -35,16 +35,20 @@ EXPECTED = {
     "operations.metrics": NOBODY,
     "accounts.account": SIGNED_IN,
     "accounts.change_password": SIGNED_IN,
+    "accounts.create_account": ANYONE,
+    "accounts.create_first_instructor": NOBODY,
     "accounts.create_token": SIGNED_IN,
     "accounts.delete": SIGNED_IN,
     "accounts.export": SIGNED_IN,
     "accounts.first_instructor": NOBODY,
     "accounts.login": SIGNED_IN,
+    "accounts.password_link": NOBODY,
     "accounts.revoke_token": (SIGN_IN, OK, UNSEEN, UNSEEN, UNSEEN),
     "accounts.set_password": NOBODY,
     "accounts.sign_in": ANYONE,
     "accounts.sign_out": ANYONE,
     "accounts.sign_up": ANYONE,
+    "accounts.start_login": ANYONE,
     "reading.answer": NOBODY,  # The small course has no quick check, and a real one is open to anyone.
     "reading.file": NOBODY,  # The address names a solution.
     "reading.glossary": ANYONE,
@@ -68,6 +72,8 @@ EXPECTED = {
     "workbench.progress": SIGNED_IN,
     "tutor.ask": (SIGN_IN, UNSEEN, UNSEEN, UNSEEN, UNSEEN),
     "tutor.guide": ANYONE,
+    "classes.accept_code": ANYONE,
+    "classes.accept_invitation": NOBODY,
     "classes.create": INSTRUCTORS,
     "classes.index": SIGNED_IN,
     "classes.invitation": NOBODY,
@@ -77,12 +83,13 @@ EXPECTED = {
 } | {
     f"classes.teaching.{view}": OWN_INSTRUCTOR
     for views in (
-        ("students", "preview_roster", "import_roster", "match_students", "invitations_csv"),
+        ("students", "choose_roster", "preview_roster", "import_roster", "match_students", "invitations_csv"),
         ("student", "renew_invitation", "reset_password", "remove_student"),
-        ("assignments", "edit_assignment", "delete_assignment", "grant_extension", "withdraw_extension"),
+        ("assignments", "edit_assignment", "save_assignment", "delete_assignment"),
+        ("grant_extension", "withdraw_extension"),
         ("gradebook", "gradebook_csv", "insights", "work"),
         ("regrades", "start", "regrade", "apply", "discard"),
-        ("settings", "renew_code", "add_instructor", "remove_instructor", "delete"),
+        ("settings", "save_settings", "renew_code", "add_instructor", "remove_instructor", "delete"),
     )
     for view in views
 }

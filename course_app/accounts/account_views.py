@@ -1,14 +1,13 @@
 """The signed-in user's own page: password, API tokens, export and deletion."""
 
-from flask import Blueprint, abort, flash, redirect, request, send_file, url_for
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from course_app.accounts import logins, own_data, tokens, users
-from course_app.accounts.forms import render_form
 from course_app.accounts.links import site_url
 from course_app.accounts.logins import browser_login_required, current_user, login_required
-from course_app.accounts.rules import Refused
 from course_app.accounts.throttle import throttle_own_password
+from course_app.platform.forms.refusals import form_on
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
 
@@ -23,38 +22,34 @@ def add_routes(blueprint: Blueprint) -> None:
 
 
 @login_required
-def account() -> ResponseReturnValue:
-    return _account_page()
+def account(new_token: str | None = None) -> ResponseReturnValue:
+    return render_template(
+        "accounts/account.html", tokens=tokens.api_tokens(current_user), new_token=new_token, site=site_url()
+    )
 
 
 @browser_login_required
 @throttle_own_password
+@form_on(account)
 def change_password() -> ResponseReturnValue:
-    try:
-        users.confirm_password(current_user, request.form["current"], field="current")
-        users.set_password(current_user, request.form["password"])
-    except Refused as refusal:
-        return _account_page(refusal)
+    users.confirm_password(current_user, request.form["current"], field="current")
+    users.set_password(current_user, request.form["password"])
     logins.sign_in(current_user)
     flash("Your password is changed, and every other browser is signed out.")
     return redirect(url_for(".account"))
 
 
 @browser_login_required
+@limiter.limit("100 per day")  # The reply is a whole page, which its receipt keeps.
+@form_on(account)
 def create_token() -> ResponseReturnValue:
-    try:
-        secret = tokens.issue_api_token(current_user, request.form["label"])
-    except Refused as refusal:
-        return _account_page(refusal)
-    db.commit()
-    return _account_page(new_token=secret)
+    return account(tokens.issue_api_token(current_user, request.form["label"]))
 
 
 @browser_login_required
 def revoke_token() -> ResponseReturnValue:
-    chosen = request.form["id"]
-    db.delete(next((token for token in tokens.api_tokens(current_user) if str(token.id) == chosen), None) or abort(404))
-    db.commit()
+    by_id = {str(token.id): token for token in tokens.api_tokens(current_user)}
+    db.delete(by_id.get(request.form["id"]) or abort(404, "You have no such token. It may have been revoked already."))
     flash("The token is revoked.")
     return redirect(url_for(".account"))
 
@@ -67,18 +62,10 @@ def export() -> ResponseReturnValue:
 
 @browser_login_required
 @throttle_own_password
+@form_on(account)
 def delete() -> ResponseReturnValue:
-    try:
-        users.confirm_password(current_user, request.form["confirm"], field="confirm")
-    except Refused as refusal:
-        return _account_page(refusal)
+    users.confirm_password(current_user, request.form["confirm"], field="confirm")
     own_data.delete_account(current_user)
     logins.sign_out()
     flash("Your account and all its work are deleted.")
     return redirect("/")
-
-
-def _account_page(refusal: Refused | None = None, new_token: str | None = None) -> ResponseReturnValue:
-    return render_form(
-        "accounts/account.html", refusal, tokens=tokens.api_tokens(current_user), new_token=new_token, site=site_url()
-    )

@@ -4,9 +4,9 @@ from flask import has_request_context, request
 from sqlalchemy import delete
 
 from course_app.accounts.models import Purpose, Token, User
-from course_app.accounts.rules import Refused
 from course_app.accounts.tokens import is_live, issue_token, revoke_tokens, spend_token, token_holder
 from course_app.accounts.users import authenticate, create_vouched, has_instructor, set_password
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import LOCAL_URL, current_settings
 from course_app.platform.storage.database import db
 
@@ -17,10 +17,9 @@ def site_url() -> str:
 
 
 def password_link(user: User) -> str:
-    """A link that sets the user's password. It replaces any earlier one."""
+    """A link that sets the user's password. It replaces any earlier one. The caller commits."""
     revoke_password_links(user)
     secret = issue_token(Purpose.PASSWORD, user)
-    db.commit()
     return f"{site_url()}/password/{secret}"
 
 
@@ -65,4 +64,4 @@ def redeem_first_instructor_link(secret: str, email: str, name: str, password: s
 
 def _spend(purpose: Purpose, secret: str) -> None:
     if not spend_token(purpose, secret):
-        raise Refused("password", "This link has just been used.")
+        raise Refused(None, "This link has just been used.")

@@ -12,7 +12,7 @@ from course_app.accounts.models import Purpose, User
 from course_app.accounts.tokens import LIFETIMES, issue_token, spend_token, token_holder
 from course_app.platform.api import bearer_token, wants_json
 from course_app.platform.caller import identify_callers
-from course_app.platform.storage.database import db
+from course_app.platform.csrf import restart_session
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -61,16 +61,16 @@ def instructor_required(view: Callable[P, R]) -> Callable[P, R]:
 
 
 def sign_in(user: User) -> None:
-    """Start a login in this browser, and commit. Logins are rows, so ending one ends every copy of its cookie."""
-    _end_login()
+    """Start a login in this browser. Logins are rows, so ending one ends every copy of its cookie."""
+    sign_out()
     session["login"] = issue_token(Purpose.LOGIN, user)
     session.permanent = True
-    db.commit()
 
 
 def sign_out() -> None:
-    _end_login()
-    db.commit()
+    if secret := session.get("login"):
+        spend_token(Purpose.LOGIN, secret)
+    restart_session()
 
 
 def identify_users(app: Flask) -> None:
@@ -79,18 +79,12 @@ def identify_users(app: Flask) -> None:
     identify_callers(app, lambda: current_user.id if current_user.is_authenticated else None)
 
 
-def _end_login() -> None:
-    if secret := session.get("login"):
-        spend_token(Purpose.LOGIN, secret)
-    session.clear()
-
-
 def _user_or_visitor() -> User | Visitor:
     """Looked up on first use, so that a page which never asks works while the database is down."""
-    if "user" not in g:
+    if "caller" not in g:
         user = _identify()
-        g.user, g.user_id = user or Visitor(), user and user.id  # The request's log line reads `user_id`.
-    return cast(User | Visitor, g.user)
+        g.caller, g.user_id = user or Visitor(), user and user.id  # The request's log line reads `user_id`.
+    return cast(User | Visitor, g.caller)
 
 
 def _identify() -> User | None:

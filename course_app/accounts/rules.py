@@ -3,20 +3,14 @@
 import re
 import unicodedata
 
+from course_app.platform.forms.refusals import Refused
+
 MAX_EMAIL = 254
 MAX_NAME = 100
 MIN_PASSWORD = 8
 MAX_PASSWORD = 256
 
 _EMAIL = re.compile(r'[^\s@<>,;"]+@[^\s@<>,;".]+(\.[^\s@<>,;".]+)*')
-
-
-class Refused(ValueError):
-    """What the user entered cannot be accepted. `field` names the input at fault."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field, self.message = field, message
 
 
 def normal_email(text: str) -> str:

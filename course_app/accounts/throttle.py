@@ -7,7 +7,8 @@ from typing import ParamSpec, TypeVar
 from flask import request
 from werkzeug import Response
 
-from course_app.accounts.rules import Refused, normal_email
+from course_app.accounts.rules import normal_email
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.limits import client_address, limiter
 
 P = ParamSpec("P")

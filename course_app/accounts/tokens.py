@@ -8,7 +8,8 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, bindparam, delete, or_, select
 
 from course_app.accounts.models import Purpose, Token, User
-from course_app.accounts.rules import Refused, normal_name
+from course_app.accounts.rules import normal_name
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
 MAX_API_TOKENS = 50

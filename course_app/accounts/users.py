@@ -7,8 +7,9 @@ from sqlalchemy.exc import IntegrityError
 
 from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.passwords import hash_password, password_matches
-from course_app.accounts.rules import MAX_NAME, Refused, normal_email, normal_name
+from course_app.accounts.rules import MAX_NAME, normal_email, normal_name
 from course_app.accounts.tokens import revoke_tokens
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
 TAKEN = "An account with this address exists. Sign in, or use your invitation link if you have one."

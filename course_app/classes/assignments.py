@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select
 
-from course_app.accounts.rules import Refused, normal_name
+from course_app.accounts.rules import normal_name
 from course_app.classes.deadlines import add_days, parse_due, spell
 from course_app.classes.models import Assignment, Classroom, Extension, Student
 from course_app.course.current import current_course
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
 
@@ -43,12 +44,12 @@ def grant_extension(assignment: Assignment, student: Student, *, days: int | Non
     if days is not None and not until:
         due = add_days(assignment.due, days)
     elif until and days is None:
-        due = parse_due(until)
+        due = parse_due(until, field="until")
     else:
         raise Refused("days", "Give either a number of extra days or a new due date.")
     if due <= assignment.due:
         usual = spell(assignment.due, student.classroom.time_zone)
-        raise Refused("due", f"An extension must end after the class's due date, {usual}.")
+        raise Refused("until", f"An extension must end after the class's due date, {usual}.")
     return db.merge(Extension(assignment_id=assignment.id, student_id=student.id, due=due))
 
 
@@ -71,12 +72,12 @@ def exercise_title(exercise_id: str) -> str:
 def _checked_exercises(classroom: Classroom, assignment: Assignment, chosen: Sequence[str]) -> list[str]:
     """In course order. An exercise has one due date in a class, so "late" has one meaning."""
     if not chosen:
-        raise Refused("exercises", "Choose at least one exercise.")
+        raise Refused(None, "Choose at least one exercise.")
     known = dict.fromkeys([*current_course().exercises, *assignment.exercises])
     taken = assigned_elsewhere(classroom, assignment)
     for exercise in chosen:
         if exercise not in known:
-            raise Refused("exercises", f"The course has no exercise {exercise!r}.")
+            raise Refused(None, f"The course has no exercise {exercise!r}.")
         if exercise in taken:
-            raise Refused("exercises", f"{exercise_title(exercise)} is already part of {taken[exercise]}.")
+            raise Refused(None, f"{exercise_title(exercise)} is already part of {taken[exercise]}.")
     return [exercise for exercise in known if exercise in chosen]

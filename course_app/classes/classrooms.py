@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import delete, func, select
 
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused, normal_name
+from course_app.accounts.rules import normal_name
 from course_app.accounts.users import users_with
 from course_app.classes.deadlines import parse_zone
 from course_app.classes.joining import normal_code
 from course_app.classes.models import Classroom, Student, Teacher, taught_by
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Nothing that looks like something else on a projector.
@@ -69,10 +70,10 @@ def find_class(name_or_code: str) -> Classroom:
     by_code = select(Classroom).filter_by(join_code=normal_code(name_or_code))
     found = classes_named(name_or_code) or db.scalars(by_code).all()
     if not found:
-        raise Refused("class", f"No class is named {name_or_code}. See them all with: retrylab class list")
+        raise Refused(None, f"No class is named {name_or_code}. See them all with: retrylab class list")
     if len(found) > 1:
         codes = ", ".join(classroom.join_code for classroom in found)
-        raise Refused("class", f"Several classes are named {name_or_code}. Name one by its join code: {codes}")
+        raise Refused(None, f"Several classes are named {name_or_code}. Name one by its join code: {codes}")
     return found[0]
 
 
@@ -100,6 +101,6 @@ def stop_teaching(user: User) -> None:
 
 def remove_teacher(classroom: Classroom, user_id: int) -> None:
     if all(teacher.id == user_id for teacher in classroom.teachers):
-        raise Refused("teacher", "A class needs an instructor. Add another first, or delete the class.")
+        raise Refused(None, "A class needs an instructor. Add another first, or delete the class.")
     withdraw_reset_links(Student.class_id == classroom.id)
     db.execute(delete(Teacher).filter_by(class_id=classroom.id, user_id=user_id))

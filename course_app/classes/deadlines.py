@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from course_app.accounts.rules import Refused
+from course_app.platform.forms.refusals import Refused
 
 END_OF_DAY = time(23, 59)
 YEARS = range(2000, 2200)
@@ -23,17 +23,17 @@ def parse_zone(text: str) -> str:
     raise Refused("time_zone", f"{text!r} is not a time zone. Use a name such as America/New_York or Europe/Berlin.")
 
 
-def parse_due(text: str) -> datetime:
+def parse_due(text: str, *, field: str = "due") -> datetime:
     """Read an ISO date with an optional time. A date alone means the end of that day."""
     day, _, clock = text.strip().replace("T", " ").partition(" ")
     try:
         due = datetime.combine(date.fromisoformat(day), time.fromisoformat(clock.strip()) if clock else END_OF_DAY)
     except ValueError:
-        raise Refused("due", f"{text!r} is not a due date. Write it as 2027-11-06 or 2027-11-06 20:00.") from None
+        raise Refused(field, f"{text!r} is not a due date. Write it as 2027-11-06 or 2027-11-06 20:00.") from None
     if due.tzinfo:
-        raise Refused("due", f"Leave the offset out of {text!r}: due dates are in the class's time zone.")
+        raise Refused(field, f"Leave the offset out of {text!r}: due dates are in the class's time zone.")
     if due.year not in YEARS:
-        raise Refused("due", f"Check the year in {text!r}.")
+        raise Refused(field, f"Check the year in {text!r}.")
     return due.replace(second=0, microsecond=0)
 
 

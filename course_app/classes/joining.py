@@ -6,10 +6,10 @@ from sqlalchemy import delete, select, update
 
 from course_app.accounts.links import revoke_password_links, site_url
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused
 from course_app.classes.models import Classroom, Extension, Student
 from course_app.classes.resets import withdraw_reset_links
 from course_app.grading.progress import lock_learners
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
 
@@ -42,7 +42,7 @@ def new_invitation() -> str:
 
 def renew_invitation(student: Student) -> None:
     if not student.is_listed:
-        raise Refused("student", "Only someone on the roster can be invited.")
+        raise Refused(None, "Only someone on the roster can be invited.")
     student.invitation = new_invitation()
 
 
@@ -58,7 +58,7 @@ def accept_invitation(student: Student, user: User) -> None:
     """Give the place to the link's holder. Whoever had it stays in the class, off the roster."""
     unspent = update(Student).filter_by(id=student.id, invitation=student.invitation)
     if not db.scalar(unspent.values(invitation=None).returning(Student.id)):
-        raise Refused("invitation", "This invitation has just been used.")
+        raise Refused(None, "This invitation has just been used.")
     _prepare_to_join(user)
     if student.user_id not in (None, user.id):
         displaced, joined_at = db.get_one(User, student.user_id), student.joined_at
@@ -68,7 +68,7 @@ def accept_invitation(student: Student, user: User) -> None:
     earlier = place_of(user.id, student.class_id)
     if earlier and earlier is not student:
         if earlier.is_listed:
-            raise Refused("invitation", f"Your account is already in this class, as {earlier.label}.")
+            raise Refused(None, f"Your account is already in this class, as {earlier.label}.")
         match_to_roster(earlier, student)
     student.user_id, student.joined_at = user.id, utc_now()
 
@@ -76,7 +76,7 @@ def accept_invitation(student: Student, user: User) -> None:
 def match_to_roster(joined: Student, listed: Student) -> None:
     """Two places are one person. The invitation stays good, so a mistaken match locks nobody out."""
     if joined.is_listed or listed.user_id is not None:
-        raise Refused("student", "Match someone who joined by code with someone on the roster who has not joined.")
+        raise Refused(None, "Match someone who joined by code with someone on the roster who has not joined.")
     for extension in db.scalars(select(Extension).filter_by(student_id=joined.id)).all():
         rival = db.get(Extension, (extension.assignment_id, listed.id))
         due = max(extension.due, rival.due) if rival else extension.due

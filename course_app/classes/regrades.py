@@ -5,12 +5,12 @@ regrade takes away, until they regrade too.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import Row, Select, delete, func, select
 
-from course_app.accounts.rules import Refused
 from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student
 from course_app.classes.roster import accounts_in, students_of
 from course_app.course.current import current_course
@@ -27,6 +27,7 @@ from course_app.grading.regrading import (
     preview_regrade,
     start_regrade,
 )
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
 
@@ -90,18 +91,32 @@ def apply_to_class(classroom: Classroom, regrade: Regrade) -> None:
     db.execute(delete(KeptPass).filter_by(class_id=classroom.id, exercise=regrade.exercise))
     regraded = select(Submission.id).join(StoredVerdict).where(StoredVerdict.regrade_id == regrade.id)
     if db.scalar(regraded.where(Submission.user_id.not_in(accounts_in(classroom))).limit(1)):
-        raise RegradeRefused("Someone has left the class since this regrade began. Discard it and start another.")
+        raise Refused(None, "Someone has left the class since this regrade began. Discard it and start another.")
     for change in preview_regrade(regrade).changes:
         before, after = change.passed_at_before, change.passed_at_after
         if before and (after is None or after > before):
             _keep_elsewhere(classroom, change.user_id, regrade.exercise, before)
-    apply_regrade(regrade, _served(regrade.exercise).spec.version)
+    with _as_form_refusal():
+        apply_regrade(regrade, _served(regrade.exercise).spec.version)
+
+
+def discard_preview(regrade: Regrade) -> None:
+    with _as_form_refusal():
+        discard_regrade(regrade)
 
 
 def discard_open_regrades(classroom: Classroom) -> None:
     for regrade in regrades_of(classroom):
         if regrade.applied_at is None:
             discard_regrade(regrade)
+
+
+@contextmanager
+def _as_form_refusal() -> Iterator[None]:
+    try:
+        yield
+    except RegradeRefused as refusal:
+        raise Refused(None, str(refusal)) from refusal
 
 
 def _kept_passes(classroom: Classroom) -> Sequence[Row[KeptPass, datetime | None]]:
@@ -133,4 +148,4 @@ def _of(classroom: Classroom) -> Select[Regrade]:
 def _served(exercise_id: str) -> CourseExercise:
     if exercise := current_course().exercises.get(exercise_id):
         return exercise
-    raise Refused("exercise", f"The course has no exercise {exercise_id!r}.")
+    raise Refused(None, f"The course has no exercise {exercise_id!r}.")

@@ -4,9 +4,9 @@ from sqlalchemy import ColumnElement, select
 
 from course_app.accounts.links import password_link, revoke_password_links
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused
 from course_app.classes.models import Student, taught_by
 from course_app.grading.progress import lock_learners
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
 
@@ -27,11 +27,10 @@ def reset_obstacle(student: Student, instructor: User) -> str | None:
 
 
 def issue_reset_link(student: Student, instructor: User) -> str:
-    """Commits."""
     if student.user_id:
         lock_learners(db, [student.user_id])
     if obstacle := reset_obstacle(student, instructor):
-        raise Refused("student", obstacle)
+        raise Refused(None, obstacle)
     return password_link(db.get_one(User, student.user_id))
 
 

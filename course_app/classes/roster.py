@@ -9,11 +9,12 @@ from typing import Literal
 from sqlalchemy import Select, insert, select, update
 
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused, normal_email
+from course_app.accounts.rules import normal_email
 from course_app.classes.joining import invitation_link, new_invitation
 from course_app.classes.models import Classroom, Student
 from course_app.classes.resets import withdraw_reset_links
 from course_app.classes.roster_file import Row
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.spreadsheet import Cell
 from course_app.platform.storage.database import db
 from graders.report.quantities import count

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from course_app.accounts.rules import Refused
+from course_app.platform.forms.refusals import Refused
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
@@ -38,11 +38,11 @@ class Header:
             filled = [c for c in columns if any("@" in row[c] for row in rows if c < len(row))]
             if len(filled) > 1:
                 rivals = " and ".join(repr(self.headings[column]) for column in filled)
-                raise Refused("file", f"Line {self.line}: {rivals} each hold addresses. Head only the right one Email.")
+                raise Refused(None, f"Line {self.line}: {rivals} each hold addresses. Head only the right one Email.")
             if filled:
                 return filled[0]
         heading = self.headings[(self.email + self.other_email + self.login)[0]]
-        raise Refused("file", f"The column {heading!r} holds no email addresses. Add them in a column headed Email.")
+        raise Refused(None, f"The column {heading!r} holds no email addresses. Add them in a column headed Email.")
 
 
 def find_header(lines: Sequence[str]) -> Header:
@@ -55,9 +55,7 @@ def find_header(lines: Sequence[str]) -> Header:
         if (header := _read_header(number, line, separator))
     ]
     if not candidates:
-        raise Refused(
-            "file", "No column is headed Email. Put a row of headings above the students, such as: Name,Email"
-        )
+        raise Refused(None, "No column is headed Email. Put a row of headings above the students, such as: Name,Email")
     return max(candidates, key=lambda header: (bool(header.name), bool(header.email), len(header.headings)))
 
 

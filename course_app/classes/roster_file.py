@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from course_app.accounts.rules import MAX_EMAIL, Refused, normal_email, normal_name
+from course_app.accounts.rules import MAX_EMAIL, normal_email, normal_name
 from course_app.classes.roster_columns import Header, find_header
+from course_app.platform.forms.refusals import Refused
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 10_000
@@ -32,22 +33,22 @@ class Row:
 
 def decode_roster(data: bytes) -> str:
     if len(data) > MAX_BYTES:
-        raise Refused("file", f"The file is over {MAX_BYTES // 1_000_000} MB. Keep only the name and email columns.")
+        raise Refused(None, f"The file is over {MAX_BYTES // 1_000_000} MB. Keep only the name and email columns.")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise Refused("file", f"The file is not UTF-8 text. {HOW_TO_SAVE}") from None
+        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}") from None
 
 
 def read_roster(text: str) -> list[Row]:
     """One row for each student or mistake. Raises `Refused` if the file as a whole cannot be read."""
     if "\0" in text:
-        raise Refused("file", f"The file is not UTF-8 text. {HOW_TO_SAVE}")
+        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}")
     lines = io.StringIO(text, newline=None).readlines()
     header = find_header(lines)
     records = dict(_records(lines, header))
     if not records:
-        raise Refused("file", f"There are no students below the headings on line {header.line}.")
+        raise Refused(None, f"There are no students below the headings on line {header.line}.")
     column = header.email_column(list(records.values()))
     rows = (_read_row(line, cells, header, column) for line, cells in records.items())
     return list(_without_repeats(row for row in rows if row))
@@ -61,11 +62,11 @@ def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[s
         for cells in reader:
             if any(cell.strip() for cell in cells) and cells != header.headings:
                 if (count := count + 1) > MAX_ROWS:
-                    raise Refused("file", f"The file has over {MAX_ROWS:,} rows. Import it in parts.")
+                    raise Refused(None, f"The file has over {MAX_ROWS:,} rows. Import it in parts.")
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error:
-        raise Refused("file", f'Line {line} has a stray quotation mark (") or a huge cell. {HOW_TO_SAVE}') from None
+        raise Refused(None, f'Line {line} has a stray quotation mark (") or a huge cell. {HOW_TO_SAVE}') from None
 
 
 def _read_row(line: int, cells: list[str], header: Header, email_column: int) -> Row | None:

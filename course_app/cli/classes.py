@@ -11,7 +11,6 @@ from course_app.classes.models import Classroom
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site
 from course_app.grading.models import Regrade
-from course_app.grading.regrading import RegradeRefused, discard_regrade
 from course_app.platform.storage.database import db
 from graders.report.quantities import count
 
@@ -103,15 +102,12 @@ def regrade(class_name: str, exercise: str, ending: str | None) -> None:
         classroom = classrooms.find_class(class_name)
         begun = regrades.begin_regrade(classroom, exercise)
         db.commit()
-        try:
-            if ending == "discard":
-                discard_regrade(begun)
-            else:
-                _print_preview(classroom, begun)
-            if ending == "apply":
-                regrades.apply_to_class(classroom, begun)
-        except RegradeRefused as refusal:
-            raise CannotRun(str(refusal)) from refusal
+        if ending == "discard":
+            regrades.discard_preview(begun)
+        else:
+            _print_preview(classroom, begun)
+        if ending == "apply":
+            regrades.apply_to_class(classroom, begun)
         db.commit()
         outcomes = {"apply": "Applied.", "discard": "Discarded."}
         click.echo(

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import OperationalError
 
-from course_app.accounts.rules import Refused
 from course_app.cli import CannotRun
 from course_app.course.current import attach_course
 from course_app.platform.base_app import create_base_app
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import Settings
 
 

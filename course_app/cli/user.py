@@ -29,7 +29,7 @@ def add(email: str, instructor: bool, operator: bool, name: str | None) -> None:
         added = create_vouched(email, name, is_instructor=instructor, is_operator=operator)
         if added.namesake:
             click.echo("Somebody has signed up with this address. Their account stays apart from this one.", err=True)
-        click.echo(password_link(added))
+        _print_link(added)
 
 
 @user.command()
@@ -38,7 +38,7 @@ def add(email: str, instructor: bool, operator: bool, name: str | None) -> None:
 def reset(email: str, user_id: int | None) -> None:
     """Print a one-time link that sets a new password."""
     with open_site():
-        click.echo(password_link(_find(email, user_id)))
+        _print_link(_find(email, user_id))
 
 
 @user.command()
@@ -50,6 +50,12 @@ def token(email: str, user_id: int | None) -> None:
         secret = issue_api_token(_find(email, user_id), "Issued by the operator")
         db.commit()
         click.echo(secret)
+
+
+def _print_link(user: User) -> None:
+    link = password_link(user)
+    db.commit()
+    click.echo(link)
 
 
 def _find(email: str, user_id: int | None) -> User:

@@ -18,7 +18,7 @@ from course_app.platform.storage.schema import all_tables, known_revisions, lock
 
 ROWS_AT_A_TIME = 500
 # A server fills these tables as it starts, so rows in them do not mean that anyone has used the site.
-HOUSEKEEPING = {"site_secrets", "served_course", "tokens"}
+HOUSEKEEPING = {"site_secrets", "served_course", "tokens", "form_receipts"}
 
 
 class BackupError(Exception):

@@ -1,6 +1,6 @@
 """The queue's page: all of it for an operator, and their own students' part for any other instructor."""
 
-from flask import Blueprint, flash, redirect, render_template, url_for
+from flask import Blueprint, after_this_request, flash, redirect, render_template, url_for
 from werkzeug import Response
 
 from course_app.accounts.logins import current_user, instructor_required
@@ -39,7 +39,11 @@ def retry(submission_id: int | None = None) -> Response:
     chosen = [each for each in queue_lists.failed_submissions(current_user) if submission_id in (None, each.id)]
     # Every writer locks learners in the order of their ids, so that no two can deadlock.
     queued = sum(run_again(db, each.id) for each in sorted(chosen, key=lambda each: (each.user_id, each.id)))
-    db.commit()
-    current_dispatcher().remind(queued)
+
+    @after_this_request  # The new jobs are committed by then.
+    def wake_workers(response: Response) -> Response:
+        current_dispatcher().remind(queued)
+        return response
+
     flash(f"Queued {count(queued, 'submission')} again." if queued else "Nothing was left to run again.")
     return redirect(url_for("queue.overview"), 303)

@@ -3,14 +3,12 @@
 import secrets
 from contextlib import suppress
 
-from flask import Flask, Request, Response, abort, current_app, g, request
+from flask import Flask, Request, Response, g, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
-from flask_wtf.csrf import CSRFError, CSRFProtect
 from sqlalchemy.exc import IntegrityError
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from course_app.platform.api import bearer_token, wants_json
-from course_app.platform.caller import caller_id
+from course_app.platform.csrf import refuse_forged_requests
 from course_app.platform.settings import Settings, current_settings
 from course_app.platform.storage.database import db
 from course_app.platform.storage.models import SiteSecret
@@ -40,12 +38,8 @@ def protect(app: Flask, settings: Settings) -> None:
         SESSION_COOKIE_NAME="retrylab",
         SESSION_COOKIE_SAMESITE="Lax",
         SESSION_REFRESH_EACH_REQUEST=False,
-        WTF_CSRF_CHECK_DEFAULT=False,
-        WTF_CSRF_TIME_LIMIT=None,  # An exercise may stay open for days.
-        WTF_CSRF_SSL_STRICT=False,  # The token suffices, and some browsers withhold the referrer.
     )
-    CSRFProtect(app)
-    app.before_request(_check_csrf)
+    refuse_forged_requests(app)
     app.after_request(_add_headers)
     app.add_template_global(csp_nonce)
     if settings.proxies:
@@ -64,20 +58,6 @@ def _cookie_key() -> str:
             db.commit()
         db.rollback()
     return db.get_one(SiteSecret, "cookies").value
-
-
-def _check_csrf() -> None:
-    if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception or bearer_token() is not None:
-        return
-    # A visitor's API call carries no authority to borrow, and an expired login should hear 401 from the view.
-    if request.path.startswith("/api/") and caller_id() is None:
-        return
-    try:
-        current_app.extensions["csrf"].protect()
-    except CSRFError:
-        if wants_json() and caller_id() is None:
-            abort(401, "Sign in to continue.")
-        abort(403, "This page is out of date, or the request came from another site. Reload it and try again.")
 
 
 def _add_headers(response: Response) -> Response:

@@ -5,6 +5,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 
 from course_app.course.model import CourseExercise
+from course_app.grading.progress import lock_learners
 from course_app.platform.storage.database import db
 from course_app.workbench.models import Draft, Snapshot
 
@@ -51,8 +52,11 @@ def list_snapshots(user_id: int, exercise: str) -> list[Snapshot]:
 
 def keep_snapshot(user_id: int, exercise: str, code: str, reason: str) -> None:
     """A text is kept once, under its latest reason, so a repeated request pushes no other text out."""
-    earlier = list_snapshots(user_id, exercise)
+    # Locking and writing come before reading, so that of two requests at once the second sees the first one's row.
+    lock_learners(db, [user_id])
+    db.add(added := Snapshot(user_id=user_id, exercise=exercise, code=code, reason=reason))
+    db.flush()
+    earlier = [snapshot for snapshot in list_snapshots(user_id, exercise) if snapshot is not added]
     staying = [snapshot for snapshot in earlier if snapshot.code != code][: MAX_SNAPSHOTS - 1]
     db.execute(delete(Snapshot).where(Snapshot.id.in_(snapshot.id for snapshot in earlier if snapshot not in staying)))
-    db.add(Snapshot(user_id=user_id, exercise=exercise, code=code, reason=reason))
     db.commit()

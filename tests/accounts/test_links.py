@@ -11,12 +11,18 @@ from tests.fixtures.site import PASSWORD, on_both_databases, sign_in, who_is
 FIRST = {"email": "grace@example.test", "name": "Grace", "password": PASSWORD}
 
 
+def issued_link(user):
+    link = password_link(user)
+    db.commit()
+    return link
+
+
 def path_of(link):
     return re.fullmatch(r"https?://[^/]+(/\S+)\n?", link)[1]
 
 
 def test_a_link_survives_a_look_and_a_weak_password_then_works_once(client, learner, app_context):
-    link = path_of(password_link(learner))
+    link = path_of(issued_link(learner))
     assert learner.email in client.get(link).text
     assert client.post(link, data={"password": "short"}).status_code == 422
     assert client.post(link, data={"password": "a newer password"}).status_code == 302
@@ -27,7 +33,7 @@ def test_a_link_survives_a_look_and_a_weak_password_then_works_once(client, lear
 
 @on_both_databases
 def test_of_many_uses_at_once_one_succeeds(app, learner, app_context):
-    link = path_of(password_link(learner))
+    link = path_of(issued_link(learner))
     with ThreadPoolExecutor(6) as pool:
         replies = pool.map(lambda _: app.test_client().post(link, data={"password": "a newer password"}), range(6))
     assert [reply.status_code for reply in replies].count(302) == 1
@@ -35,7 +41,7 @@ def test_of_many_uses_at_once_one_succeeds(app, learner, app_context):
 
 def test_a_reset_ends_logins_tokens_and_older_links(client, client_for, token_for, learner, app_context):
     browser, token = client_for(learner), token_for(learner)
-    older, newer = path_of(password_link(learner)), path_of(password_link(learner))
+    older, newer = path_of(issued_link(learner)), path_of(issued_link(learner))
     assert client.get(older).status_code == 404
     client.post(newer, data={"password": "a newer password"})
     assert (who_is(browser), who_is(client, token)) == (None, None)

@@ -6,7 +6,7 @@ from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.site import PASSWORD, on_both_databases, who_is
 
 # Tables that hold nothing about any one user. A new table must either cascade from `users` or be named here.
-SHARED = {"site_secrets", "served_course", "classes", "assignments", "regrades", "class_regrades"}
+SHARED = {"form_receipts", "site_secrets", "served_course", "classes", "assignments", "regrades", "class_regrades"}
 
 pytestmark = pytest.mark.usefixtures("app_context")
 

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from course_app.accounts.rules import Refused
 from course_app.classes.deadlines import late_from, parse_due, parse_zone, spell
+from course_app.platform.forms.refusals import Refused
 
 NEW_YORK = "America/New_York"
 

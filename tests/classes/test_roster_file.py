@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_app.accounts.rules import Refused
 from course_app.classes.roster_file import MAX_BYTES, MAX_ROWS, decode_roster, read_roster
+from course_app.platform.forms.refusals import Refused
 
 ZOE, WEI = "zoe@example.edu", "wei@example.edu"
 BOTH = [(ZOE, "Zoë Núñez"), (WEI, "伟 王")]

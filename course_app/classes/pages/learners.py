@@ -1,16 +1,16 @@
 """One's list of classes, and the ways in and out of a class."""
 
-from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask import Blueprint, abort, flash, g, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from course_app.accounts import users
-from course_app.accounts.forms import next_page, render_form
 from course_app.accounts.logins import current_user, instructor_required, login_required, sign_in
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused
+from course_app.accounts.next_page import next_page
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
 from course_app.classes import classrooms, joining
 from course_app.classes.models import Classroom, Student
+from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
 
@@ -27,74 +27,85 @@ throttle_codes = limiter.shared_limit(
 
 @blueprint.get("/classes")
 @login_required
-def index(refusal: Refused | None = None) -> ResponseReturnValue:
-    return render_form("classes/index.html", refusal, taught=classrooms.classes_taught_by(current_user))
+def index() -> ResponseReturnValue:
+    return render_template("classes/index.html", taught=classrooms.classes_taught_by(current_user))
 
 
 @blueprint.post("/classes")
 @instructor_required
+@form_on(index)
 def create() -> ResponseReturnValue:
-    try:
-        classroom = classrooms.create_class(request.form["name"], request.form["time_zone"], [current_user])
-    except Refused as refusal:
-        return index(refusal)
-    db.commit()
+    classroom = classrooms.create_class(request.form["name"], request.form["time_zone"], [current_user])
     return redirect(url_for(".teaching.students", class_id=classroom.id))
 
 
 @blueprint.get("/join")
+@throttle_codes
 def join() -> ResponseReturnValue:
-    if code := joining.normal_code(request.args.get("code", "")):
-        return redirect(url_for(".join_with", code=code, next=request.args.get("next")))
-    return render_form("classes/code.html")
+    if "code" not in request.args:
+        return render_template("classes/code.html")
+    code = _class_with(request.args["code"]).join_code
+    return redirect(url_for(".join_with", code=code, next=request.args.get("next")))
 
 
-@blueprint.route("/join/<code>", methods=["GET", "POST"])
+@blueprint.get("/join/<code>")
+@throttle_codes
+def join_with(code: str) -> ResponseReturnValue:
+    return render_template("classes/join.html", classroom=_class_with(code))
+
+
+@blueprint.post("/join/<code>")
 @throttle_codes
 @throttle_sign_ups
-def join_with(code: str) -> ResponseReturnValue:
-    classroom = joining.class_for_code(code)
-    if classroom is None:
-        return render_form("classes/code.html", Refused("code", UNKNOWN_CODE), code=code)[0], 404
-    if request.method != "POST":
-        return render_form("classes/join.html", classroom=classroom)
-    form = request.form
-    try:
-        user = _signed_in() or users.sign_up(form["email"], form["name"], form["password"])
-    except Refused as refusal:
-        return render_form("classes/join.html", refusal, classroom=classroom)
+@form_on(join_with)
+def accept_code(code: str) -> ResponseReturnValue:
+    classroom, form = _class_with(code), request.form
+    user = _signed_in() or users.sign_up(form["email"], form["name"], form["password"])
     joining.join_class(classroom, user)
     return _welcome(user, classroom)
 
 
-@blueprint.route("/invitations/<token>", methods=["GET", "POST"])
-@throttle_passwords
+@blueprint.get("/invitations/<token>")
 def invitation(token: str) -> ResponseReturnValue:
-    student = joining.invited_student(token) or abort(404, DEAD_INVITATION)
-    if request.method != "POST":
-        return render_form("classes/join.html", classroom=student.classroom, invited=student)
-    try:
-        user = _signed_in() or _invited_account(student)
-        joining.accept_invitation(student, user)
-    except Refused as refusal:
-        return render_form("classes/join.html", refusal, classroom=student.classroom, invited=student)
+    student = _invited_with(token)
+    return render_template("classes/join.html", classroom=student.classroom, invited=student)
+
+
+@blueprint.post("/invitations/<token>")
+@throttle_passwords
+@form_on(invitation)
+def accept_invitation(token: str) -> ResponseReturnValue:
+    student = _invited_with(token)
+    user = _signed_in() or _invited_account(student)
+    joining.accept_invitation(student, user)
     return _welcome(user, student.classroom)
 
 
 @blueprint.post("/classes/<row:class_id>/leave")
 @login_required
 def leave(class_id: int) -> ResponseReturnValue:
-    joining.leave_class(joining.place_of(current_user.id, class_id) or abort(404))
-    db.commit()
+    joining.leave_class(joining.place_of(current_user.id, class_id) or abort(404, "You are not in this class."))
     flash("You have left the class. Your work is still yours.")
     return redirect(url_for(".index"))
+
+
+def _class_with(code: str) -> Classroom:
+    classroom = joining.class_for_code(code)
+    if classroom is None:
+        g.refusal = Refused("code", UNKNOWN_CODE)
+        abort(make_response(render_template("classes/code.html", code=code), 404))
+    return classroom
+
+
+def _invited_with(token: str) -> Student:
+    return joining.invited_student(token) or abort(404, DEAD_INVITATION)
 
 
 def _signed_in() -> User | None:
     if current_user.is_authenticated:
         return db.get_one(User, current_user.id)
     if "password" not in request.form:
-        raise Refused("login", "You were signed out. Sign in again to join.")
+        raise Refused(None, "You were signed out. Sign in again to join.")
     return None
 
 
@@ -108,6 +119,5 @@ def _invited_account(student: Student) -> User:
 def _welcome(user: User, classroom: Classroom) -> ResponseReturnValue:
     if not current_user.is_authenticated:
         sign_in(user)
-    db.commit()
     flash(f"You are in {classroom.name}.")
     return redirect(url_for(".index") if next_page() == "/" else next_page())

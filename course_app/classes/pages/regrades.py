@@ -4,18 +4,18 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from course_app.classes.gradebook import Gradebook
-from course_app.classes.pages.teaching import classroom, done
+from course_app.classes.pages.teaching import classroom, redirect_with
 from course_app.classes.regrades import (
     apply_to_class,
     begin_regrade,
+    discard_preview,
     find_regrade,
     preview_for,
     regradable,
     regrades_of,
 )
 from course_app.grading.models import Regrade
-from course_app.grading.regrading import discard_regrade
-from course_app.platform.storage.database import db
+from course_app.platform.forms.refusals import form_on
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -30,9 +30,9 @@ def regrades() -> ResponseReturnValue:
     return render_template("classes/regrades.html", exercises=regradable(classroom), regrades=regrades_of(classroom))
 
 
+@form_on(regrades)
 def start() -> ResponseReturnValue:
     regrade = begin_regrade(classroom, request.form["exercise"])
-    db.commit()
     return redirect(url_for(".regrade", regrade_id=regrade.id))
 
 
@@ -43,14 +43,16 @@ def regrade(regrade_id: int) -> ResponseReturnValue:
     return render_template("classes/regrade.html", regrade=regrade, preview=preview, changes=changes, book=book)
 
 
+@form_on(regrade)
 def apply(regrade_id: int) -> ResponseReturnValue:
     apply_to_class(classroom, _own_regrade(regrade_id))
-    return done("The new verdicts now count. The earlier ones are kept with each submission.", ".regrades")
+    return redirect_with("The new verdicts now count. The earlier ones are kept with each submission.", ".regrades")
 
 
+@form_on(regrade)
 def discard(regrade_id: int) -> ResponseReturnValue:
-    discard_regrade(_own_regrade(regrade_id))
-    return done("The regrade is discarded. Nothing has changed.", ".regrades")
+    discard_preview(_own_regrade(regrade_id))
+    return redirect_with("The regrade is discarded. Nothing has changed.", ".regrades")
 
 
 def _own_regrade(regrade_id: int) -> Regrade:

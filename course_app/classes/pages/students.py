@@ -3,21 +3,21 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from course_app.accounts.forms import render_form
 from course_app.accounts.logins import current_user
 from course_app.accounts.models import User
-from course_app.accounts.rules import Refused
 from course_app.classes import joining, resets, roster
 from course_app.classes.gradebook import Gradebook
-from course_app.classes.pages.teaching import classroom, done, download, own_student, requested_page
+from course_app.classes.pages.teaching import classroom, download, own_student, redirect_with, requested_page
 from course_app.classes.roster_file import decode_roster, read_roster
+from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.storage.database import db
 from graders.report.quantities import count
 
 
 def add_routes(blueprint: Blueprint) -> None:
     blueprint.get("")(students)
-    blueprint.route("/roster", methods=["GET", "POST"])(preview_roster)
+    blueprint.get("/roster")(choose_roster)
+    blueprint.post("/roster")(preview_roster)
     blueprint.post("/roster/import")(import_roster)
     blueprint.post("/roster/match")(match_students)
     blueprint.get("/invitations.csv")(invitations_csv)
@@ -38,31 +38,35 @@ def students() -> ResponseReturnValue:
     )
 
 
+def choose_roster() -> ResponseReturnValue:
+    return render_template("classes/roster.html")
+
+
+@form_on(choose_roster)
 def preview_roster() -> ResponseReturnValue:
-    if request.method != "POST":
-        return render_form("classes/roster.html")
-    try:
-        upload = request.files.get("file")
-        text = decode_roster(upload.read() if upload else request.form.get("typed", "").encode())
-        plan = roster.plan_import(classroom, read_roster(text))
-    except Refused as refusal:
-        return render_form("classes/roster.html", refusal)
+    upload = request.files.get("file")
+    text = decode_roster(upload.read() if upload else request.form.get("typed", "").encode())
+    plan = roster.plan_import(classroom, read_roster(text))
     return render_template("classes/roster_preview.html", plan=plan, text=text)
 
 
+@form_on(choose_roster)
 def import_roster() -> ResponseReturnValue:
     plan = roster.import_roster(classroom, read_roster(request.form["text"]))
-    return done(plan.summary, ".students")
+    return redirect_with(plan.summary, ".students")
 
 
+@form_on(students)
 def match_students() -> ResponseReturnValue:
     pairs = [pair.partition(":") for pair in request.form.getlist("pair")]
+    if not pairs:
+        raise Refused(None, "Choose at least one student to match.")
     by_id = {str(each.id): each for each in roster.students_of(classroom)}
     for joined, _, listed in pairs:
-        if joined not in by_id or listed not in by_id:
-            raise Refused("pair", "The roster has changed since this page was loaded. Choose again.")
+        if joined == listed or joined not in by_id or listed not in by_id:
+            raise Refused(None, "The roster has changed since this page was loaded. Choose again.")
         joining.match_to_roster(by_id.pop(joined), by_id.pop(listed))
-    return done(f"Matched {count(len(pairs), 'student')} with the roster.", ".students")
+    return redirect_with(f"Matched {count(len(pairs), 'student')} with the roster.", ".students")
 
 
 def invitations_csv() -> ResponseReturnValue:
@@ -81,11 +85,13 @@ def student(student_id: int) -> ResponseReturnValue:
     )
 
 
+@form_on(student)
 def renew_invitation(student_id: int) -> ResponseReturnValue:
     joining.renew_invitation(own_student(student_id))
-    return done("Here is a new invitation. Any earlier one no longer works.", ".student", student_id=student_id)
+    return redirect_with("Here is a new invitation. Earlier ones no longer work.", ".student", student_id=student_id)
 
 
+@form_on(student)
 def reset_password(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     return render_template("classes/reset.html", student=student, link=resets.issue_reset_link(student, current_user))
@@ -94,4 +100,4 @@ def reset_password(student_id: int) -> ResponseReturnValue:
 def remove_student(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     joining.remove_student(student)
-    return done(f"Removed {student.label} from the class.", ".students")
+    return redirect_with(f"Removed {student.label} from the class.", ".students")

@@ -11,11 +11,9 @@ from werkzeug.local import LocalProxy
 from werkzeug.utils import secure_filename
 
 from course_app.accounts.logins import current_user, instructor_required
-from course_app.accounts.rules import Refused
 from course_app.classes.classrooms import taught_class
 from course_app.classes.models import Assignment, Classroom, Student
 from course_app.classes.roster import search
-from course_app.grading.regrading import RegradeRefused
 from course_app.platform.spreadsheet import Cell, csv_file
 from course_app.platform.storage.database import db
 
@@ -47,18 +45,7 @@ def show_class() -> dict[str, object]:
     return {"classroom": g.get("classroom")}
 
 
-@blueprint.errorhandler(Refused)
-@blueprint.errorhandler(RegradeRefused)
-def explain_refusal(refusal: ValueError) -> ResponseReturnValue:
-    """For forms of a field or two. Longer ones show the refusal themselves, and keep what was typed."""
-    db.rollback()
-    flash(str(refusal)[:300], "fail")  # It travels in a cookie.
-    here = url_for(".students", _external=True)
-    return redirect(request.referrer if (request.referrer or "").startswith(here) else here)
-
-
-def done(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
-    db.commit()
+def redirect_with(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
     flash(message)
     return redirect(url_for(endpoint, **values))
 

@@ -24,5 +24,5 @@ async function copy(button) {
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
 }
 
-const zone = document.querySelector("#time_zone");
+const zone = document.querySelector("[data-local-zone]");
 if (zone && !zone.value) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
