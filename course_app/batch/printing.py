@@ -54,5 +54,7 @@ def _with_progress_bar(results: Iterable[Graded], total: int) -> Iterator[Graded
 
 def _summary(batch: list[Graded]) -> str:
     statuses = Counter(one.verdict.status for one in batch)
-    not_graded = f", {statuses['error']:,} not graded" if statuses["error"] else ""
-    return f"{count(len(batch), 'file')}: {statuses['passed']:,} passed, {statuses['failed']:,} failed{not_graded}."
+    files, passed, failed = count(len(batch), "file"), statuses["passed"], statuses["failed"]
+    if not_graded := statuses["error"]:
+        return f"{files}: {passed:,} passed, {failed:,} failed, {not_graded:,} not graded."
+    return f"{files}: {passed:,} passed, {failed:,} failed."

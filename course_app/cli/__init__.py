@@ -62,8 +62,12 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except BadSetting as error:
             raise CannotRun(str(error)) from error
-        except PermissionError as error:
-            raise CannotRun(f"This user may not open {error.filename}. Use a folder that it can reach.") from error
+        except click.FileError as error:
+            raise CannotRun(error.format_message()) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise CannotRun(f"Cannot use '{error.filename}': {error.strerror}.") from error
 
 
 @click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -23,7 +23,7 @@ FAILURES = {
 }
 
 
-def _announce(event: Request | Failure | None) -> None:
+def _print_event(event: Request | Failure | None) -> None:
     if isinstance(event, Request):
         step = event.step
         answer = FAILURES[step.kind] if isinstance(step, Failure) else step.status if isinstance(step, Reply) else 400
@@ -57,7 +57,7 @@ def fake_server(exercise: str, check: str, port: int, case: int, outage: float) 
         server = LiveServer(cases[case - 1].server, loaded.checks_path, port=port, outage_seconds=outage)
         click.echo(f"Playing {check} (case {case} of {len(cases)}) at http://{LOOPBACK}:{server.port}")
         with suppress(KeyboardInterrupt):
-            server.serve(_announce)
+            server.serve(_print_event)
     except AuthorError as error:
         raise CannotRun(str(error)) from error
     except OSError as error:

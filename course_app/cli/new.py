@@ -50,7 +50,7 @@ def exercise(exercise_id: str, *, plain: bool) -> None:
 
 
 def _own_course() -> Path:
-    """The bundled course is the default for serving, but nobody means to write into an installed package."""
+    """The bundled course is the default for serving, but new content must not be written into the installed package."""
     folder = course_folder()
     if folder == BUNDLED_COURSE != Path.cwd() and not os.environ.get("RETRYLAB_COURSE"):
         raise CannotRun("This folder is not a course. Change to one, or make one with `retrylab new course DIR`.")

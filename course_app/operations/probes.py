@@ -13,7 +13,7 @@ def _denied(attempt: str) -> str:
 
 
 def probe(grader: Grader) -> Iterator[tuple[str, str]]:
-    """Each promise of the sandbox, with what is wrong or else nothing."""
+    """Each promise of the sandbox, with what is wrong with it. That text is empty if the promise holds."""
     with tempfile.TemporaryDirectory() as folder:
         secret = Path(folder, "secret")
         secret.write_text("secret")

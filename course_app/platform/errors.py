@@ -6,7 +6,7 @@ from flask import Flask, Response, jsonify, make_response, render_template, requ
 from flask_limiter import RateLimitExceeded
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
-from werkzeug.exceptions import HTTPException, ServiceUnavailable, default_exceptions
+from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from course_app.platform.api import wants_json
 from course_app.platform.limits import seconds_until_allowed
@@ -31,7 +31,7 @@ def explain_errors(app: Flask) -> None:
 
 def _explain(error: HTTPException) -> Response:
     status, message = error.code or 500, error.description
-    if status in PLAIN_MESSAGES and message == default_exceptions[status].description:
+    if status in PLAIN_MESSAGES and "description" not in vars(error):  # It has only the default of its class.
         message = PLAIN_MESSAGES[status]
     if wants_json():
         response = jsonify(error=message)
@@ -55,6 +55,8 @@ def _explain_rate_limit(error: RateLimitExceeded) -> Response:
 
 def _explain_database_outage(error: OperationalError | PoolTimeout) -> Response:
     log.error("database unavailable", extra={"cause": str(getattr(error, "orig", error))})
-    consequence = "" if request.method == "GET" else ", so this may not have been saved"
-    message = f"The database is busy, full or out of reach{consequence}. Try again in a moment."
+    if request.method == "GET":
+        message = "The database is busy, full or out of reach. Try again in a moment."
+    else:
+        message = "The database is busy, full or out of reach, so this may not have been saved. Try again in a moment."
     return _explain(ServiceUnavailable(message, retry_after=2))

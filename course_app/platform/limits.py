@@ -15,7 +15,7 @@ def client_address() -> str:
 
 
 def user_or_address() -> str:
-    """A class shares one address, so a signed-in user is counted alone."""
+    """A whole class may share one network address, so each signed-in user has a count of their own."""
     user_id = caller_id()
     return client_address() if user_id is None else f"user:{user_id}"
 
@@ -32,7 +32,7 @@ def seconds_until_allowed() -> int | None:
 def limit_rates(app: Flask, settings: Settings) -> None:
     app.config["RATELIMIT_STORAGE_URI"] = settings.broker_url or "memory://"
     if settings.broker_url:
-        # While Redis is away, each process counts for itself.
+        # While Redis is down, each process counts for itself.
         app.config["RATELIMIT_IN_MEMORY_FALLBACK_ENABLED"] = True
         app.config["RATELIMIT_SWALLOW_ERRORS"] = True
         app.config["RATELIMIT_STORAGE_OPTIONS"] = {"socket_connect_timeout": 1, "socket_timeout": 1}

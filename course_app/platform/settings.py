@@ -55,7 +55,7 @@ class Settings:
             for setting in fields(cls)
             if (value := environ.get(f"RETRYLAB_{setting.name.upper()}", "").strip())
         }
-        given["data"] = _folder(given["data"]) if "data" in given else _default_data()
+        given["data"] = _folder("DATA", given["data"]) if "data" in given else _default_data()
         given["course"] = course_folder(environ)
         if "url" in given:
             given["url"] = given["url"].rstrip("/")
@@ -69,7 +69,7 @@ class Settings:
 def course_folder(environ: Mapping[str, str] = os.environ) -> Path:
     """RETRYLAB_COURSE, else the course that the current folder is in, else the bundled course."""
     if named := environ.get("RETRYLAB_COURSE", "").strip():
-        return _folder(named)
+        return _folder("COURSE", named)
     here = Path.cwd()
     for folder in (here, *here.parents):
         exercises = folder / "exercises"
@@ -99,15 +99,20 @@ def _require_url(name: str, url: str | None, *schemes: str) -> None:
         return
     try:
         parts = urlsplit(url)
-        sound = url.startswith(f"{parts.scheme}://") and parts.port != 0 and (parts.hostname or parts.path.strip("/"))
+        is_whole = (
+            url.startswith(f"{parts.scheme}://") and parts.port != 0 and (parts.hostname or parts.path.strip("/"))
+        )
     except ValueError:
-        sound = False
-    if not sound or parts.scheme not in schemes:
+        is_whole = False
+    if not is_whole or parts.scheme not in schemes:
         raise BadSetting(f"RETRYLAB_{name} must be a whole URL that begins with {schemes[0]}:// or {schemes[1]}://.")
 
 
-def _folder(text: str) -> Path:
-    return Path(text).expanduser().resolve()
+def _folder(name: str, text: str) -> Path:
+    try:
+        return Path(text).expanduser().resolve()
+    except RuntimeError as error:  # An unknown user after "~", or a loop of symbolic links.
+        raise BadSetting(f"RETRYLAB_{name} does not lead to a folder: {text!r}.") from error
 
 
 def _default_data() -> Path:

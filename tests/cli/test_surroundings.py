@@ -47,7 +47,9 @@ def test_commands_work_from_a_folder_that_their_user_cannot_enter(run_after, set
         assert run.returncode == 0, run.stderr
 
 
-@pytest.mark.parametrize("arguments", ["backup a.db", "new course a", "new lesson a", "grade first-request a.py"])
+@pytest.mark.parametrize(
+    "arguments", ["backup a.db", "new course a", "new lesson a", "grade first-request a.py", "check a"]
+)
 def test_a_path_in_such_a_folder_gets_a_plain_message(run_after, arguments):
     run = run_after(SHUT_OUT, *arguments.split())
     assert run.returncode == 2

@@ -9,12 +9,12 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from course_app.accounts.links import first_instructor_link
 from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.operations.backups import BackupError, back_up, restore
 from course_app.platform.storage.database import current_engine, db, open_database
 from tests.fixtures.rows import every_row, fill_every_table
+from tests.fixtures.server import LiveServer
 from tests.fixtures.site import PASSWORD, on_both_databases
 
 pytestmark = pytest.mark.usefixtures("app_context")
@@ -91,9 +91,9 @@ def test_restore_refuses_to_overwrite_data(retrylab, learner, token_for, file):
 
 def test_a_site_that_was_only_started_counts_as_empty(learner, file, target):
     back_up(current_engine(), file)
-    with create_app(target).app_context():
-        first_instructor_link("http://127.0.0.1:8000")
-        restore(file, current_engine())
+    with LiveServer(target, "--workers", "1"):
+        pass
+    restore(file, open_database(target.database_url))
     assert rows_at(target) == every_row()
 
 

@@ -42,6 +42,7 @@ def test_somebody_elses_course_in_a_folder_above_is_not_used(tmp_path, monkeypat
     [
         ("RETRYLAB_SIGNUP", "closed"),
         ("RETRYLAB_PROXIES", "yes"),
+        ("RETRYLAB_DATA", "~no-such-user/lab"),
         ("RETRYLAB_URL", "lab.example.test"),
         ("RETRYLAB_URL", "https://example.test/lab"),
         ("RETRYLAB_URL", "https://[lab"),

@@ -9,7 +9,7 @@ from course_app.platform.storage.schema import all_tables
 
 
 def render_item(kind: str, item: object, _context: object) -> str | Literal[False]:
-    """Write plain column types into migrations, which must outlive the app's own classes."""
+    """Write plain column types into migrations, so that they still run after the app's own types have changed."""
     return f"sa.{item.impl!r}" if kind == "type" and isinstance(item, TypeDecorator) else False
 
 
