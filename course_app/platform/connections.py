@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser, ParsingError
 
 IDLE_SECONDS = 120
 BUFFER_BUDGET_BYTES = 256 << 20
@@ -14,7 +15,17 @@ MAX_BODY_BYTES = 32 << 20
 PARSED_REQUEST_BYTES = 1024  # Roughly what a request takes in memory while it waits for its turn.
 
 
+class RequestParser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        """On an impossible URL or length, Waitress would log an error and hang up instead of answering 400."""
+        try:
+            super().parse_header(header_plus)
+        except ValueError as error:
+            raise ParsingError("The request's URL or Content-Length is malformed.") from error
+
+
 class ClientConnection(HTTPChannel):
+    parser_class: Any = RequestParser
     has_pipelined = False  # It has sent a request before the last one was answered. No browser does that.
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

@@ -65,7 +65,8 @@ def read_to_the_end(connection):
 
 
 def test_pages_are_served_past_stuck_writes_and_nonsense(server):
-    assert b" 400 " in server.send(b"nonsense\r\n\r\n").recv(100)
+    for nonsense in (b"nonsense", b"GET http://[/ HTTP/1.1", b"GET / HTTP/1.1\r\nContent-Length: " + b"9" * 5000):
+        assert b" 400 " in server.send(nonsense + b"\r\n\r\n").recv(100)
     for _ in range(THREADS + 1):
         server.send(b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\n\r\n")
     assert server.text("/") == "A page"
