@@ -2,7 +2,7 @@
 
 import random
 
-from graders.judge.examiner import MOST_PLAYS
+from graders.judge.player import MOST_PLAYS
 from graders.rules.growth import CROWD, is_growing
 
 SEEDS, LARGE_CROWDS, SMALL_CROWDS, SMALL = 20_000, 9, 6, 3

@@ -48,7 +48,7 @@ def crowd_passes(formula, seed):
         for n in range(5):
             attempts.append(Request(n + 1, now, now, 0, outcome="reset"))
             now += (wait := _function(formula)(uniform, n, wait))
-        crowd.append(Run(None, [Call("", (), "", 0, now, attempts=attempts)], clients=crowd))
+        crowd.append(Run(None, [Call("", 1, (), {}, "", 0, now, attempts=attempts)], clients=crowd))
     try:
         rules.spreads(crowd[0])
         rules.doubles(crowd[0])

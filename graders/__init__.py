@@ -1,11 +1,15 @@
 """Retry Lab's grading engine. These names are the authoring API: see docs/checks.md."""
 
 from graders import rules
+from graders.authoring import catalogue
 from graders.authoring.calls import CANCEL, DB, STORE, call, cancel, clock_jump, function, method, pause, together
 from graders.authoring.checks import case, chance, check
+from graders.authoring.generation import at_every_position, generate, sequences
 from graders.authoring.record import Request, Run
 from graders.protocol import URL
+from graders.rules.policy import RetryPolicy
 from graders.steps import (
+    Step,
     crash,
     cut,
     drip,
@@ -26,10 +30,14 @@ __all__ = [
     "STORE",
     "URL",
     "Request",
+    "RetryPolicy",
     "Run",
+    "Step",
+    "at_every_position",
     "call",
     "cancel",
     "case",
+    "catalogue",
     "chance",
     "check",
     "clock_jump",
@@ -37,6 +45,7 @@ __all__ = [
     "cut",
     "drip",
     "function",
+    "generate",
     "hang_up",
     "http_date",
     "method",
@@ -46,6 +55,7 @@ __all__ = [
     "reply",
     "reset",
     "rules",
+    "sequences",
     "silence",
     "stall",
     "stall_connect",

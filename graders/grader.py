@@ -1,6 +1,6 @@
 """The engine's front door: code goes in, a verdict comes out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -9,15 +9,17 @@ from msgspec.structs import replace
 from graders.authoring.calls import call
 from graders.authoring.checks import Check, case, check
 from graders.authoring.exercise import Exercise
-from graders.authoring.record import Run, Violation
+from graders.authoring.record import Run
 from graders.authoring.scenarios import load_scenarios
 from graders.authoring.trial import Fault
-from graders.judge import diagnosis
-from graders.judge.examiner import BROKEN, Examiner, outcome
+from graders.authoring.violations import Violation
+from graders.judge.blame import fit_to_store
+from graders.judge.examiner import Examiner, not_passed
 from graders.judge.launcher import Launcher
 from graders.judge.observer import Observer
 from graders.judge.submission import Submission
 from graders.model.errors import AuthorError, PlatformFault
+from graders.model.failures.results import UnexpectedException
 from graders.model.source import normalise
 from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
@@ -28,7 +30,7 @@ NOBODY = Observer()
 def snippet(run: Run) -> None:
     """Runs to its end."""
     if run.error:
-        raise Violation(diagnosis.exception(run.error))
+        raise Violation(UnexpectedException(), run.calls[-1])
 
 
 class Grader:
@@ -66,7 +68,7 @@ class Grader:
             checks = exercise.checks_for(source)
         except AuthorError as error:
             return _broken(exercise, error)
-        return self._examine(checks, source, exercise.entry, exercise.checks_path, observer)
+        return self._examine(checks, source, exercise.entry, exercise.checks_path, observer, exercise.literal_messages)
 
     def trial(
         self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = (), observer: Observer = NOBODY
@@ -89,7 +91,10 @@ class Grader:
         script = check(server=server, calls=call())(snippet)
         verdict = self._examine([script], normalise(source), None, scenarios or Path(), observer)
         # A script has no rule to break.
-        return replace(verdict, history=tuple(replace(t, broke_at=None, broke_attempt=None) for t in verdict.history))
+        return replace(
+            verdict,
+            history=tuple(replace(t, broke_at=None, broke_call=None, broke_attempt=None) for t in verdict.history),
+        )
 
     def _launch(self) -> Launcher:
         if self._launcher and self._launcher.template.poll() is not None:
@@ -98,11 +103,17 @@ class Grader:
         return self._launcher
 
     def _examine(
-        self, checks: Sequence[Check], source: str, entry: str | None, path: Path, observer: Observer
+        self,
+        checks: Sequence[Check],
+        source: str,
+        entry: str | None,
+        path: Path,
+        observer: Observer,
+        literal_messages: Collection[str] = (),
     ) -> Verdict:
         try:
             with Submission(self._launch(), source, entry, path, observer) as submission:
-                verdict = Examiner(submission).examine(checks, observer)
+                verdict = Examiner(submission, literal_messages).examine(checks, observer)
                 submission.report_cpu()
                 return verdict
         except (PlatformFault, OSError) as error:
@@ -122,4 +133,4 @@ def _with_faults(original: Check, faults: Sequence[Fault]) -> Check:
 
 
 def _broken(exercise: Exercise, error: AuthorError) -> Verdict:
-    return Verdict("error", tuple(outcome(each, False, BROKEN) for each in exercise.checks), (), str(error))
+    return Verdict("error", tuple(map(not_passed, exercise.checks)), (), fit_to_store(error.defect))

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
-Ending = Literal["complete", "close", "reset", "stall"]
+BodyEnding = Literal["complete", "close", "reset", "stall"]
 DateForm = Literal["standard", "rfc850", "asctime"]
 
 
@@ -45,13 +45,30 @@ class Reply(Step, frozen=True):
     after: float
     chunked: bool
     keep_alive: bool
-    ending: Ending = "complete"
+    ending: BodyEnding = "complete"
     drip_every: float = 0
     drip_size: int = 1
     drip_headers: bool = False
 
+    @property
+    def retry_after_value(self) -> float | HttpDate | None:
+        """Its Retry-After, if that is readable."""
+        for name, value in self.headers:
+            if name.lower() == "retry-after":
+                if isinstance(value, HttpDate):
+                    return value
+                if value.isascii() and value.isdigit() and len(value) < 100:
+                    return float(value)
+        return None
 
-class Failure(Step, frozen=True):
+    @property
+    def retry_after(self) -> float | None:
+        """The seconds that it asks for. A date is sent rounded up to a whole second."""
+        value = self.retry_after_value
+        return value.seconds if isinstance(value, HttpDate) else value
+
+
+class NetworkFault(Step, frozen=True):
     kind: Literal["refuse", "stall_connect", "silence", "reset", "hang_up", "crash"]
     after: float = 0
 
@@ -116,30 +133,30 @@ def stall(answer: Reply) -> Reply:
     return replace(answer, ending="stall")
 
 
-def refuse() -> Failure:
-    return Failure("refuse")
+def refuse() -> NetworkFault:
+    return NetworkFault("refuse")
 
 
-def stall_connect() -> Failure:
+def stall_connect() -> NetworkFault:
     """Neither accept nor refuse the connection."""
-    return Failure("stall_connect")
+    return NetworkFault("stall_connect")
 
 
-def silence() -> Failure:
+def silence() -> NetworkFault:
     """Read the request and never answer."""
-    return Failure("silence")
+    return NetworkFault("silence")
 
 
-def reset(*, after: float = 0) -> Failure:
+def reset(*, after: float = 0) -> NetworkFault:
     """Read the request and reset the connection."""
-    return Failure("reset", after)
+    return NetworkFault("reset", after)
 
 
-def hang_up(*, after: float = 0) -> Failure:
+def hang_up(*, after: float = 0) -> NetworkFault:
     """Read the request and close the connection without a word."""
-    return Failure("hang_up", after)
+    return NetworkFault("hang_up", after)
 
 
-def crash() -> Failure:
+def crash() -> NetworkFault:
     """Read the request and kill the process that sent it."""
-    return Failure("crash")
+    return NetworkFault("crash")

@@ -13,8 +13,9 @@ from course_app.course.references import suggestion
 from course_app.course.task import read_answer
 from graders.authoring.exercise import Exercise
 from graders.grader import Grader
-from graders.model.errors import AuthorError
-from graders.model.verdict import CheckResult, Verdict
+from graders.model.defects import GaveUp, Hung
+from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
+from graders.report import checks, defects
 
 _EXPECTATION = re.compile(r"^# *check: *(\S+) *\n# *message: *(\S.*)$", re.MULTILINE | re.IGNORECASE)
 
@@ -23,15 +24,15 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
     spec, folder = exercise.spec, exercise.spec.folder
     problems = list(lint_checks(spec))
     starter, solution = folder / "starter.py", folder / "solution.py"
-    broken: dict[str, Problem] = {}  # one fault of a check may show on every sample
+    broken: dict[object, Problem] = {}  # one fault of a check may show on every sample
     for path in [solution, starter, *sample_paths(folder, "accepted"), *sample_paths(folder, "mistakes")]:
         if (source := read_answer(path, problems)) is None:
             continue
         verdict = _grade(grader, spec, source)
         if verdict.status == "error":
             remedy = f"Correct it so that it passes or fails an assertion on any answer, {path.name} included."
-            broken.setdefault(verdict.error, authors_fault(verdict, spec.checks_path, remedy))
-            if "It hangs" in verdict.error:
+            broken.setdefault(verdict.defect, authors_fault(verdict, spec.checks_path, remedy))
+            if isinstance(verdict.defect, Hung):
                 break  # every further sample would take as long, and say the same
         elif path == starter:
             problems += _prove_starter(path, verdict)
@@ -49,10 +50,10 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
 
 
 def authors_fault(verdict: Verdict, path: Path, remedy: str) -> Problem:
-    """A verdict with the status "error", whose text begins with the place of the fault."""
-    if place := re.fullmatch(rf"{re.escape(str(path))}(?::(\d+))?: (.*)", verdict.error, re.DOTALL):
-        return Problem.from_error(AuthorError(path, int(place[1] or 1), place[2]), remedy)
-    return Problem(path, 1, verdict.error, "Run `retrylab doctor`, and check again.")
+    """Of a verdict with the status "error". `path` stands in where the platform failed, and no file is at fault."""
+    if verdict.defect and not isinstance(verdict.defect, GaveUp):
+        return Problem.from_defect(verdict.defect, remedy)
+    return Problem(path, 1, defects.explain_with_place(verdict.defect), "Run `retrylab doctor`, and check again.")
 
 
 def _grade(grader: Grader, spec: Exercise, source: str) -> Verdict:
@@ -60,7 +61,11 @@ def _grade(grader: Grader, spec: Exercise, source: str) -> Verdict:
 
 
 def _failures(verdict: Verdict) -> list[CheckResult]:
-    return [check for check in verdict.checks if not check.passed and not check.skipped]
+    return [check for check in verdict.checks if check.has_failed]
+
+
+def _message(verdict: Verdict, check: CheckResult) -> str:
+    return checks.message(check, verdict.timeline_of(check))
 
 
 def _prove_starter(path: Path, verdict: Verdict) -> Iterator[Problem]:
@@ -75,12 +80,12 @@ def _prove_right(path: Path, verdict: Verdict) -> Iterator[Problem]:
         what = "The solution" if path.name == "solution.py" else "This accepted answer"
         also = f"\nIt also fails {', '.join(check.name for check in others)}." if others else ""
         remedy = "Correct it or the check. `retrylab grade` with `--show-hidden` shows each run."
-        yield Problem(path, first.line or 1, f"{what} fails {first.name}: {first.message}{also}", remedy)
+        yield Problem(path, first.line or 1, f"{what} fails {first.name}: {_message(verdict, first)}{also}", remedy)
 
 
 def _prove_mistake(path: Path, source: str, verdict: Verdict) -> Iterator[Problem]:
     results = {check.name: check for check in verdict.checks}
-    failures = "".join(f"\n{check.name}: {check.message}" for check in _failures(verdict))
+    failures = "".join(f"\n{check.name}: {_message(verdict, check)}" for check in _failures(verdict))
     instead = f" It fails:{failures}" if failures else " It passes every check."
     expectations = list(_EXPECTATION.finditer(source))
     if not expectations:
@@ -89,14 +94,16 @@ def _prove_mistake(path: Path, source: str, verdict: Verdict) -> Iterator[Proble
     for expectation in expectations:
         name, fragment = expectation[1], " ".join(expectation[2].split())
         line = source.count("\n", 0, expectation.start()) + 1
+        if SOURCE_CHECK in results and name in results:
+            name = SOURCE_CHECK  # no check runs on a file that does not load, so any of them may be named
         if name not in results:
             remedy = suggestion(name, results, f"Add it, or delete this file. The checks are: {', '.join(results)}.")
             yield Problem(path, line, f"There is no check {name}.", remedy)
         elif results[name].passed or results[name].skipped:
             remedy = "Make that check catch it, or name the check that does."
             yield Problem(path, line, f"This mistake is not caught by {name}.{instead}", remedy)
-        elif fragment not in " ".join(results[name].message.split()):
-            message = f"The message of {name} lacks “{fragment}”. It is: {results[name].message}"
+        elif fragment not in " ".join(_message(verdict, results[name]).split()):
+            message = f"The message of {name} lacks “{fragment}”. It is: {_message(verdict, results[name])}"
             yield Problem(path, line + 1, message, "Quote a fragment of that message, or correct the check.")
 
 

@@ -8,7 +8,9 @@ from course_app.course.model import Lesson, Snippet
 from course_app.course.problems import Problem
 from course_app.reading.answers import same_output
 from graders.grader import Grader
+from graders.model.failures.endings import EndlessWait
 from graders.model.verdict import Verdict
+from graders.report.checks import gist
 
 ELISION = "[...]"
 
@@ -47,10 +49,10 @@ def _prove_snippet(grader: Grader, lesson: Lesson, snippet: Snippet, *, predicte
     if ending != snippet.ending:
         line = snippet.line + (result.line or 0)
         if ending is None:
-            yield Problem(lesson.path, line, f"This snippet cannot run. {result.message}", "Correct its code.")
+            yield Problem(lesson.path, line, f"This snippet cannot run. {gist(result)}", "Correct its code.")
         else:
             option = f"take `{snippet.ending}` off" if ending == "returns" else f"put `{ending}` on"
-            message = f"This snippet {_ENDINGS[ending]}. {result.message}".strip()
+            message = f"This snippet {_ENDINGS[ending]}. {gist(result)}".strip()
             yield Problem(lesson.path, line, message, f"Correct its code or, if that is meant, {option} its fence.")
         return
 
@@ -67,7 +69,7 @@ def _ending(verdict: Verdict) -> str | None:
         return "returns"
     if verdict.history and verdict.history[0].calls and verdict.history[0].calls[-1].outcome == "raised":
         return "raises"
-    return "hangs" if "waits for ever" in verdict.checks[0].message else None
+    return "hangs" if isinstance(verdict.checks[0].failure, EndlessWait) else None
 
 
 def _transcript(verdict: Verdict) -> str:

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from graders.model.source import UnreadableSource, read_source
+from graders.model.defects import Unreadable
+from graders.model.failures.endings import FileTooLarge, NotText
+from graders.model.source import MAX_SOURCE_BYTES, UnreadableSource, read_source
 from graders.model.text import printable
-from graders.model.verdict import CheckResult, Verdict
+from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 
 _LONGEST_PATH = 4096
 _NOT_SUBMISSIONS = ("__pycache__", "__MACOSX", "site-packages")
@@ -34,7 +37,7 @@ def read_files(paths: Iterable[str]) -> list[File]:
         elif found := _python_files(Path(path)):
             files += [_read(str(file)) for file in found]
         else:
-            files.append(_not_graded(path, "This folder holds no .py files."))
+            files.append(_not_graded(path, Unreadable("empty_folder")))
     return files
 
 
@@ -51,15 +54,15 @@ def _read(path: str) -> File:
     try:
         return File(_shown(path), read_source(Path(path)))
     except UnreadableSource as error:
-        if isinstance(error.__context__, OSError):
-            return _not_graded(path, str(error))
+        if error.defect.kind == "system":
+            return _not_graded(path, error.defect)
         # The learner caused a file that is too large or not text, so it fails as a syntax error does.
-        check = CheckResult("source", False, _shown(str(error)), title="The file can be read as Python source")
-        return File(_shown(path), refusal=Verdict("failed", (check,), ()))
+        failure = NotText() if error.defect.kind == "not_text" else FileTooLarge(MAX_SOURCE_BYTES // 1024)
+        return File(_shown(path), refusal=Verdict("failed", (CheckResult(SOURCE_CHECK, False, failure),), ()))
 
 
-def _not_graded(path: str, reason: str) -> File:
-    return File(_shown(path), refusal=Verdict("error", (), (), _shown(reason)))
+def _not_graded(path: str, reason: Unreadable) -> File:
+    return File(_shown(path), refusal=Verdict.not_judged(replace(reason, path=_shown(path))))
 
 
 def _shown(text: str) -> str:

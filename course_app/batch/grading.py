@@ -8,6 +8,7 @@ from pathlib import Path
 from course_app.batch.files import File, Graded
 from graders.authoring.exercise import Exercise, load_exercise
 from graders.grader import Grader
+from graders.model.defects import GaveUp
 from graders.model.errors import PlatformFault
 from graders.model.verdict import Verdict
 
@@ -36,4 +37,4 @@ def with_retries(attempt: Callable[[], Verdict]) -> Verdict:
             return attempt()
         except PlatformFault as fault:
             cause = str(fault)
-    return Verdict("error", (), (), f"The grader failed {_ATTEMPTS} times: {cause}")
+    return Verdict.not_judged(GaveUp(_ATTEMPTS, cause))

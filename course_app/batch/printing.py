@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from course_app.batch.files import Graded
+from graders.report.defects import explain_with_place
 from graders.report.presentation import present
 from graders.report.quantities import count
 from graders.report.terminal import brief_report, report
@@ -34,15 +35,15 @@ class Printer:
         return printed
 
     def _print(self, one: Graded, *, alone: bool) -> None:
-        file, error = one.file, one.verdict.error
-        verdict = one.verdict if self.show_hidden else replace(one.verdict.for_learner(), error=error)
+        file, shown = one.file, present(one.verdict if self.show_hidden else one.verdict.for_learner())
+        if one.verdict.defect:
+            shown["error"] = explain_with_place(one.verdict.defect)
         if self.style == "json":
-            line = {"file": file.name, **present(verdict), **({"error": error} if error else {})}
-            click.echo(msgspec.json.encode(line))
+            click.echo(msgspec.json.encode({"file": file.name, **shown}))
         elif self.style == "verbose":
-            click.echo(report(verdict, file.name, file.source, every_timeline=True) + ("" if alone else "\n"))
+            click.echo(report(shown, file.name, file.source, every_timeline=True) + ("" if alone else "\n"))
         elif self.style == "report":
-            click.echo(report(verdict, file.name, file.source) if alone else brief_report(verdict, file.name))
+            click.echo(report(shown, file.name, file.source) if alone else brief_report(shown, file.name))
 
 
 def _with_progress_bar(results: Iterable[Graded], total: int) -> Iterator[Graded]:

@@ -23,7 +23,7 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
                 exercise = load_exercise(folder)
             except AuthorError as error:
                 last_graded = None
-                yield [Graded(file, Verdict("error", (), (), str(error))) for file in files]
+                yield [Graded(file, Verdict.not_judged(error.defect)) for file in files]
                 continue
             if (files, exercise.version) != last_graded:
                 last_graded = (files, exercise.version)

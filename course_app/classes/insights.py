@@ -13,6 +13,8 @@ from course_app.course.current import current_course
 from course_app.grading.models import FailedCheck, Progress, StoredVerdict, Submission
 from course_app.grading.progress import latest_failures
 from course_app.platform.storage.database import db, utc_now
+from graders.model.verdict import SOURCE_CHECK
+from graders.report.checks import source_title
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,8 @@ class Insights:
         for user_id, failed, name in db.execute(latest_failures().where(self._ours, Progress.passed_at.is_(None))):
             self._failing[user_id, failed].add(name)
         self._titles = {
-            each: {check.name: check.title for check in current_course().exercises[each].spec.checks}
+            each: {SOURCE_CHECK: source_title()}
+            | {check.name: check.title for check in current_course().exercises[each].spec.checks}
             for each in self._exercises
         }
 

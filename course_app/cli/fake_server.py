@@ -11,9 +11,10 @@ from graders.authoring.record import Request
 from graders.judge.live import LOOPBACK, LiveServer
 from graders.model.errors import AuthorError
 from graders.model.text import printable
-from graders.steps import Failure, Reply
+from graders.report.defects import explain_with_place
+from graders.steps import NetworkFault, Reply
 
-FAILURES = {
+FAULTS = {
     "refuse": "refusing connections",
     "stall_connect": "leaving connections unanswered",
     "silence": "staying silent",
@@ -23,13 +24,15 @@ FAILURES = {
 }
 
 
-def _print_event(event: Request | Failure | None) -> None:
+def _print_event(event: Request | NetworkFault | None) -> None:
     if isinstance(event, Request):
         step = event.step
-        answer = FAILURES[step.kind] if isinstance(step, Failure) else step.status if isinstance(step, Reply) else 400
+        answer = (
+            FAULTS[step.kind] if isinstance(step, NetworkFault) else step.status if isinstance(step, Reply) else 400
+        )
         click.echo(printable(f"{event.at:8.2f} s  {event.method} {event.target}: {answer}", 200))
     else:
-        click.echo(f"{'':12}{FAILURES[event.kind] if event else 'accepting connections'}")
+        click.echo(f"{'':12}{FAULTS[event.kind] if event else 'accepting connections'}")
 
 
 @click.command()
@@ -59,6 +62,6 @@ def fake_server(exercise: str, check: str, port: int, case: int, outage: float) 
         with suppress(KeyboardInterrupt):
             server.serve(_print_event)
     except AuthorError as error:
-        raise CannotRun(str(error)) from error
+        raise CannotRun(explain_with_place(error.defect)) from error
     except OSError as error:
         raise CannotRun(f"Cannot listen on port {port}: {error.strerror}.") from error

@@ -15,6 +15,7 @@ from course_app.batch.printing import Printer
 from course_app.cli import CannotRun
 from course_app.platform.settings import course_folder
 from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
+from graders.report.defects import explain_with_place
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 FILES_WORTH_A_PROCESS = 8
@@ -76,7 +77,9 @@ def grade(
         else:
             files = read_files(paths)
             batch = printer.print_all(_results(folder, files, jobs, sandbox=not no_sandbox), len(files))
-    except (AuthorError, PlatformFault, SandboxUnavailable) as error:
+    except AuthorError as error:
+        raise CannotRun(explain_with_place(error.defect)) from error
+    except (PlatformFault, SandboxUnavailable) as error:
         raise CannotRun(str(error)) from error
     except KeyboardInterrupt:
         raise CannotRun("Interrupted before every file was graded.") from None

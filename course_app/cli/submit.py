@@ -5,13 +5,12 @@ import re
 from pathlib import Path
 
 import click
-import msgspec
 
 from course_app.cli import CannotRun
 from course_app.grading.client import Client, SubmitFailed
 from course_app.platform.settings import LOCAL_URL, Settings
 from graders.model.source import UnreadableSource, read_source
-from graders.model.verdict import Verdict
+from graders.report.defects import explain_with_place
 from graders.report.terminal import report
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
@@ -31,8 +30,9 @@ def submit(exercise: str, file: Path) -> None:
     try:
         code = read_source(file)
         submission = Client(url, token, lambda news: click.echo(news, err=True)).submit(exercise, code)
-    except (UnreadableSource, SubmitFailed) as error:
+    except UnreadableSource as error:
+        raise CannotRun(explain_with_place(error.defect)) from error
+    except SubmitFailed as error:
         raise CannotRun(str(error)) from error
-    verdict = msgspec.convert(submission, Verdict)
-    click.echo(report(verdict, str(file), code))
-    raise SystemExit(EXIT_CODES[verdict.status])
+    click.echo(report(submission, str(file), code))
+    raise SystemExit(EXIT_CODES[submission["status"]])

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from graders.model.errors import AuthorError
+from graders.model.defects import AnyDefect
+from graders.report.defects import explain
 
 
 def course_path(path: Path, folder: Path) -> str:
@@ -22,8 +23,8 @@ class Problem:
     remedy: str
 
     @classmethod
-    def from_error(cls, error: AuthorError, remedy: str = "Correct this file, so that it loads.") -> "Problem":
-        return cls(error.path, error.line or 1, f"{error.message.rstrip('.')}.", remedy)
+    def from_defect(cls, defect: AnyDefect, remedy: str = "Correct this file, so that it loads.") -> "Problem":
+        return cls(Path(defect.path), defect.line or 1, f"{explain(defect).rstrip('.')}.", remedy)
 
     def file(self, folder: Path) -> str:
         return course_path(self.path, folder)

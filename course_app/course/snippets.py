@@ -55,7 +55,7 @@ def read_scenarios(document: Document, snippets: Iterable[Snippet | None]) -> fr
     try:
         names = frozenset(load_scenarios(path) if path.exists() else ())
     except AuthorError as error:
-        document.problems.append(Problem.from_error(error))
+        document.problems.append(Problem.from_defect(error.defect))
         return frozenset()
     for snippet in snippets:
         if snippet and snippet.scenario and snippet.scenario not in names:

@@ -31,7 +31,7 @@ def read_exercise(course_folder: Path, folder: Path, problems: list[Problem]) ->
     try:
         spec = load_exercise(folder)
     except AuthorError as error:
-        problems.append(Problem.from_error(error))
+        problems.append(Problem.from_defect(error.defect))
         return None
     return CourseExercise(
         id=folder.name,
@@ -52,7 +52,7 @@ def read_answer(path: Path, problems: list[Problem]) -> str | None:
     try:
         return read_authored(path)
     except AuthorError as error:
-        problems.append(Problem.from_error(error, "It should hold an answer to the exercise."))
+        problems.append(Problem.from_defect(error.defect, "It should hold an answer to the exercise."))
         return None
 
 

@@ -6,13 +6,14 @@ Exercises are named by id and not by foreign key, so no change to the course can
 from datetime import datetime
 from uuid import uuid4
 
-import msgspec
 from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from course_app.platform.storage.compressed import CompressedText
 from course_app.platform.storage.database import Base, utc_now
+from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
+from graders.report.presentation import present
 
 # The statuses that say something about the learner's code. An "error" is ours and costs them nothing.
 JUDGED = ("passed", "failed")
@@ -64,12 +65,12 @@ class StoredVerdict(Base):
     status: Mapped[str]
     score: Mapped[float]
     body: Mapped[str] = mapped_column(
-        CompressedText, info={"export": lambda body: msgspec.json.decode(body, type=Verdict).for_learner()}
+        CompressedText, info={"export": lambda body: present(decode_verdict(body).for_learner())}
     )
 
     @property
     def verdict(self) -> Verdict:
-        return msgspec.json.decode(self.body, type=Verdict)
+        return decode_verdict(self.body)
 
 
 class FailedCheck(Base):

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import msgspec
 from flask import abort
 from sqlalchemy import bindparam, select
 
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import place_in_queue
 from course_app.platform.storage.database import db
-from graders.model.verdict import Verdict
+from graders.model.stored import decode_verdict
 from graders.report.presentation import present
 
 PAGE = 50
@@ -30,7 +29,7 @@ def report(user_id: int, submission_id: int) -> dict[str, Any]:
     shown = dict(row._mapping) if row else abort(404, "You have no such submission.")
     body = shown.pop("body")
     if shown["status"] != "queued":
-        return shown | present(msgspec.json.decode(body, type=Verdict).for_learner())
+        return shown | present(decode_verdict(body).for_learner())
     place = place_in_queue(submission_id)  # None if the verdict came just now
     ahead = place.ahead if place and not place.running else 0
     return shown | {

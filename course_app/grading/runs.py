@@ -18,6 +18,7 @@ from course_app.grading.queue.models import Job, Kind
 from course_app.grading.queue.work import Run, SnippetRun, TrialRun
 from course_app.platform.storage.database import db
 from graders.authoring.trial import MAX_FAULTS, Fault
+from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
 
 PATIENCE_SECONDS = 25
@@ -72,7 +73,7 @@ def perform_run(run: Run, user_id: int | None) -> Verdict:
         room.release()
     if result is None:
         raise ServiceUnavailable(BUSY, retry_after=10)
-    return msgspec.json.decode(result, type=Verdict)
+    return decode_verdict(result)
 
 
 def _queue_and_collect(run: Run, user_id: int | None) -> str | None:

@@ -1,11 +1,11 @@
 """Storing verdicts. None is ever overwritten: a newer one only takes over as the current one."""
 
-import msgspec
 from sqlalchemy import bindparam, insert, update
 from sqlalchemy.orm import Session
 
 from course_app.grading.models import FailedCheck, StoredVerdict, Submission
 from course_app.grading.progress import refresh_progress
+from graders.model.stored import encode_verdict
 from graders.model.verdict import Verdict
 
 _ADD = insert(StoredVerdict).returning(StoredVerdict.id)
@@ -40,8 +40,8 @@ def add_verdict(
         "exercise_version": exercise_version,
         "status": verdict.status,
         "score": verdict.score,
-        "body": msgspec.json.encode(verdict).decode(),
+        "body": encode_verdict(verdict),
     }
     verdict_id = connection.execute(_ADD, row).scalar_one()
-    if failed := {check.name for check in verdict.checks if not check.passed and not check.skipped}:
+    if failed := {check.name for check in verdict.checks if check.has_failed}:
         connection.execute(_ADD_FAILURES, [{"verdict_id": verdict_id, "name": name} for name in failed])

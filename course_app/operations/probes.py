@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graders.grader import Grader
 from graders.protocol import ON_OFFER, URL
+from graders.report.checks import gist
 
 
 def _denied(attempt: str) -> str:
@@ -27,4 +28,4 @@ def probe(grader: Grader) -> Iterator[tuple[str, str]]:
             "Processes cannot be signalled": _denied("import os, posix; os.kill(posix.getpid(), 0)"),
         }
         for promise, script in scripts.items():
-            yield promise, grader.snippet(script).checks[0].message
+            yield promise, gist(grader.snippet(script).checks[0])

@@ -1,12 +1,15 @@
 """All that the model is told. Nothing here reads a solution, a hint or a check's code, so it cannot leak one."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from course_app.course.model import Course, CourseExercise
 from course_app.tutor.readings import find_section
-from graders.report.wording import clipped
+from graders.authoring.checks import Check
+from graders.model.verdict import SOURCE_CHECK
+from graders.report.checks import source_title
+from graders.report.language import clipped
 
 MAX_QUESTION_CHARACTERS = 2_000
 
@@ -22,14 +25,22 @@ _INSTRUCTIONS = """\
 You are the tutor of a programming course. Answer the learner's question in a few plain sentences, from the lesson, \
 the task, their code and the record of its run, all given below. Quote the run's own numbers. Lead them to the next \
 step, and do not write the solution for them. If the material does not answer the question, say so."""
+_OUTCOMES = {
+    "passed": "It passed.",
+    "failed": "It failed: {message}",
+    "unjudged": "The learner added faults of their own, so this run was not judged. It neither passed nor failed.",
+    "unknown": "Its result is not known.",
+}
+_HIDDEN = "A hidden check failed. It tries a rule of the task with other values, and its record is not available."
 
 
-class Run(Struct, frozen=True):
+class ShownRun(Struct, frozen=True):
     """The check that the learner is looking at, as their page shows it. A trial run is stored nowhere else."""
 
     check: str
     message: str = ""
     story: tuple[str, ...] = ()
+    outcome: Literal["passed", "failed", "unjudged"] | None = None
 
 
 class Turn(Struct, frozen=True):
@@ -40,22 +51,19 @@ class Turn(Struct, frozen=True):
 class Question(Struct, frozen=True):
     question: Annotated[str, Meta(min_length=1, max_length=MAX_QUESTION_CHARACTERS)]
     code: str = ""
-    run: Run | None = None
+    run: ShownRun | None = None
     earlier: tuple[Turn, ...] = ()
 
 
 def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[dict[str, str]]:
-    visible = {check.name: check for check in exercise.spec.checks if not check.hidden}
-    check = visible.get(asked.run.check) if asked.run else None
+    check = next((each for each in exercise.spec.checks if asked.run and each.name == asked.run.check), None)
     material = {
         "Lesson": clipped(_lesson(course, (check and check.see) or exercise.lesson_id or ""), _LESSON_CHARACTERS),
         "Task": clipped(f"{exercise.title}\n{exercise.task_text}", _TASK_CHARACTERS),
         "The learner's code": clipped(_numbered(asked.code), _CODE_CHARACTERS),
     }
-    if check and asked.run:
-        outcome = f"It failed: {asked.run.message}" if asked.run.message else "It passed."
-        material["The run"] = clipped("\n".join([f"Check: {check.title}", outcome, *asked.run.story]), _RUN_CHARACTERS)
-
+    if asked.run and (check or asked.run.check == SOURCE_CHECK):
+        material["The run"] = clipped(_run(asked.run, check), _RUN_CHARACTERS)
     system = "\n\n".join([_INSTRUCTIONS, *(f"# {name}\n{text}" for name, text in material.items() if text)])
     conversation = [("system", system)]
     for turn in asked.earlier[-_TURNS:]:
@@ -63,6 +71,13 @@ def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[
         conversation.append(("assistant", clipped(turn.answer, _TURN_CHARACTERS)))
     conversation.append(("user", asked.question))
     return [{"role": role, "content": content} for role, content in conversation]
+
+
+def _run(run: ShownRun, check: Check | None) -> str:
+    if check and check.hidden:
+        return _HIDDEN
+    outcome = _OUTCOMES[run.outcome or ("failed" if run.message else "unknown")].format(message=run.message)
+    return "\n".join([f"Check: {check.title if check else source_title()}", outcome, *run.story])
 
 
 def _lesson(course: Course, see: str) -> str:

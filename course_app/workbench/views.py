@@ -19,7 +19,7 @@ from course_app.workbench.drafts import drafted_exercises, read_draft
 from course_app.workbench.next_step import next_step
 from graders.authoring.trial import MAX_FAULTS
 from graders.model.source import MAX_SOURCE_BYTES
-from graders.report.sandbox import OFFER_IN_WORDS
+from graders.report.exceptions import offer
 
 blueprint = Blueprint("workbench", __name__, template_folder="templates")
 blueprint.register_blueprint(api.blueprint)
@@ -38,7 +38,7 @@ def exercise(exercise_id: str) -> str:
         "workbench/exercise.html",
         exercise=exercise,
         lesson=course.lessons.get(exercise.lesson_id or ""),
-        offer=OFFER_IN_WORDS,
+        offer=offer(),
         passed=states.get(exercise.id) == "passed",
         next_step=next_step(course, exercise, states),
         page_data=_page_data(user_id, exercise),

@@ -1,5 +1,6 @@
 from graders import (
     URL,
+    Step,
     call,
     case,
     chance,
@@ -15,7 +16,6 @@ from graders import (
     silence,
     together,
 )
-from graders.steps import Step
 
 STOCK = {"stock": chance().randint(100, 999)}
 OK, DOWN, MISSING = reply(json=STOCK, after=1), reply(503), reply(404)

@@ -69,7 +69,7 @@ def a_failure_releases_the_lock(run):
 
 @check(store={}, server=[takes(45), takes(20)], calls=starting_at(0, 35, 50), see=LEASE)
 def a_slow_holder_leaves_the_next_lock_alone(run):
-    compares = any(step.detail.startswith("delete_if(") for step in run.steps)
+    compares = any(step.operation == "delete_if" for step in run.steps)
     cure = "Make the owner new for every call." if compares else "Use delete_if, to release only your own."
     rules.one_at_a_time(run.requests[1:], f"A outlived its lease and released B's lock. {cure}")
     if run.calls[1].requests:
@@ -80,14 +80,14 @@ def a_slow_holder_leaves_the_next_lock_alone(run):
 
 @check(store={}, server=takes(45), calls=REBUILD, see=LEASE)
 def reports_an_overrun_that_nobody_saw(run):
-    renewed = any(step.at > 0 and step.detail.startswith(("set(", "expire(")) for step in run.steps)
+    renewed = any(step.at > 0 and step.operation in ("set", "expire") for step in run.steps)
     ends(run, ... if renewed else "overran", advice="Its lease ended at 30 s, though nobody else took the lock.")
 
 
 @check(store={}, server=takes(5), calls=REBUILD, see=LEASE)
 def releases_in_one_step(run):
     for step in run.steps:
-        assert not step.detail.startswith(("delete(", "getdel(")), (
+        assert step.operation not in ("delete", "getdel"), (
             f"Your code called {step.detail}. Even if it looked first, the lease can run out between the look and the "
             "delete, and the lock be somebody else's. Use delete_if."
         )

@@ -2,8 +2,10 @@ from functools import partial
 
 from graders import (
     URL,
+    Step,
     call,
     case,
+    catalogue,
     chance,
     check,
     cut,
@@ -17,13 +19,10 @@ from graders import (
     stall,
     stall_connect,
 )
-from graders.protocol import CLOCK_SKEW, SECOND
-from graders.steps import Step
 
 AMOUNT, SERIAL = chance().randint(200, 9000), chance("id").randint(10_000, 99_999)
 PAY = call(f"{URL}/payments", AMOUNT)
-# A fine clock moves between one process's calls, and yet its second call reads what the next process's first does.
-INSTANT = pause(CLOCK_SKEW / SECOND)
+INSTANT = pause(catalogue.SKEW_SECONDS)
 RETRIED, FINAL = (409, 429, 502, 503, 504), (400, 408, 422, 500, 501)
 OTHERS = [*range(400, 432), 440, 444, 449, 451, 460, 498, 499, *range(500, 512), *range(520, 531), 598, 599]
 KEYS, LOOP = "idempotency-keys#one-key-for-every-attempt", "idempotency-keys#what-to-retry"

@@ -103,7 +103,7 @@ def a_token_serves_only_its_owner(run):
     see=SEE,
 )
 def an_unknown_outcome_spends_the_token(run):
-    restored = any(step.text == f"set form:{TOKEN}" for step in run.steps)
+    restored = any(step.is_change and step.kind == "set_key" and step.subject == f"form:{TOKEN}" for step in run.steps)
     cure = "Once a token is used, never put it back." if restored else "Use the token up before you order."
     placed(run, 1, f"The first order went through, though no success was heard. {cure}" if run.effects else cure)
     if run.calls[0].outcome != "killed":

@@ -41,10 +41,10 @@ def chain(run, orders, advice=""):
 
 
 def why_no_turns(run):
-    steps = {step.text for step in run.steps}
-    if "took the write lock" in steps:
+    steps = {step.kind for step in run.steps}
+    if "took_lock" in steps:
         return "The lock came too late, or ended too soon. Take it before you read, and hold it until the insert."
-    if "began a transaction" in steps:
+    if "began" in steps:
         return "A plain BEGIN takes no lock. Use BEGIN IMMEDIATE."
     return "Take the write lock first, with BEGIN IMMEDIATE. Tills are separate processes, and share no threading.Lock."
 

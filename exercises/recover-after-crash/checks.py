@@ -183,7 +183,7 @@ def ignores_a_late_outcome(run, attempts):
 @check(database=ONE, cases=[on_attempt(3, late, joined_after(65)) for late in (LATE_OK, LATE_503)], see=LATE)
 def a_late_last_attempt_changes_nothing(run, n):
     # A design that writes 'failed' as it claims the last attempt leaves D nothing to take over.
-    taken = any(step.lane == "D" and step.text == "updated 1 row" for step in run.steps)
+    taken = any(step.lane == "D" and step.kind == "updated" and step.rows for step in run.steps)
     succeeded = run.requests and run.requests[-1].status == 200 and not taken
     ends(run, 1, "done" if succeeded else "failed", n, f"C's answer came after its lease had ended. {FENCE}")
 

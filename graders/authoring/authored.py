@@ -10,9 +10,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from graders.model.defects import Crashed, Hung
 from graders.model.errors import AuthorError
 
-PATIENCE_SECONDS = 5
+HANG_SECONDS = 5
 
 
 class Overdue(BaseException):
@@ -24,13 +25,13 @@ def _interrupt(*_: object) -> None:
 
 
 @contextmanager
-def _patience() -> Iterator[None]:
+def _time_limit() -> Iterator[None]:
     """Only the main thread can have an alarm, which is cheaper than a timer and also ends a real sleep."""
     if threading.current_thread() is not threading.main_thread():
         import ctypes
 
         target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Overdue)
-        timer = threading.Timer(PATIENCE_SECONDS, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
+        timer = threading.Timer(HANG_SECONDS, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
         timer.start()
         try:
             yield
@@ -38,7 +39,7 @@ def _patience() -> Iterator[None]:
             timer.cancel()
         return
     previous = signal.signal(signal.SIGALRM, _interrupt)
-    signal.setitimer(signal.ITIMER_REAL, PATIENCE_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, HANG_SECONDS)
     try:
         yield
     finally:
@@ -50,20 +51,20 @@ def _patience() -> Iterator[None]:
 def authored(path: Path, *, judging: bool = False) -> Iterator[None]:
     """While `judging`, a failed assertion is the learner's feedback and passes through."""
     try:
-        with _patience():
+        with _time_limit():
             yield
     except (Exception, SystemExit, Overdue) as error:
         if isinstance(error, AuthorError) or (judging and isinstance(error, AssertionError)):
             raise
         if isinstance(error, SyntaxError) and error.filename == str(path):
-            raise AuthorError(path, error.lineno, f"SyntaxError: {error.msg}") from error
+            raise AuthorError(Crashed("SyntaxError", error.msg, path=str(path), line=error.lineno)) from error
         lines = [
             line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)
         ]
-        message = f"{type(error).__name__}: {error}"
+        line = lines[-1] if lines else None
         if isinstance(error, Overdue):
-            message = f"It hangs: this did not finish in {PATIENCE_SECONDS} s. Look for an endless loop or a real sleep"
-        raise AuthorError(path, lines[-1] if lines else None, message) from error
+            raise AuthorError(Hung(HANG_SECONDS, path=str(path), line=line)) from error
+        raise AuthorError(Crashed(type(error).__name__, str(error), path=str(path), line=line)) from error
 
 
 def compile_file(path: Path, source: str) -> CodeType:

@@ -2,11 +2,12 @@
 
 import inspect
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from graders.authoring.calls import Plan, call
 from graders.protocol import URL
@@ -20,11 +21,15 @@ class Case(Struct, frozen=True):
     server: Scenario | None
     calls: "Plan | None"
     expected: dict[str, Any]
+    # A generated case keeps its story and the function that built it, so that a failure can be shrunk.
+    story: list[Any] | None = None
+    build: "Callable[..., Case] | None" = None
 
 
 class Check(Struct, frozen=True):
     function: Callable[..., object]
     cases: tuple[Case, ...]
+    defaults: Case  # for what a case leaves out
     clients: int
     hidden: bool
     weight: int
@@ -58,6 +63,16 @@ class Check(Struct, frozen=True):
     def takes_faults(self) -> bool:
         return self.cases[0].server is not None and not self.shares_state
 
+    def retold(self, generated: Case, story: list[Any]) -> Case:
+        """A generated case, built again from another story."""
+        assert generated.build is not None
+        return _filled(generated.build(*story), self.defaults)
+
+
+def _filled(given: Case, defaults: Case) -> Case:
+    server = defaults.server if given.server is None else given.server
+    return replace(given, server=server, calls=defaults.calls if given.calls is None else given.calls)
+
 
 def case(*, server: Scenario | None = None, calls: "Plan | None" = None, **expected: Any) -> Case:
     """One of several scenarios for a check. Further keywords go to the check's function."""
@@ -68,7 +83,7 @@ def check(
     *misplaced: object,
     server: Scenario | None = None,
     calls: "Plan | None" = None,
-    cases: Sequence[Case] | None = None,
+    cases: Iterable[Case] | None = None,
     clients: int = 1,
     hidden: bool = False,
     weight: int = 1,
@@ -83,21 +98,17 @@ def check(
     """Make a check of a function that takes a Run and asserts what must be true of it."""
     if misplaced:
         raise TypeError("write @check(...) with its brackets, and name each option: @check(server=reply(200))")
+    cases = None if cases is None else list(cases)
     if cases is not None and not cases:
         raise ValueError("cases is empty, so this check would test nothing")
     if clients < 1 or weight < 0:
         raise ValueError("clients must be at least 1, and weight at least 0")
-    filled = tuple(
-        Case(
-            server if each.server is None else each.server,
-            next(plan for plan in (each.calls, calls, call(URL)) if plan is not None),
-            each.expected,
-        )
-        for each in cases or [case()]
-    )
+    defaults = Case(server, call(URL) if calls is None else calls, {})
+    filled = tuple(_filled(each, defaults) for each in cases or [case()])
     return lambda function: Check(
         function,
         filled,
+        defaults,
         clients,
         hidden,
         weight,

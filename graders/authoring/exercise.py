@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import inspect
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,10 +10,13 @@ from msgspec import Struct
 
 from graders.authoring.authored import authored, compile_file, execute
 from graders.authoring.checks import Check, source_digest
+from graders.authoring.version import engine_digest, folder_digest
+from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.model.source import UnreadableSource, read_source
 
 _compile = lru_cache(maxsize=512)(compile_file)
+_DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
 
 class Exercise(Struct, frozen=True):
@@ -21,10 +25,18 @@ class Exercise(Struct, frozen=True):
     entry: str
     starter: str
     checks_source: str
+    other_files: str = ""  # a digest of what else lies in the folder, since a check may read it
 
     @property
     def version(self) -> str:
-        return hashlib.sha256(f"{self.starter}\0{self.checks_source}".encode()).hexdigest()[:16]
+        """Changes with whatever can change a verdict."""
+        parts = (self.starter, self.checks_source, self.other_files, engine_digest())
+        return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+    @property
+    def literal_messages(self) -> frozenset[str]:
+        """The messages that stand word for word in the checks, and so can hold nothing from a run."""
+        return _literal_messages(self.checks_source)
 
     @property
     def checks_path(self) -> Path:
@@ -48,11 +60,23 @@ def _listed(exercise: Exercise) -> tuple[Check, ...]:
     return exercise.checks_for("")
 
 
+@lru_cache(maxsize=512)
+def _literal_messages(source: str) -> frozenset[str]:
+    found = set()
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Assert(msg=ast.Constant(str(message))) | ast.Call(
+                ast.Name("fail") | ast.Attribute(attr="fail"), [ast.Constant(str(message)), *_]
+            ):
+                found.add(message)
+    return frozenset(found)
+
+
 def read_authored(path: Path) -> str:
     try:
         return read_source(path)
     except UnreadableSource as error:
-        raise AuthorError(path, None, str(error).replace(str(path), "This file")) from None
+        raise AuthorError(error.defect) from None
 
 
 def _entry_point(path: Path, starter: str) -> str:
@@ -61,7 +85,7 @@ def _entry_point(path: Path, starter: str) -> str:
     for kinds in ((ast.FunctionDef, ast.AsyncFunctionDef), (ast.ClassDef,)):
         if public := [node.name for node in body if isinstance(node, kinds) and not node.name.startswith("_")]:
             return public[-1]
-    raise AuthorError(path, 1, "The starter has no public function or class. Define the one that the checks call.")
+    raise AuthorError(Misuse("no_entry_point", path=str(path), line=1))
 
 
 def _reject_repeated_names(path: Path, source: str) -> None:
@@ -69,7 +93,7 @@ def _reject_repeated_names(path: Path, source: str) -> None:
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and node.decorator_list:
             if node.name in seen:
-                raise AuthorError(path, node.lineno, f"A second {node.name} hides the first. Rename one of them.")
+                raise AuthorError(Misuse("repeated_name", node.name, path=str(path), line=node.lineno))
             seen.add(node.name)
 
 
@@ -77,8 +101,11 @@ def load_exercise(folder: Path) -> Exercise:
     folder = folder.resolve()
     starter = read_authored(folder / "starter.py")
     entry = _entry_point(folder / "starter.py", starter)
-    exercise = Exercise(folder.name, folder, entry, starter, read_authored(folder / "checks.py"))
+    exercise = Exercise(folder.name, folder, entry, starter, read_authored(folder / "checks.py"), folder_digest(folder))
     if not exercise.checks:
-        raise AuthorError(exercise.checks_path, 1, "There is no check. Put @check(...) above a function.")
+        raise AuthorError(Misuse("no_check", path=str(exercise.checks_path), line=1))
+    for check in exercise.checks:
+        if any(test(check.function) for test in _DEFERS_ITS_BODY):
+            raise AuthorError(Misuse("never_runs", check.name, path=str(exercise.checks_path), line=check.line))
     _reject_repeated_names(exercise.checks_path, exercise.checks_source)
     return exercise

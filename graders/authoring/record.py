@@ -1,17 +1,33 @@
 """The record of one run, as checks read it. Times are virtual seconds since the run began."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 from typing import Any
 from urllib.parse import parse_qsl
 
 from msgspec import Struct, field
 
-from graders.model.verdict import AttemptOutcome, CallOutcome, Mark, Print
-from graders.model.verdict import Step as Statement
+from graders.authoring.race_steps import RaceStep
+from graders.model.events import AttemptOutcome, CallOutcome, MarkEvent, Met, PrintEvent
+from graders.model.waits import waits_after
 from graders.steps import Step
 from graders.wire.values import Instance
+
+# Raised by a slip in the code, never on purpose, so they say more than the check's own message does.
+SLIPS = (
+    "NameError",
+    "AttributeError",
+    "TypeError",
+    "ImportError",
+    "LookupError",
+    "ArithmeticError",
+    "RecursionError",
+    "NotImplementedError",
+    "PermissionError",
+    "AssertionError",
+    "DatabaseError",
+)
 
 
 class Headers(Mapping[str, str]):
@@ -50,10 +66,23 @@ class Request(Struct, eq=False):
     outcome: AttemptOutcome = "waiting"
     status: int | None = None  # as far as the client heard
     retry_after: float | None = None  # seconds from `ended`
+    retry_after_is_date: bool = False
     longest_silence: float = 0  # the longest that the client waited without a byte
     response: bytes = b""
     effects: list[str] = field(default_factory=list)
     in_transaction: bool = False  # its sender held the database's write lock
+    cancelled: bool = False  # the client dropped it at the moment of a cancel(); its outcome is "timeout"
+
+    @property
+    def met(self) -> Met:
+        outcome = "cancelled" if self.cancelled else self.outcome
+        return Met(outcome, self.status, "body" if self.status else "answer" if self.method else "connect")
+
+    @property
+    def retry_after_header(self) -> str:
+        """The header's line as the server wrote it, or "" if there was none."""
+        found = re.search(rb"(?im)^retry-after:[^\r]*", self.response.partition(b"\r\n\r\n")[0])
+        return found[0].decode("latin-1").strip() if found else ""
 
     @property
     def path(self) -> str:
@@ -87,14 +116,20 @@ class Error(Instance):
         super().__init__(error.types, error.text, error.fields)
         self.cause, self.frames = cause, frames
 
+    @property
+    def is_slip(self) -> bool:
+        return any(map(self.is_a, SLIPS))
+
     def __repr__(self) -> str:
         return f"{self.types[0]}: {self.text}" if self.text else self.types[0]
 
 
 class Call(Struct, eq=False):
-    label: str
+    name: str  # of the function or method; empty for a script
+    number: int  # among the run's calls of that name, from 1
     args: tuple[Any, ...]
-    lane: str
+    kwargs: dict[str, Any]
+    lane: str  # "A", "B", ... where callers overlap. In a race, only set-up has none
     at: float
     ended: float
     outcome: CallOutcome = "unfinished"
@@ -104,6 +139,11 @@ class Call(Struct, eq=False):
     attempts: list[Request] = field(default_factory=list)
 
     @property
+    def label(self) -> str:
+        arguments = [*map(repr, self.args), *(f"{name}={value!r}" for name, value in self.kwargs.items())]
+        return f"{self.name}({', '.join(arguments)})" if self.name else "script"
+
+    @property
     def requests(self) -> list[Request]:
         """The attempts that reached the server."""
         return [attempt for attempt in self.attempts if attempt.method]
@@ -111,7 +151,15 @@ class Call(Struct, eq=False):
     @property
     def waits(self) -> list[float]:
         """From the end of each attempt to the start of the next."""
-        return [round(later.at - earlier.ended, 9) for earlier, later in pairwise(self.attempts)]
+        return self._waits()[:-1]
+
+    @property
+    def final_wait(self) -> float:
+        """From the end of the last attempt to the end of the call."""
+        return self._waits()[-1] if self.attempts else 0.0
+
+    def _waits(self) -> list[float]:
+        return waits_after([(attempt.at, attempt.ended) for attempt in self.attempts], self.ended)
 
     @property
     def elapsed(self) -> float:
@@ -122,9 +170,9 @@ class Run(Struct, eq=False):
     server: Any  # this run's own copy of the scenario, with whatever state it kept
     calls: list[Call] = field(default_factory=list)
     attempts: list[Request] = field(default_factory=list)
-    prints: list[Print] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list)
-    steps: list[Statement] = field(default_factory=list)
+    prints: list[PrintEvent] = field(default_factory=list)
+    marks: list[MarkEvent] = field(default_factory=list)
+    steps: list[RaceStep] = field(default_factory=list)
     clients: "list[Run]" = field(default_factory=list)  # the whole crowd, this run included
     earlier: "list[Run]" = field(default_factory=list)  # the crowds that raised a Suspicion before this replay
     started_at: float = 0  # on the learner's wall clock, as a Unix time
@@ -164,16 +212,3 @@ class Run(Struct, eq=False):
     @property
     def output(self) -> str:
         return "".join(printed.text for printed in self.prints)
-
-
-class Violation(AssertionError):
-    """A failed assertion that knows where in which run the rule broke."""
-
-    def __init__(self, message: str, at: Request | float | None = None, line: int | None = None) -> None:
-        super().__init__(message)
-        self.at, self.line = at, line
-        self.run: Run | None = None
-
-
-class Suspicion(Violation):
-    """Right code can do this by a rare chance, so it counts only if it happens again under other seeds."""

@@ -18,10 +18,10 @@ class Fault(Struct, frozen=True, forbid_unknown_fields=True):
 
     def step(self) -> steps.Step:
         if self.kind in ("refuse", "stall_connect", "silence", "reset", "hang_up"):
-            return steps.Failure(self.kind, self.after)
+            return steps.NetworkFault(self.kind, self.after)
         answer = steps.reply(
             self.status,
-            body=self.body or ("" if self.kind == "reply" else '{"note": "a body in trouble"}'),
+            body=self.body or ("" if self.kind == "reply" else '{"note": "a body to interrupt"}'),
             headers={"Retry-After": self.retry_after} if self.retry_after else {},
             after=self.after,
         )

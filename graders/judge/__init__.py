@@ -1,1 +1,1 @@
-"""The trusted side: plays a scenario against a sandbox, records it and words what went wrong."""
+"""The trusted side: plays a scenario against a sandbox, records the run and judges it."""

@@ -12,7 +12,7 @@ from graders.authoring.record import Request
 from graders.judge.clock import Clock
 from graders.judge.server import Connection, FakeServer
 from graders.protocol import SECOND
-from graders.steps import Failure, Scenario
+from graders.steps import NetworkFault, Scenario
 
 LOOPBACK = "127.0.0.1"
 LONGEST_NAP = 0.05
@@ -27,12 +27,12 @@ class LiveServer:
         self.port, self.outage_seconds = port, outage_seconds
         self.connections: dict[socket.socket, Connection] = {}
         self.door: list[socket.socket] = []  # the listener, and whatever fills its backlog
-        self.outage: Failure | None = None
+        self.outage: NetworkFault | None = None
         self.outage_is_timed = False
         self.stopping = False
         self._set_door(self.fake.outage)
 
-    def serve(self, announce: Callable[[Request | Failure | None], None] = lambda event: None) -> None:
+    def serve(self, announce: Callable[[Request | NetworkFault | None], None] = lambda event: None) -> None:
         """Until `stopping` is set. Announces each request, each outage, and None at an outage's end."""
         told = 0
         if self.outage:
@@ -95,7 +95,7 @@ class LiveServer:
         self.fake.script.popleft()
         self.outage_is_timed = False
 
-    def _set_door(self, outage: Failure | None) -> None:
+    def _set_door(self, outage: NetworkFault | None) -> None:
         for each in self.door:
             each.close()
         listener = socket.socket()

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
 from graders.authoring.calls import Cancellation, ClockJump, Invocation, Pause, Plan, Together
-from graders.authoring.record import Violation
-from graders.judge import diagnosis
+from graders.authoring.violations import Violation
 from graders.judge.stage import Stage
+from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
+from graders.model.events import MarkEvent
+from graders.model.failures.results import UnexpectedException
 from graders.protocol import SECOND
-from graders.report.quantities import number
 from graders.wire import messages
 
 
@@ -47,22 +48,21 @@ class Lane:
                 case Together():
                     return self._fork(move.lanes)
                 case Cancellation():
-                    stage.mark("cancelled")
+                    stage.run.marks.append(MarkEvent(stage.clock.seconds, "cancel"))
                     stage.notices.append(messages.Cancel())
                 case ClockJump():
-                    stage.mark(f"clock set {'back' if move.seconds < 0 else 'forward'} {number(abs(move.seconds))} s")
+                    stage.run.marks.append(MarkEvent(stage.clock.seconds, "clock_jump", seconds=float(move.seconds)))
                     stage.notices.append(messages.Jump(round(move.seconds * SECOND)))
                 case list() | tuple():
                     self.moves.extendleft(reversed(move))
                 case _:
-                    message = f"calls holds {move!r}. Use call(...), method(...), pause(...) or together(...)."
-                    raise AuthorError(stage.submission.authored_path, None, message)
+                    raise AuthorError(Misuse("bad_move", repr(move), path=str(stage.submission.authored_path)))
         return self.then()
 
     def _invoke(self, invocation: Invocation) -> None:
         calls = self.stage.run.calls
         if invocation.kind == "method" and len(calls) == 1 and calls[0].error:
-            raise Violation(diagnosis.exception(calls[0].error))  # there is no object to call it on
+            raise Violation(UnexpectedException(), calls[0])  # there is no object to call it on
         self.stage.invoke(invocation, self.name, self.proceed)
 
     def _fork(self, plans: Sequence[Plan]) -> None:
@@ -84,7 +84,7 @@ class Lane:
 
 def perform(stage: Stage, plan: Plan) -> None:
     if not makes_calls(plan):
-        raise AuthorError(stage.submission.authored_path, None, "calls must hold at least one call(...).")
+        raise AuthorError(Misuse("no_call", path=str(stage.submission.authored_path)))
     stage.submission.between_runs()
     stage.submission.budget.begin_run(stage.check.max_requests)
     Lane(stage, plan, stage.finish).proceed()

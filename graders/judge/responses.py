@@ -41,10 +41,7 @@ def encode(reply: Reply, method: str, now: float, closing: bool) -> tuple[bytes,
 
 def retry_not_before(reply: Reply, now: float) -> tuple[float, bool] | None:
     """What a readable Retry-After asks for: the seconds from `now`, and whether it named a date."""
-    for name, value in reply.headers:
-        if name.lower() == "retry-after":
-            if isinstance(value, HttpDate):
-                return value.instant(now) - now, True
-            if value.isascii() and value.isdigit() and len(value) < 100:
-                return float(value), False
-    return None
+    value = reply.retry_after_value
+    if isinstance(value, HttpDate):
+        return value.instant(now) - now, True
+    return None if value is None else (value, False)

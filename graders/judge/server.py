@@ -13,9 +13,10 @@ from graders.authoring.record import Request
 from graders.judge import responses
 from graders.judge.clock import Clock
 from graders.judge.reader import Parsed, RequestReader
+from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.verdict import AttemptOutcome
-from graders.steps import Failure, Reply, Responder, Scenario, Step, reply
+from graders.model.events import AttemptOutcome
+from graders.steps import NetworkFault, Reply, Responder, Scenario, Step, reply
 
 NO_SERVER = reply(404, body="This scenario has no server.")
 BAD_REQUEST = reply(400, body="The request is not valid HTTP/1.1.", keep_alive=False)
@@ -31,11 +32,7 @@ class FakeServer:
         scenario = NO_SERVER if scenario is None else scenario
         script = list(scenario) if isinstance(scenario, Sequence) else [scenario]
         if not script or not all(isinstance(entry, Step) or callable(entry) for entry in script):
-            raise AuthorError(
-                path,
-                None,
-                "server must be a step such as reply(503), a function, or a list of those that is not empty.",
-            )
+            raise AuthorError(Misuse("bad_server", path=str(path)))
         if not all(isinstance(entry, Step) for entry in script):
             with authored(path):
                 script = deepcopy(script)
@@ -47,10 +44,10 @@ class FakeServer:
         self.admit: Callable[[Connection, Request], None] = Connection.answer
 
     @property
-    def outage(self) -> Failure | None:
+    def outage(self) -> NetworkFault | None:
         """The next step, if it keeps clients from connecting."""
         step = self.script[0]
-        return step if isinstance(step, Failure) and step.before_connecting else None
+        return step if isinstance(step, NetworkFault) and step.before_connecting else None
 
     def take_step(self, request: Request) -> Step:
         entry = self.script.popleft() if len(self.script) > 1 else self.script[0]
@@ -107,7 +104,7 @@ class Connection:
         step = request.step = self.server.take_step(request)
         if isinstance(step, Reply):
             self.server.clock.after(step.after, lambda: self._reply(step, request))
-        elif isinstance(step, Failure) and step.kind in ("reset", "refuse", "hang_up"):
+        elif isinstance(step, NetworkFault) and step.kind in ("reset", "refuse", "hang_up"):
             piece: Piece = ("close", request, "closed") if step.kind == "hang_up" else ("reset", request, "reset")
             self.server.clock.after(step.after, lambda: self.outbox.append(piece))
 
@@ -153,6 +150,7 @@ class Connection:
             attempt.status = int(attempt.response[9:12])
         if attempt.status and self._retry_after:
             seconds, is_date = self._retry_after
+            attempt.retry_after_is_date = is_date
             attempt.retry_after = round(max(0, seconds - is_date * (attempt.ended - self._answered_at)), 6)
 
     def _reply(self, reply: Reply, request: Request) -> None:

@@ -1,21 +1,26 @@
 """One run: plays the server, the clock and the caller against a sandbox, turn by turn, and records it."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable
 
 from msgspec import msgpack
 
 from graders.authoring.calls import Invocation
 from graders.authoring.checks import Case, Check
-from graders.authoring.record import Call, Error, Request, Run, Violation
-from graders.judge import diagnosis
+from graders.authoring.record import Call, Error, Request, Run
+from graders.authoring.violations import Violation
+from graders.judge.blame import Unloadable
 from graders.judge.clock import Clock
 from graders.judge.server import Connection, FakeServer
 from graders.judge.submission import Submission
+from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.verdict import CallOutcome, Mark, Print
+from graders.model.events import CallOutcome, PrintEvent
+from graders.model.failures import endings
+from graders.model.failures.results import UnexpectedException
 from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
-from graders.steps import Failure
+from graders.steps import NetworkFault
 from graders.wire import limits, messages
 from graders.wire.limits import HORIZON, LimitReached
 from graders.wire.values import Instance, pack, unpack
@@ -37,6 +42,7 @@ class Stage:
         self.active: dict[int, Callable[[], None]] = {}  # by call, what follows it
         self.processes: list[int] = []  # by call
         self.loading: set[int] = set()
+        self.calls_by_name: Counter[str] = Counter()
         self.finished = False
         self.restarts = 0
         self.printed = self.uploaded = self.waits = self.filed = 0
@@ -49,25 +55,19 @@ class Stage:
 
     def invoke(self, invocation: Invocation, lane: str, then: Callable[[], None]) -> None:
         index, now = len(self.run.calls), self.clock.seconds
-        arguments = [*map(repr, invocation.args), *(f"{name}={value!r}" for name, value in invocation.kwargs.items())]
-        name = invocation.name or self.submission.entry or ""
-        self.run.calls.append(
-            Call(f"{name}({', '.join(arguments)})" if name else "script", invocation.args, lane, now, now)
-        )
+        name = (self.submission.entry or "") if invocation.kind == "entry" else invocation.name
+        self.calls_by_name[name] += 1
+        self.run.calls.append(Call(name, self.calls_by_name[name], invocation.args, invocation.kwargs, lane, now, now))
         self.active[index] = then
         self.loading.add(index)
         self.processes.append(process := self.process_for(index))
         try:
             packed = pack((invocation.args, invocation.kwargs))
         except (TypeError, LimitReached) as error:
-            message = f"The arguments of {name} must be plain data, and no larger than a result may be."
-            raise AuthorError(self.submission.authored_path, None, message) from error
+            raise AuthorError(Misuse("bad_arguments", name, path=str(self.submission.authored_path))) from error
         seed = f"{self.seed} {process}"
         identity = messages.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
         self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed))
-
-    def mark(self, label: str) -> None:
-        self.run.marks.append(Mark(self.clock.seconds, label))
 
     def finish(self) -> None:
         self.finished = True
@@ -89,6 +89,9 @@ class Stage:
             if self.finished:
                 for connection in self.connections.values():
                     connection.close()
+            for moment in (mark.at for mark in self.run.marks if mark.kind == "cancel"):
+                for attempt in self.run.attempts:
+                    attempt.cancelled |= attempt.outcome == "timeout" and attempt.ended == moment
 
     def end_call(self, index: int, outcome: CallOutcome) -> None:
         call = self.run.calls[index]
@@ -100,7 +103,7 @@ class Stage:
         self.crash_if_asked(request)
 
     def crash_if_asked(self, request: Request) -> None:
-        if isinstance(request.step, Failure) and request.step.kind == "crash":
+        if isinstance(request.step, NetworkFault) and request.step.kind == "crash":
             self.kill(request.call)
 
     def kill(self, call: int) -> None:
@@ -116,7 +119,7 @@ class Stage:
             self.end_call(index, "killed")
 
     def ask(self, action: messages.Ask) -> None:
-        raise Violation("This check has no database or store.", line=action.line)
+        raise Violation(endings.NoService(), line=action.line)
 
     def step(self) -> bool:
         """Take one held-back step, if there is any."""
@@ -163,12 +166,12 @@ class Stage:
                 if self.printed > limits.OUTPUT_CHARACTERS:
                     raise LimitReached("output")
                 self.run.prints.append(
-                    Print(self.clock.seconds, action.text, len(self.run.attempts), len(self.run.steps))
+                    PrintEvent(self.clock.seconds, action.text, len(self.run.attempts), len(self.run.steps))
                 )
             case messages.Ask():
                 self.ask(action)
             case messages.Missing():
-                raise diagnosis.Unloadable(diagnosis.missing(action.name, action.defined))
+                raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))
             case messages.Breach():
                 raise LimitReached(action.limit, action.line)
             case _:
@@ -182,11 +185,7 @@ class Stage:
         if action.connection in self.connections or (action.assumed and self.server.outage):
             raise LimitReached("garbage")
         if self.submission.entry and self.caller(action) in self.loading:
-            raise diagnosis.Unloadable(
-                f"Your file makes a request while it is being imported{diagnosis.on_line(action.line)}. The checks "
-                'make the calls: remove yours, or put it under `if __name__ == "__main__":`.',
-                line=action.line,
-            )
+            raise Unloadable(endings.RequestAtImport(action.line), line=action.line)
         connection = self.connections[action.connection] = Connection(self.server, self.caller(action), action.line)
         if not action.assumed and (not connection.outage or connection.outage.kind == "refuse"):
             self.notices.append(messages.Connected(action.connection, refused=connection.outage is not None))
@@ -197,7 +196,9 @@ class Stage:
         if len(attempts) > most or self.server.connections > most + 1:
             del attempts[most:]
             answered = [attempt for attempt in attempts if attempt.outcome != "waiting"]
-            raise Violation(diagnosis.request_flood(most, answered[-1] if answered else None), line=line)
+            raise Violation(
+                endings.RequestFlood(most, answered[-1].met if answered else None), self.clock.seconds, line
+            )
 
     def _count_wait(self) -> None:
         self.waits += 1
@@ -215,7 +216,7 @@ class Stage:
             return self.end_call(action.call, "returned")
         call.error = _error(action)
         if action.call in self.loading and self.submission.entry:
-            raise diagnosis.Unloadable(diagnosis.exception(call.error), call.error)
+            raise Unloadable(UnexpectedException(), call.error)
         return self.end_call(action.call, "cancelled" if call.error.is_a("CancelledError") else "raised")
 
     def _wait(self, message: messages.Yield) -> None:
@@ -251,12 +252,13 @@ class Stage:
         line = next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
         if moment is not None:
             seconds = (moment - self.clock.now) / SECOND
-            return Violation(diagnosis.still_going(line, limits.VIRTUAL_DAYS, seconds), line=line)
+            return Violation(endings.OutOfVirtualTime(line, limits.VIRTUAL_DAYS, seconds), self.clock.seconds, line)
         self._file_attempts()
         attempt: Request | None = next((connection.attempt for connection in reading if connection.attempt), None)
-        line = (attempt.line if attempt else None) or line
-        call = self.run.calls[attempt.call] if attempt else None
-        return Violation(diagnosis.endless_wait(line, attempt, call), attempt, line)
+        if attempt is None:
+            return Violation(endings.EndlessWait(line), self.clock.seconds, line)
+        line, number = attempt.line or line, self.run.calls[attempt.call].attempts.index(attempt) + 1
+        return Violation(endings.EndlessWait(line, number, attempt.met), attempt, line)
 
     def _file_attempts(self) -> None:
         for attempt in self.run.attempts[self.filed :]:

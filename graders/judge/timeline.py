@@ -5,67 +5,89 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from graders.authoring import record
+from graders.authoring.race_steps import RaceStep
+from graders.authoring.violations import Cause
+from graders.model.events import ENDS, AttemptEvent, CallEvent, MarkEvent, PrintEvent, Timeline
 from graders.model.text import printable
-from graders.model.verdict import Attempt, Call, Mark, Print, Timeline
 
 RAW_CHARACTERS, OUTPUT_CHARACTERS = 1500, 16_000
 KEPT_STEPS = 400
-DETAILED_ATTEMPTS = 40  # beyond these, only the last keeps its raw text
+DETAILED_ATTEMPTS = 40  # beyond these, only the last and the one that broke the rule keep their raw text
 
 
 def _raw(data: bytes) -> str:
     return printable(data[: 4 * RAW_CHARACTERS].decode(errors="replace").replace("\r\n", "\n"), RAW_CHARACTERS)
 
 
-def _attempt(attempt: record.Request, number: int, detailed: bool) -> Attempt:
+def _attempt(attempt: record.Request, number: int, detailed: bool) -> AttemptEvent:
     request = b""
     if attempt.method:
         request = f"{attempt.method} {attempt.target} HTTP/1.1\n".encode()
         if detailed:
             request += b"".join(b"%b: %b\n" % field for field in attempt.fields) + b"\n" + attempt.body
-    return Attempt(
+    return AttemptEvent(
         attempt.call,
         number,
         attempt.at,
         attempt.ended,
-        attempt.outcome,
+        attempt.met.outcome,
         _raw(request),
         _raw(attempt.response if detailed else attempt.response.partition(b"\r\n")[0]),
         attempt.status,
         attempt.retry_after,
+        attempt.retry_after_is_date,
         printable(", ".join(attempt.effects), 200) if attempt.effects else "",
         attempt.line,
+        shortened=bool(attempt.method) and not detailed,
     )
 
 
-def _call(call: record.Call) -> Call:
+def _call(call: record.Call) -> CallEvent:
     text = repr(call.error or call.result) if call.outcome in ("returned", "raised") else ""
-    return Call(printable(call.label, 200), call.at, call.ended, call.outcome, printable(text, 500), call.lane)
+    label, text = printable(call.label, 200), printable(text, 500)
+    return CallEvent(label, call.at, call.ended, call.outcome, text, call.lane, call.name, call.number)
 
 
-def _prints(prints: list[Print]) -> tuple[Print, ...]:
+def kept_prints(prints: list[PrintEvent]) -> tuple[PrintEvent, ...]:
     kept, room = [], OUTPUT_CHARACTERS
     for printed in prints:
-        kept.append(replace(printed, text=printable(printed.text, max(room, 0))))
-        room -= max(len(printed.text), 20)
-        if room < 0:
-            kept.append(replace(printed, text="\n(further output is not shown)\n"))
+        if room <= 0:
             break
+        kept.append(replace(printed, text=printable(printed.text, room)))
+        room -= max(len(printed.text), 20)
     return tuple(kept)
 
 
-def timeline(check: str, run: record.Run, marks: Mapping[str, float], broke: record.Request | float | None) -> Timeline:
-    last = len(run.attempts)
+def timeline(check: str, run: record.Run, marks: Mapping[str, float], cause: Cause) -> Timeline:
+    in_full = {len(run.attempts), cause.number if isinstance(cause, record.Request) else 0}
     numbers = {attempt: number for call in run.calls for number, attempt in enumerate(call.attempts, 1)}
-    return Timeline(
+    crowd, prints = run.clients if len(run.clients) > 1 else [], kept_prints(run.prints)
+    recorded = Timeline(
         check,
         run.elapsed,
         tuple(map(_call, run.calls)),
-        tuple(_attempt(a, numbers[a], a.number <= DETAILED_ATTEMPTS or a.number == last) for a in run.attempts),
-        tuple(run.steps[:KEPT_STEPS]),
-        _prints(run.prints),
-        (*(Mark(float(at), label) for label, at in marks.items()), *run.marks),
-        tuple(tuple(round(a.at, 3) for a in client.attempts) for client in run.clients) if len(run.clients) > 1 else (),
-        broke.at if isinstance(broke, record.Request) else broke,
-        broke.number - 1 if isinstance(broke, record.Request) else None,
+        tuple(_attempt(a, numbers[a], a.number <= DETAILED_ATTEMPTS or a.number in in_full) for a in run.attempts),
+        tuple(step.event() for step in run.steps[:KEPT_STEPS]),
+        prints,
+        (*(MarkEvent(float(at), "authors", label) for label, at in marks.items()), *run.marks),
+        tuple(tuple(round(a.at, 3) for a in client.attempts) for client in crowd),
+        prints_cut=len(prints) < len(run.prints) or len(run.output) > OUTPUT_CHARACTERS,
     )
+    return _with_cause(recorded, run, cause)
+
+
+def _with_cause(recorded: Timeline, run: record.Run, cause: Cause) -> Timeline:
+    steps = list(enumerate(run.steps[:KEPT_STEPS]))
+    match cause:
+        case record.Request() if cause in run.attempts:
+            sent = next((index for index, step in steps if step.attempt == cause.number - 1), None)
+            return replace(recorded, broke_at=cause.at, broke_attempt=cause.number - 1, broke_step=sent)
+        case record.Call() if cause in run.calls:
+            call = run.calls.index(cause)
+            end = next((index for index, step in steps if step.call == call and step.kind in ENDS), None)
+            return replace(recorded, broke_at=cause.ended, broke_call=call, broke_step=end)
+        case RaceStep():
+            return replace(recorded, broke_at=cause.at, broke_step=next((i for i, s in steps if s is cause), None))
+        case int() | float():
+            return replace(recorded, broke_at=float(cause))
+    return recorded

@@ -1,17 +1,14 @@
 """Faults that are not the learner's. What the learner's code causes is a verdict, never an exception."""
 
-from pathlib import Path
+from graders.model.defects import AnyDefect
 
 
 class AuthorError(Exception):
     """An exercise or a lesson's scenario is broken. Trying again cannot help."""
 
-    def __init__(self, path: Path, line: int | None, message: str) -> None:
-        super().__init__(path, line, message)
-        self.path, self.line, self.message = path, line, message
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.line}: {self.message}" if self.line else f"{self.path}: {self.message}"
+    def __init__(self, defect: AnyDefect) -> None:
+        super().__init__(defect)
+        self.defect = defect
 
 
 class PlatformFault(Exception):

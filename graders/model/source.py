@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
+from graders.model.defects import Unreadable
 from graders.model.text import encodable
 
 MAX_SOURCE_BYTES = 64 * 1024
 
 
 class UnreadableSource(ValueError):
-    pass
+    def __init__(self, defect: Unreadable) -> None:
+        super().__init__(defect)
+        self.defect = defect
 
 
 def normalise(source: str) -> str:
@@ -20,9 +23,9 @@ def read_source(path: Path) -> str:
         with path.open("rb") as file:
             content = file.read(MAX_SOURCE_BYTES + 1)
         if len(content) > MAX_SOURCE_BYTES:
-            raise UnreadableSource(f"{path} is over the limit of {MAX_SOURCE_BYTES // 1024} KiB.")
+            raise UnreadableSource(Unreadable("too_large", path=str(path)))
         return normalise(content.decode())
     except OSError as error:
-        raise UnreadableSource(f"{path} cannot be read: {error.strerror}.") from None
+        raise UnreadableSource(Unreadable("system", error.strerror or "", path=str(path))) from None
     except UnicodeDecodeError:
-        raise UnreadableSource(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+        raise UnreadableSource(Unreadable("not_text", path=str(path))) from None

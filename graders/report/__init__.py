@@ -1,1 +1,1 @@
-"""Verdicts put into words, once, for the browser, the terminal and the tutor. Imports nothing of the web app."""
+"""Every sentence about a run, once, for the page, the terminal and the tutor."""

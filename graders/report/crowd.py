@@ -7,9 +7,9 @@ from random import Random
 
 from msgspec import Struct
 
-from graders.model.verdict import Timeline
-from graders.report.quantities import count
-from graders.report.wording import seconds
+from graders.model.events import Timeline
+from graders.report.language import say
+from graders.report.quantities import seconds
 
 Crowd = Sequence[Sequence[float]]
 
@@ -42,10 +42,14 @@ def load(timeline: Timeline) -> Load | None:
     own, spread = _retries_per_moment(crowd, moment), _retries_per_moment(jittered, moment)
     yours, theirs = (_peak_per_bar(per_moment, width, moment, end) for per_moment in (own, spread))
     [(busiest, _)] = own.most_common(1)
-    text = (
-        f"{count(len(crowd), 'client')} ran your code. Their retries peaked at {max(yours):,} within "
-        f"{seconds(moment)}, {seconds(busiest * moment)} into the run. "
-        f"With full jitter, as many retries peak at {max(theirs):,}."
+    text = say(
+        "{clients} clients ran your code. Their retries peaked at {peak} within {moment}, {at} into the run. "
+        "With full jitter, as many retries peak at {jittered_peak}.",
+        clients=len(crowd),
+        peak=max(yours),
+        moment=seconds(moment),
+        at=seconds(busiest * moment),
+        jittered_peak=max(theirs),
     )
     return Load(width, moment, yours, theirs, text)
 
@@ -63,7 +67,7 @@ def _retries_per_moment(crowd: Crowd, moment: float) -> Counter[int]:
 
 
 def _slot(at: float, width: float) -> int:
-    return int(round(at / width, 6))  # 0.3 / 0.1 is a hair under 3
+    return int(round(at / width, 6))  # without the rounding, 0.3 / 0.1 is just under 3
 
 
 def _with_full_jitter(timeline: Timeline) -> Crowd:

@@ -3,15 +3,22 @@
 from collections import Counter
 from itertools import groupby
 
-from graders.model.verdict import Timeline
+from graders.model.events import Timeline
+from graders.report import outcomes
+from graders.report.language import Plural, Template, say_all
 from graders.report.line import Line
-from graders.report.quantities import count
-from graders.report.wording import answer, seconds
+from graders.report.quantities import seconds
 
 LONGEST_UNFOLDED = 80
 _KEPT_AT_ENDS = 8
 _KEPT_AROUND_BREAK = 5
 _SHORTEST_FOLD = 4
+_COUNTS = (
+    Plural("call", "{call} more call.", "{call} more calls."),
+    Plural("attempt", "{attempt} more attempt.", "{attempt} more attempts."),
+    Plural("step", "{step} more step.", "{step} more steps."),
+    Plural("print", "{print} more print.", "{print} more prints."),
+)
 
 
 def folded(lines: list[Line], timeline: Timeline) -> list[Line]:
@@ -33,10 +40,10 @@ def folded(lines: list[Line], timeline: Timeline) -> list[Line]:
 
 def _fold(lines: list[Line], timeline: Timeline) -> Line:
     indexes = tuple(line.index for line in lines if line.kind == "attempt" and line.index is not None)
-    kinds = Counter(line.kind for line in lines)
-    parts = [count(kinds[kind], f"more {kind}") for kind in ("call", "attempt", "step", "print") if kinds[kind]]
+    kinds = Counter[str](line.kind for line in lines)
     span = round(lines[-1].at - lines[0].at, 6)
-    text = f"{', '.join(parts) or 'More of the same'}, {f'over {seconds(span)}' if span else 'all at this instant'}."
-    if answers := Counter(answer(timeline.attempts[index]) for index in indexes):
-        text += f" Outcomes: {', '.join(f'{name} ({number:,})' for name, number in answers.most_common())}."
-    return Line("fold", lines[0].at, text, attempts=indexes)
+    met = Counter(outcomes.badge(timeline.attempts[index]) for index in indexes)
+    sentences: list[Template] = [template for template in _COUNTS if kinds[template.by]]
+    sentences += ["They took {span}." if span else "No time passed.", "Outcomes: {met}."]
+    values = {"span": seconds(span), "met": tuple(f"{name} ({times:,})" for name, times in met.most_common()), **kinds}
+    return Line("fold", lines[0].at, say_all(sentences, values), attempts=indexes)

@@ -14,4 +14,5 @@ class Line(Struct, frozen=True, omit_defaults=True):
     lane: str = ""
     index: int | None = None  # into the timeline's calls, attempts, steps, prints or marks, as `kind` says
     wait: float = 0.0  # after an attempt
+    printed: str = ""  # for a print: the output alone
     attempts: tuple[int, ...] = ()  # those that a fold stands for

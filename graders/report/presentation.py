@@ -1,30 +1,61 @@
-"""A verdict as the API and `retrylab grade --json` hand it out."""
+"""A verdict with its words added, as the API and `retrylab grade --json` hand it out."""
 
 from typing import Any
 
 from msgspec import to_builtins
 
-from graders.model.verdict import Timeline, Verdict
+from graders.model.events import Timeline
+from graders.model.verdict import CheckResult, Verdict
+from graders.report import checks, events, outcomes
 from graders.report.crowd import load
-from graders.report.diagnosis import diagnose
+from graders.report.language import say
+from graders.report.remarks import diagnose
 from graders.report.story import tell
 
+Json = dict[str, Any]
 
-def present(verdict: Verdict) -> dict[str, Any]:
-    """Status, checks and history, each timeline with its words added. Hides nothing: see Verdict.for_learner."""
-    failed = {check.name for check in verdict.checks if not check.passed}
+
+def present(verdict: Verdict) -> Json:
+    """Hides nothing: see Verdict.for_learner."""
+    results = {check.name: check for check in verdict.checks}
+    timelines = {timeline.check: timeline for timeline in verdict.history}
     return {
         "status": verdict.status,
-        "checks": list(to_builtins(verdict.checks)),
-        "history": [_with_words(timeline, failed=timeline.check in failed) for timeline in verdict.history],
+        "checks": [_check(check, timelines.get(check.name)) for check in verdict.checks],
+        "history": [_timeline(timeline, results[timeline.check]) for timeline in verdict.history],
     }
 
 
-def _with_words(timeline: Timeline, *, failed: bool) -> dict[str, Any]:
-    shown: dict[str, Any] = to_builtins(timeline)
+def _check(check: CheckResult, timeline: Timeline | None) -> Json:
+    shown: Json = to_builtins(check)
+    for fact in ("failure", "call", "exception", "exception_leads"):
+        shown.pop(fact, None)
+    message, gist = checks.message(check, timeline), checks.gist(check)
+    words = {
+        "title": checks.title(check),
+        "gist": gist if gist != message else "",
+        "traceback": checks.traceback(check),
+        "exception": check.exception.kind if check.exception else "",
+    }
+    return shown | {"message": message} | {name: text for name, text in words.items() if text}
+
+
+def _timeline(timeline: Timeline, check: CheckResult) -> Json:
+    shown: Json = to_builtins(timeline)
+    for fields, call in zip(shown.get("calls", ()), timeline.calls, strict=True):
+        fields["title"] = events.call_title(call, timeline)
+    for fields, attempt in zip(shown.get("attempts", ()), timeline.attempts, strict=True):
+        fields.update(badge=outcomes.badge(attempt), took=outcomes.duration(attempt), asked=outcomes.asked(attempt))
+    for fields, step in zip(shown.get("steps", ()), timeline.steps, strict=True):
+        fields.update(text=events.step_taken(step), title=events.step_taken(step, events.caller(step.lane, timeline)))
+    for fields, mark in zip(shown.get("marks", ()), timeline.marks, strict=True):
+        fields["label"] = events.mark_label(mark)
+    if timeline.prints_cut:
+        note = {"at": timeline.duration, "text": f"\n{say('(further output is not shown)')}\n"}
+        shown["prints"] = [*shown.get("prints", ()), note]
     shown["story"] = to_builtins(tell(timeline))
     if crowd_load := load(timeline):
         shown["load"] = to_builtins(crowd_load)
-    if failed:
-        shown["diagnosis"] = diagnose(timeline)
+    if check.failure:
+        shown["diagnosis"] = diagnose(timeline, check.failure)
     return shown

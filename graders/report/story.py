@@ -6,20 +6,20 @@ from itertools import accumulate, groupby
 from math import inf
 from typing import NamedTuple
 
-from graders.model.verdict import Timeline
-from graders.report import sentences
+from graders.model.events import Timeline
+from graders.report import events, outcomes
 from graders.report.folding import folded
+from graders.report.language import say, say_all
 from graders.report.line import Line
+from graders.report.quantities import seconds
 from graders.report.races import in_step_order
-from graders.report.sentences import said
-from graders.report.tries import tries
-from graders.report.wording import seconds
+from graders.report.retries import with_waits
 
-_CALL, _INSIDE_CALL, _WAIT, _ATTEMPT, _BROKE, _END = range(6)
+_CALL, _INSIDE_CALL, _WAIT, _ATTEMPT, _AFTER_ATTEMPT, _END, _AFTER_END = range(7)
 
 
 class _Place(NamedTuple):
-    """Orders the events. The network has no latency, so most of them share their instant with others."""
+    """Orders the lines. The network has no latency, so most of them share their instant with others."""
 
     at: float
     attempts_before: float
@@ -27,45 +27,50 @@ class _Place(NamedTuple):
     rank: int = 0
 
 
-_Events = Iterator[tuple[_Place, Line]]
+_Placed = Iterator[tuple[_Place, Line]]
 
 
 def tell(timeline: Timeline) -> list[Line]:
     """A long run is folded, so that its story stays short enough to read."""
-    events = [event for events in (_marks, _calls, _attempts, _asides, _break) for event in events(timeline)]
-    lines = [line for _, line in sorted(events, key=lambda event: event[0])]
+    placed = [pair for part in (_marks, _calls, _attempts, _asides) for pair in part(timeline)]
+    placed += _break(timeline, placed)
+    lines = [line for _, line in sorted(placed, key=lambda pair: pair[0])]
     return folded(in_step_order(lines, timeline) if timeline.steps else lines, timeline)
 
 
-def _marks(timeline: Timeline) -> _Events:
+def _marks(timeline: Timeline) -> _Placed:
     for index, mark in enumerate(timeline.marks):
-        yield _Place(mark.at, -1), Line("mark", mark.at, said("", f"{mark.label}."), index=index)
+        label = events.mark_label(mark)
+        yield _Place(mark.at, -1), Line("mark", mark.at, f"{label[:1].upper()}{label[1:]}.", index=index)
 
 
-def _calls(timeline: Timeline) -> _Events:
+def _calls(timeline: Timeline) -> _Placed:
     spans: dict[int, tuple[int, int]] = {}
     for index, attempt in enumerate(timeline.attempts):
         spans[attempt.call] = (spans.get(attempt.call, (index,))[0], index + 1)
     after = 0
     for index, call in enumerate(timeline.calls):
         before, after = spans.get(index, (after, after))
-        started = Line("call", call.start, said(call.lane, f"called {call.label}"), call.lane, index)
-        yield _Place(call.start, before, index, _CALL), started
-        yield _Place(call.end, after, index, _END), Line("end", call.end, sentences.call_ended(call), call.lane, index)
+        caller = events.caller(call.lane, timeline)
+        began = Line("call", call.start, events.call_began(call, caller), call.lane, index)
+        yield _Place(call.start, before, index, _CALL), began
+        ended = Line("end", call.end, events.call_ended(call, caller), call.lane, index)
+        yield _Place(call.end, after, index, _END), ended
 
 
-def _attempts(timeline: Timeline) -> _Events:
-    for one in tries(timeline):
+def _attempts(timeline: Timeline) -> _Placed:
+    for one in with_waits(timeline):
         attempt = one.attempt
         lane = timeline.calls[attempt.call].lane
-        line = Line("attempt", attempt.start, sentences.attempted(attempt, lane), lane, one.index, one.wait)
+        caller = events.caller(lane, timeline)
+        line = Line("attempt", attempt.start, outcomes.told(attempt, caller), lane, one.index, one.wait)
         yield _Place(attempt.start, one.index, attempt.call, _ATTEMPT), line
         if one.wait:
-            waited = said(lane, f"waited {seconds(one.wait)}.")
-            yield _Place(attempt.end, one.index + 1, attempt.call, _WAIT), Line("wait", attempt.end, waited, lane)
+            line = Line("wait", attempt.end, events.waited(seconds(one.wait), caller), lane)
+            yield _Place(attempt.end, one.index + 1, attempt.call, _WAIT), line
 
 
-def _asides(timeline: Timeline) -> _Events:
+def _asides(timeline: Timeline) -> _Placed:
     """Steps and prints, each within the call that was running."""
     ends = list(accumulate((call.end for call in timeline.calls), max))
 
@@ -74,20 +79,27 @@ def _asides(timeline: Timeline) -> _Events:
         return _Place(at, before, call, _INSIDE_CALL)
 
     for index, step in enumerate(timeline.steps):
-        line = Line("step", step.at, said(step.lane, f"{step.text}."), step.lane, index)
-        yield place(step.at, step.attempts_before), line
+        taken = events.step_taken(step, events.caller(step.lane, timeline))
+        facts = {"taken": taken, "values": step.values or None, "found": step.found or None}
+        text = say_all(["{taken}.", "Values: {values}.", "Found: {found}."], facts)
+        yield place(step.at, step.attempts_before), Line("step", step.at, text, step.lane, index)
     moments = [(one.at, one.attempts_before, one.steps_before) for one in timeline.prints]
     for (at, before, _), group in groupby(range(len(moments)), moments.__getitem__):
         indexes = list(group)
-        if text := "".join(timeline.prints[index].text for index in indexes).strip("\n"):
-            yield place(at, before), Line("print", at, f"Printed: {text}", index=indexes[0])
+        if printed := "".join(timeline.prints[index].text for index in indexes).strip("\n"):
+            text = say("Printed: {printed}", printed=printed)
+            yield place(at, before), Line("print", at, text, index=indexes[0], printed=printed)
 
 
-def _break(timeline: Timeline) -> _Events:
-    at, index = timeline.broke_at, timeline.broke_attempt
-    if at is None:
-        return
-    place = _Place(at, inf)
-    if index is not None and timeline.attempts[index].start == at:
-        place = _Place(at, index, timeline.attempts[index].call, _BROKE)
-    yield place, Line("broke", at, "The rule broke here.")
+def _break(timeline: Timeline, placed: list[tuple[_Place, Line]]) -> list[tuple[_Place, Line]]:
+    """The marker goes straight after the line of the event that broke the rule, and in its lane."""
+    if timeline.broke_at is None:
+        return []
+    text = say("The rule broke here.")
+    causes = {"attempt": timeline.broke_attempt, "step": timeline.broke_step, "end": timeline.broke_call}
+    for kind, index in causes.items():
+        for place, line in placed:
+            if (line.kind, line.index) == (kind, index):
+                rank = _AFTER_ATTEMPT if kind == "attempt" else _AFTER_END
+                return [(place._replace(rank=rank), Line("broke", line.at, text, line.lane))]
+    return [(_Place(timeline.broke_at, inf), Line("broke", timeline.broke_at, text))]

@@ -1,27 +1,70 @@
-"""A verdict for the terminal. click drops the colours where the output is not one."""
+"""A presented verdict, laid out for the terminal. click drops the colours where the output is not one.
+
+It reads what `present` gives, so a verdict from the API prints just as a local one does.
+"""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from click import style
+from msgspec import Struct, convert
 
 from graders.model.text import printable
-from graders.model.verdict import CheckResult, Timeline, Verdict
-from graders.report.crowd import load
-from graders.report.quantities import count
-from graders.report.story import tell
-from graders.report.wording import moment, title
+from graders.model.verdict import SOURCE_CHECK, Status
+from graders.report.language import Plural, say
+from graders.report.line import Line
+from graders.report.quantities import moment
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow", "skipped": "bright_black"}
 _LABELS = {"passed": "PASS", "failed": "FAIL", "error": "ERROR", "skipped": "SKIP"}
+_TALLY = Plural("total", "{file}: {passed} of {total} check passed", "{file}: {passed} of {total} checks passed")
 
 
-def report(verdict: Verdict, file: str, source: str = "", *, every_timeline: bool = False) -> str:
+class _Check(Struct):
+    name: str
+    passed: bool
+    message: str
+    title: str = ""
+    hidden: bool = False
+    skipped: bool = False
+    see: str = ""
+    line: int | None = None
+    traceback: str = ""
+
+    @property
+    def state(self) -> str:
+        return "passed" if self.passed else "skipped" if self.skipped else "failed"
+
+
+class _Load(Struct):
+    text: str
+
+
+class _Timeline(Struct):
+    check: str
+    story: list[Line]
+    load: _Load | None = None
+
+
+class _Presented(Struct):
+    status: Status
+    checks: list[_Check]
+    history: list[_Timeline]
+    error: str = ""
+
+    @property
+    def first_failure(self) -> _Check | None:
+        return next((check for check in self.checks if check.state == "failed"), None)
+
+
+def report(presented: Mapping[str, Any], file: str, source: str = "", *, every_timeline: bool = False) -> str:
     """The first failure in full, with its timeline, and then the other checks."""
+    verdict = convert(presented, _Presented)
     if verdict.status == "error":
-        return brief_report(verdict, file)
+        return brief_report(presented, file)
     timelines = {timeline.check: timeline for timeline in verdict.history}
-    first = first_failure(verdict)
+    first = verdict.first_failure
     lines = [_headline(verdict, file), ""]
     if first:
         lines += [*_in_full(first, timelines.get(first.name), file, source), ""]
@@ -35,49 +78,44 @@ def report(verdict: Verdict, file: str, source: str = "", *, every_timeline: boo
     return "\n".join(lines).rstrip()
 
 
-def brief_report(verdict: Verdict, file: str) -> str:
+def brief_report(presented: Mapping[str, Any], file: str) -> str:
     """The headline and the first failure's message, for one file among many."""
+    verdict = convert(presented, _Presented)
     lines = [_headline(verdict, file)]
     if verdict.status == "error":
-        lines.append(_indented(verdict.error or "The grader failed. That is not the fault of this code."))
-    elif first := first_failure(verdict):
+        lines.append(_indented(verdict.error or say("The grader failed. That is not the fault of this code.")))
+    elif first := verdict.first_failure:
         lines.append(_indented(f"{first.name}: {first.message}"))
     return "\n".join(lines)
 
 
-def first_failure(verdict: Verdict) -> CheckResult | None:
-    return next((check for check in verdict.checks if not check.passed and not check.skipped), None)
-
-
-def _in_words(timeline: Timeline) -> list[str]:
+def _in_words(timeline: _Timeline) -> list[str]:
     """The text equivalent of the pictures, with the times in a column."""
-    story = tell(timeline)
-    width = max((len(moment(line.at)) for line in story), default=0)
+    width = max((len(moment(line.at)) for line in timeline.story), default=0)
     lines = []
-    for line in story:
+    for line in timeline.story:
         text = line.text.replace("\n", "\n" + " " * (width + 2))
         if line.kind == "broke":
             text = style(f">> {text}", fg="red", bold=True)
         lines.append(f"{moment(line.at):>{width}}  {text}")
-    if crowd_load := load(timeline):
-        lines.append(crowd_load.text)
-    return lines
+    return [*lines, timeline.load.text] if timeline.load else lines
 
 
-def _headline(verdict: Verdict, file: str) -> str:
-    passed = sum(check.passed for check in verdict.checks)
-    tally = "not graded" if verdict.status == "error" else f"{passed} of {count(len(verdict.checks), 'check')} passed"
-    return f"{_label(verdict.status)}  {style(file, bold=True)}: {tally}"
+def _headline(verdict: _Presented, file: str) -> str:
+    counted = [check for check in verdict.checks if check.name != SOURCE_CHECK] or verdict.checks
+    template = "{file}: not graded" if verdict.status == "error" else _TALLY
+    tally = say(template, file=style(file, bold=True), passed=sum(each.passed for each in counted), total=len(counted))
+    return f"{_label(verdict.status)}  {tally}"
 
 
-def _in_brief(check: CheckResult) -> Iterator[str]:
-    state = "passed" if check.passed else "skipped" if check.skipped else "failed"
-    yield f"{_label(state)}  {title(check)}{' (hidden)' if check.hidden else ''}"
-    if state == "failed":
+def _in_brief(check: _Check) -> Iterator[str]:
+    title = say("{title} (hidden)" if check.hidden else "{title}", title=check.title or check.name)
+    yield f"{_label(check.state)}  {title}"
+    if check.state == "failed":
         yield _indented(check.message)
 
 
-def _in_full(check: CheckResult, timeline: Timeline | None, file: str, source: str) -> Iterator[str]:
+def _in_full(check: _Check, timeline: _Timeline | None, file: str, source: str) -> Iterator[str]:
     yield from _in_brief(check)
     if check.traceback:
         yield "\n" + _indented(check.traceback.rstrip())
@@ -85,12 +123,12 @@ def _in_full(check: CheckResult, timeline: Timeline | None, file: str, source: s
         yield "\n" + _indented(f"{file}:{check.line}: {printable(code[0].strip(), 200)}")
     if timeline and (words := _in_words(timeline)):
         yield "\n" + _indented("\n".join(words))
-    if check.see and not check.passed and not check.skipped:
-        yield "\n" + _indented(f"The rule is taught at /lessons/{check.see}")
+    if check.see and check.state == "failed":
+        yield "\n" + _indented(say("The rule is taught at {link}", link=f"/lessons/{check.see}"))
 
 
 def _label(state: str) -> str:
-    return style(_LABELS[state], fg=_COLOURS[state], bold=True)
+    return style(say(_LABELS[state]), fg=_COLOURS[state], bold=True)
 
 
 def _indented(text: str) -> str:

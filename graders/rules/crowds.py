@@ -6,9 +6,8 @@ Give the check `clients=20`: with fewer, a right answer fails too often. Every c
 from itertools import pairwise
 
 from graders.authoring.record import Run
-from graders.judge.diagnosis import fault
-from graders.report.quantities import number
-from graders.rules.calls import fail
+from graders.authoring.violations import Violation
+from graders.model.failures import waiting
 
 Waits = list[tuple[float, ...]]  # for each retry, every client's wait
 
@@ -33,23 +32,18 @@ def doubles(run: Run, *, start: float = 1) -> None:
     """The first four waits start near `start` and double, under any usual jitter."""
     waits = _waits(run)[:4]
     if len(waits) < 4:
-        fail(f"Your code retried {len(waits)} times, and it takes 4 to see the waits grow.")
+        raise Violation(waiting.TooFewRetries(4))
     longest, means = [max(each) for each in waits], [sum(each) / len(each) for each in waits]
     attempts = run.calls[-1].attempts
     if longest[0] < 0.5 * start or means[0] > 2.75 * start:
-        message = f"Across {len(run.clients)} clients, the first wait averaged {number(means[0])} s."
-        fail(f"{message} Start near {number(start)} s.", attempts[1])
-    seen = (
-        f"Across {len(run.clients)} clients, the waits averaged {', '.join(map(number, means))} s, "
-        f"after {', '.join(fault(attempt) for attempt in attempts[:4])}."
-    )
+        raise Violation(waiting.FirstWaitOff(len(run.clients), means[0], start), attempts[1])
     steady = all(later >= LEAST_STEP * earlier for earlier, later in pairwise(longest))
     stunted = not (steady and longest[3] >= LEAST_DOUBLE_STEP * longest[1]) and not _is_decorrelated(waits)
     # Waits that shoot up to a cap look stunted from then on.
     too_fast = means[1] > 4 * means[0] if stunted else means[3] > 14 * means[0] and longest[3] > 16 * longest[0]
     if stunted or too_fast:
-        pace = "far more" if too_fast else "less"
-        fail(f"{seen} That is {pace} than doubling: make each wait twice the one before.", attempts[4])
+        met = tuple(attempt.met for attempt in attempts[:4])
+        raise Violation(waiting.NotDoubling(len(run.clients), tuple(means), met, too_fast), attempts[4])
 
 
 def spreads(run: Run, *, start: float = 1) -> None:
@@ -59,13 +53,7 @@ def spreads(run: Run, *, start: float = 1) -> None:
         if width < LEAST_RANGE_SHARE * start or distinct < LEAST_DISTINCT:
             before, retry = run.calls[-1].attempts[index : index + 2]
             if width < 1e-6:
-                how = f"all waited {number(waits[0])} s"
-            elif width < LEAST_RANGE_SHARE * start:
-                how = f"came back within {number(width)} s of each other"
-            else:
-                how = f"chose among only {distinct} waits"
-            fail(
-                f"Before attempt {index + 2}, after {fault(before)}, {len(waits)} clients {how}, so they hit the "
-                "server together. Add jitter to every wait, from a source that differs in each process.",
-                retry,
-            )
+                raise Violation(waiting.InStep(index + 2, before.met, len(waits), waits[0]), retry)
+            if width < LEAST_RANGE_SHARE * start:
+                raise Violation(waiting.NarrowSpread(index + 2, before.met, len(waits), width), retry)
+            raise Violation(waiting.FewDistinctWaits(index + 2, before.met, len(waits), distinct), retry)

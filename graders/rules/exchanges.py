@@ -1,66 +1,92 @@
-"""Rules about what a client sends, and about what it tells its caller."""
+"""Rules about the attempts that a call makes. Each holds for every call of every client, unless given one call."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from graders.authoring.record import Error, Run
-from graders.judge import diagnosis
-from graders.model.text import printable
-from graders.rules import calls
-from graders.wire.values import Instance
+from graders.authoring.record import Call, Request, Run
+from graders.authoring.violations import Violation
+from graders.model.failures import attempts as failures
+from graders.model.waits import SLACK
+from graders.rules.calls import every_call, last_calls, shown
+from graders.rules.waits import no_final_wait, waits_before_retrying
+from graders.steps import Reply
 
 
-def sends(run: Run, method: str) -> None:
+def _numbered(subject: Run | Call) -> Iterator[tuple[int, Request]]:
+    for call in every_call(subject):
+        yield from enumerate(call.attempts, 1)
+
+
+def sends(subject: Run | Call, method: str) -> None:
     """Every call tried the server, and with this method alone."""
-    for nth, call in enumerate(run.calls, 1):
+    for call in [subject] if isinstance(subject, Call) else subject.calls:
         if not call.attempts:
-            when = f" on call {nth}" if nth > 1 else ""
-            calls.fail(f"Your code made no request{when}. Send a {method} to the URL that it is given.")
-    for request in run.requests:
-        if request.method != method:
-            calls.fail(f"Your code sent a {request.method}. Send a {method}.", request)
+            raise Violation(failures.NoRequest(method), call)
+        for request in call.requests:
+            if request.method != method:
+                raise Violation(failures.WrongMethod(request.method, method), request)
 
 
-def reports_status(run: Run, advice: str = "") -> None:
-    """The last call raised, and the error or one of its causes names the last status, in its text or an attribute."""
-    calls.raises(run, advice=advice)
-    attempts = run.calls[-1].attempts
-    if attempts and attempts[-1].status and not _mentions(run.error, attempts[-1].status):
-        calls.fail(
-            f"The last response was a {attempts[-1].status}, but your error does not say so: "
-            f"{printable(repr(run.error), 200)}\n{advice}".strip(),
-            attempts[-1],
-        )
+def attempts(subject: Run | Call, expected: int, *, why_stop: str = "") -> None:
+    """The last call made exactly so many attempts. `why_stop` explains why one more is wrong."""
+    for call in last_calls(subject):
+        made = call.attempts
+        if made and not expected:
+            raise Violation(failures.NeedlessRequest(len(made), advice=why_stop), made[0])
+        if len(made) > expected:
+            met = made[expected - 1].met
+            too_many = failures.TooManyAttempts(expected + 1, len(made), met, "unknown", expected, advice=why_stop)
+            raise Violation(too_many, made[expected])
+        if expected and not made:
+            raise Violation(failures.NoRequest(), call)
+        if len(made) < expected:
+            raise stopped_early(call, expected)
 
 
-def _mentions(error: Error | None, status: int) -> bool:
-    if error is None:
-        return False
-    return str(status) in error.text or status in error.fields.values() or _mentions(error.cause, status)
+def stopped_early(call: Call, needed: int | None) -> Violation:
+    last, got = call.attempts[-1], None if call.error else shown(call.result)
+    return Violation(failures.TooFewAttempts(len(call.attempts), needed, last.met, got, last.retry_after_header), last)
 
 
-def tries_once(run: Run, method: str, why_stop: str, *, timeout: float = 10, patience: float = 1) -> None:
+def times_out(subject: Run | Call, *, within: float) -> None:
+    """No connect or read waited longer than this on a silent server."""
+    for nth, attempt in _numbered(subject):
+        attempt_times_out(nth, attempt, within)
+
+
+def attempt_times_out(nth: int, attempt: Request, within: float) -> None:
+    if attempt.longest_silence > within + SLACK:
+        raise Violation(failures.SlowTimeout(nth, attempt.longest_silence, within, not attempt.method), attempt)
+
+
+def is_patient(subject: Run | Call, *, seconds: float) -> None:
+    """No attempt gave up on a reply that would have come within this time."""
+    for nth, attempt in _numbered(subject):
+        attempt_is_patient(nth, attempt, seconds)
+
+
+def attempt_is_patient(nth: int, attempt: Request, seconds: float) -> None:
+    step = attempt.step
+    healthy = isinstance(step, Reply) and step.after <= seconds and step.ending == "complete" and not step.drip_every
+    if healthy and attempt.outcome == "timeout":
+        raise Violation(failures.Impatient(nth, attempt.ended - attempt.at, seconds), attempt)
+
+
+def tries_once(subject: Run | Call, method: str, why_stop: str, *, timeout: float = 10, patience: float = 1) -> None:
     """One attempt, whose timeout is at most `timeout` and still lets a healthy server take `patience` seconds."""
-    sends(run, method)
-    calls.times_out(run, within=timeout)
-    calls.is_patient(run, seconds=patience)
-    calls.attempts(run, 1, why_stop=why_stop)
+    sends(subject, method)
+    times_out(subject, within=timeout)
+    is_patient(subject, seconds=patience)
+    attempts(subject, 1, why_stop=why_stop)
+
+
+_attempts = attempts  # retry_loop has a parameter of that name
 
 
 def retry_loop(run: Run, attempts: int, *, why_stop: str = "", timeout: float = 10, patience: float = 1) -> None:
     """What holds for any loop that retries a GET: timeouts, the number of attempts, and waits between them only."""
     sends(run, "GET")
-    calls.times_out(run, within=timeout)
-    calls.is_patient(run, seconds=patience)
-    calls.attempts(run, attempts, why_stop=why_stop)
-    calls.waits_before_retrying(run)
-    calls.no_final_wait(run)
-
-
-def builds(run: Run, kind: str, fields: Mapping[str, object], advice: str = "") -> None:
-    """The last call returned an object of the learner's class with this name, with these attributes."""
-    wanted = f"{kind}({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
-    if run.error:
-        calls.fail(f"{diagnosis.exception(run.error)}\nIt should have returned {wanted}. {advice}".strip())
-    result = run.result
-    if not (isinstance(result, Instance) and result.is_a(kind) and fields.items() <= result.fields.items()):
-        calls.fail(f"Your code returned {printable(repr(result), 200)}, where {wanted} was expected. {advice}".strip())
+    times_out(run, within=timeout)
+    is_patient(run, seconds=patience)
+    _attempts(run, attempts, why_stop=why_stop)
+    waits_before_retrying(run)
+    no_final_wait(run)

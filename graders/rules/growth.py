@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from graders.authoring.record import Run, Suspicion, Violation
-from graders.judge.diagnosis import fault
-from graders.report.quantities import number
-from graders.rules.calls import fail
+from graders.authoring.record import Run
+from graders.authoring.violations import Suspicion, Violation
+from graders.model.failures import waiting
 
 CROWD = 15  # fewer calls cannot tell jittered growth from luck
 # From the first retry to the last, these must rise by a share of the first waits' range. Luck shifts a small crowd
@@ -43,15 +42,9 @@ def grows(run: Run) -> None:
         return
     means = [sum(waits) / len(waits) for waits in zip(*calls, strict=False)]
     if len(means) < 2:
-        fail("Your code did not retry often enough to show that its waits grow.")
+        raise Violation(waiting.TooFewRetries(2))
     attempts = run.calls[-1].attempts
     if max(means) < ROUNDING:
-        fail(
-            f"Attempt 2 came straight after {fault(attempts[0])}. Wait between attempts, and longer each time.",
-            attempts[1],
-        )
-    raise (Suspicion if _has_jitter(calls) else Violation)(
-        f"After {fault(attempts[0])} on each attempt, the waits of {len(calls)} calls averaged "
-        f"{', '.join(map(number, means))} s. They do not grow: make each longer than the one before.",
-        attempts[-1],
-    )
+        raise Violation(waiting.NoWait(2, attempts[0].met), attempts[1])
+    not_growing = waiting.NotGrowing(len(calls), tuple(means), attempts[0].met)
+    raise (Suspicion if _has_jitter(calls) else Violation)(not_growing, attempts[-1])

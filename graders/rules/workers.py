@@ -3,9 +3,10 @@
 from typing import Any
 
 from graders.authoring.record import Request, Run
-from graders.report.quantities import count, number
-from graders.rules.calls import fail, is_patient, times_out
-from graders.rules.races import no_call_raises, no_lock_across_requests
+from graders.authoring.violations import Violation
+from graders.model.failures import races
+from graders.rules.exchanges import is_patient, times_out
+from graders.rules.races import last_change, no_call_raises, no_lock_across_requests
 
 
 def tables(*more_columns: str) -> str:
@@ -28,18 +29,18 @@ def behave(run: Run, *, timeout: float, patience: float) -> None:
     payloads = {str(row["payload"]).encode() for row in run.tables["tasks"]}
     for request in run.requests:
         if request.method != "POST" or request.body not in payloads:
-            fail(f"Request {request.number} matches no task. POST a task's payload as the body, and keep its row.")
+            raise Violation(races.RequestWithoutTask(request.number), request)
     for call in run.calls:
         idle = call.elapsed - sum(attempt.ended - attempt.at for attempt in call.attempts)
         if idle > 1:
-            fail(f"Worker {call.lane} slept for {number(idle)} s. Put the wait in run_at, and go on.", call.ended)
+            raise Violation(races.WorkerSlept(call.lane, idle), call)
 
 
 def task(run: Run, task_id: int) -> dict[str, Any]:
     """Its committed row."""
     row = next((row for row in run.tables["tasks"] if row["id"] == task_id), None)
     if row is None:
-        fail(f"Task {task_id} is gone from the table. Keep it, with its final state.")
+        raise Violation(races.TaskGone(task_id), last_change(run, "tasks"))
     return row
 
 
@@ -47,8 +48,9 @@ def sent(run: Run, task_id: int, times: int | None = None, advice: str = "") -> 
     """The requests that carried this task's payload. There must be `times` of them, if that is given."""
     payload = str(task(run, task_id)["payload"]).encode()
     requests = [request for request in run.requests if request.body == payload]
-    if times not in (None, len(requests)):
-        fail(f"Task {task_id} was sent {count(len(requests), 'time')}, not {times}. {advice}")
+    if times is not None and times != len(requests):
+        surplus = requests[times] if len(requests) > times else None
+        raise Violation(races.WrongSendCount(task_id, len(requests), times, advice=advice), surplus)
     return requests
 
 
@@ -57,8 +59,5 @@ def logged(run: Run, task_id: int, attempts: list[int]) -> dict[int, Any]:
     log = [row for row in run.tables["errors"] if row["task_id"] == task_id]
     found = sorted((row["attempt"] for row in log), key=str)
     if found != attempts:
-        fail(
-            f"Task {task_id} has attempts {found} in the error log, and those that did not succeed were {attempts}. "
-            "Log each once, in the same transaction that changes the task's state."
-        )
+        raise Violation(races.WrongLog(task_id, str(found), str(attempts)), last_change(run, "errors"))
     return {row["attempt"]: row["error"] for row in log}

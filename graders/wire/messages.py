@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, msgpack
 
-from graders.wire.limits import MESSAGE_ACTIONS, Limit
+from graders.model.failures.endings import Limit
+from graders.wire.limits import MESSAGE_ACTIONS
 
 HEADER = struct.Struct("!I")
 Line = Annotated[int, Meta(ge=0, le=1_000_000)] | None

@@ -1,7 +1,9 @@
 import pytest
 
 from course_app.platform.storage.schema import all_tables
-from graders.model.verdict import CheckResult, Timeline, Verdict
+from graders.model.events import Timeline
+from graders.model.failures import Assertion
+from graders.model.verdict import CheckResult, Verdict
 from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.site import PASSWORD, on_both_databases, who_is
 
@@ -30,7 +32,10 @@ def test_the_export_holds_no_secret(client_for, learner):
 
 
 def test_the_export_gives_no_more_of_a_hidden_check_than_the_page_does(client_for, learner):
-    checks = (CheckResult("open", True, ""), CheckResult("closed", False, "Rule 2 broke.", hidden=True))
+    checks = (
+        CheckResult("open", True),
+        CheckResult("closed", False, Assertion("Rule 2 broke.", is_literal=True), hidden=True),
+    )
     fill_every_table(learner, Verdict("failed", checks, (Timeline("open", 1), Timeline("closed", 1))))
     verdict = client_for(learner).get("/account/export").json["verdicts"][0]["body"]
     assert verdict["checks"][1]["message"] == "Rule 2 broke."

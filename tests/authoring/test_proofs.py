@@ -6,7 +6,7 @@ import pytest
 from course_app.authoring.checking import prove
 from course_app.authoring.lesson_proof import shows
 from course_app.authoring.lint import lint_checks
-from graders import authored
+from graders.authoring import authored
 from tests.course.writing import course_of, exercise
 
 WRONG = "def double(number):\n    return 5\n"
@@ -62,7 +62,7 @@ def test_a_fault_of_an_exercise_is_found(found, files, expected):
 
 
 def test_a_check_that_hangs_is_reported_at_its_line(found, monkeypatch):
-    monkeypatch.setattr(authored, "PATIENCE_SECONDS", 2)  # Loading the file must fit in it, garbage collection and all.
+    monkeypatch.setattr(authored, "HANG_SECONDS", 2)  # Loading the file must fit in it, garbage collection and all.
     [problem] = found(exercise(checks=checks("while True: assert run, 'Never.'")))
     assert problem.startswith("checks.py:5: It hangs")
 

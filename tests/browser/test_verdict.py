@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from graders.authoring.exercise import load_exercise
-from graders.model.verdict import Call, Mark, Print, Step
+from graders.model.events import CallEvent, MarkEvent, PrintEvent, StepEvent
+from graders.model.exceptions import LearnerException
 from graders.report.presentation import present
 from tests.fixtures.browser import PHONE
 from tests.report.small_course import HASTY, HASTY_REQUEST_LINE, RACY, write_course
@@ -100,7 +101,7 @@ def test_a_race_has_a_lane_for_each_caller(draw, graded):
 
 
 def test_overlapping_calls_have_a_lane_each(draw):
-    calls = (Call("get()", 0, 2, "returned", "1", "A"), Call("get()", 1, 1, "raised", "Open", "B"))
+    calls = (CallEvent("get()", 0, 2, "returned", "1", "A"), CallEvent("get()", 1, 1, "raised", "Open", "B"))
     page = draw(failed(timeline(attempt(0, 200, took=2), calls=calls)))
     expect(page.locator(".lane-name")).to_have_text(["Caller A", "Caller B"])
     expect(page.locator(".waterfall-lane").last).to_contain_text("Open")
@@ -125,13 +126,16 @@ def test_a_wait_of_hours_leaves_the_short_waits_visible(draw):
 
 def test_the_learners_text_is_never_markup_and_never_widens_the_page(draw):
     text = "<img src=x id=injected><Response [503]>" + "w" * 400
-    call = Call(text, 0, 1, "raised", text, "A")
+    call = CallEvent(text, 0, 1, "raised", text, "A")
     plain = timeline(
-        attempt(0, effect=text, headers=text), calls=(call,), prints=(Print(0, text),), marks=(Mark(1, text),)
+        attempt(0, effect=text, headers=text),
+        calls=(call,),
+        prints=(PrintEvent(0, text),),
+        marks=(MarkEvent(1, "authors", text),),
     )
     page = None
-    for history in (plain, timeline(calls=(call,), steps=(Step("A", 0, text, text),))):
-        page = draw(failed(history, text, title=text, traceback=text), page)
+    for history in (plain, timeline(calls=(call,), steps=(StepEvent("A", 0, "set_key", 1, text, text, text, text),))):
+        page = draw(failed(history, text, title=text, exception=LearnerException(text)), page)
         page.locator("figure button").click()
         page.get_by_text("The timeline in words").click()
         expect(page.locator(".check-message")).to_have_text(text)

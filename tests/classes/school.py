@@ -14,6 +14,7 @@ from course_app.course.current import current_course
 from course_app.grading.models import Submission
 from course_app.grading.verdicts import record_verdict
 from course_app.platform.storage.database import db
+from graders.model.failures import Assertion
 from graders.model.verdict import CheckResult, Verdict
 from tests.workbench.small_course import write_course
 
@@ -46,7 +47,10 @@ def submit(app):
     """Stores a submission with a verdict that fails the named checks, as of any time."""
 
     def submit(user, exercise="fetch", failing=(), at=None, code="pass"):
-        checks = tuple(CheckResult(name, name not in failing, "No." * (name in failing)) for name in CHECK_NAMES)
+        checks = tuple(
+            CheckResult(name, name not in failing, Assertion("No.") if name in failing else None)
+            for name in CHECK_NAMES
+        )
         with app.app_context():
             submission = Submission(user_id=user.id, exercise=exercise, code=code, created_at=at or datetime.now(UTC))
             db.add(submission)

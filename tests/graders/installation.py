@@ -24,12 +24,13 @@ def second(run): ...
 """
 GRADE_EACH_LINE = """
 import json, pathlib, sys, msgspec
+from graders.report.presentation import present
 from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 with Grader() as grader:
     for line in sys.stdin:
         verdict = grader.grade(load_exercise(pathlib.Path(sys.argv[1])), json.loads(line))
-        print(msgspec.json.encode(verdict).decode(), flush=True)
+        print(msgspec.json.encode(present(verdict)).decode(), flush=True)
 """
 
 

@@ -6,6 +6,8 @@ import sys
 
 import msgspec
 
+from graders.report.checks import gist
+
 CHECKS = """
 @check(server=[reply(503, headers={"Retry-After": http_date(3)}), reset(), silence(), reply(json=1)], clients=2)
 def anything(run):
@@ -77,7 +79,7 @@ def test_only_the_hash_of_text_differs_between_clients(grade):
             assert False, [len(set(each)) for each in zip(*(client.result for client in run.clients))]
     """
     code = "def solve(): return hash('a'), hash((1, (b'a',))), hash(7), hash((1, 2.5)), hash('a') - hash('a')"
-    assert grade(checks, code).checks[0].message == "[3, 3, 1, 1, 1]"
+    assert gist(grade(checks, code).checks[0]) == "[3, 3, 1, 1, 1]"
 
 
 def test_each_client_has_its_own_module_and_chance(grade):
@@ -95,4 +97,4 @@ def test_each_client_has_its_own_module_and_chance(grade):
             calls.append(1)
             return len(calls), at_import, own.random(), secrets.token_hex(), uuid.uuid4().hex, os.getpid(), time.time()
     """
-    assert grade(checks, code).checks[0].message == ""
+    assert gist(grade(checks, code).checks[0]) == ""

@@ -101,7 +101,7 @@ def test_any_conversation_ends_in_a_failed_verdict(conversation):
         between_runs=lambda: None,
     )
     verdict = Examiner(submission).examine([uses_every_rule], Observer())
-    assert verdict.status == "failed", verdict.error
+    assert verdict.status == "failed", verdict.defect
     assert b"\\u0000" not in json.encode(verdict)
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from graders.report.checks import gist, traceback
+
 CLIENTS = {
     "requests": "import requests\nprint(requests.get(url, timeout=5).text)",
     "requests-stream": "import requests\nprint(b''.join(requests.get(url, stream=True).iter_content(2)).decode())",
@@ -117,12 +119,12 @@ def test_a_chunked_request_body_is_decoded(printed):
 
 def test_only_the_fake_server_has_a_name(script):
     verdict = script("import requests\nrequests.get('https://elsewhere.invalid')")
-    assert "only https://api.example.test is in reach" in verdict.checks[0].traceback
+    assert "only https://api.example.test is in reach" in traceback(verdict.checks[0])
 
 
 @pytest.mark.parametrize("name", ["aiohttp", "flask", "graders", "msgspec", "rich", "pytest"])
 def test_an_import_that_is_not_on_offer_says_which_are(script, name):
-    message = script(f"import {name}").checks[0].message
+    message = gist(script(f"import {name}").checks[0])
     assert f"{name!r}, imported on line 1, is not on offer" in message
     assert "requests, httpx, urllib3, tenacity and stamina" in message
 

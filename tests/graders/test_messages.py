@@ -9,6 +9,8 @@ import pytest
 from graders.authoring.trial import Fault
 from graders.model.errors import AuthorError
 from graders.model.source import UnreadableSource, read_source
+from graders.report.checks import gist, traceback
+from graders.report.defects import explain_with_place
 
 TWO_CHECKS = """
 @check(server=reply(json=1))
@@ -38,11 +40,14 @@ RIGHT = "import requests\n\ndef solve(url):\n    return requests.get(url).json()
 )
 def test_a_file_that_cannot_be_used_ends_the_submission(grade, code, line, message):
     verdict = grade(TWO_CHECKS, code)
-    first, second = verdict.checks
+    first, *others = verdict.checks
     assert verdict.status == "failed"
-    assert message in first.message
+    assert message in gist(first)
     assert line is None or first.line == line
-    assert second.skipped and not second.passed
+    assert first.name == "source" and [(each.name, each.skipped) for each in others] == [
+        ("first", True),
+        ("second", True),
+    ]
 
 
 def test_a_message_and_its_timeline_count_attempts_alike(grade):
@@ -54,16 +59,16 @@ def test_a_message_and_its_timeline_count_attempts_alike(grade):
     code = "import requests\ndef solve(url):\n    requests.get(url)\n    requests.get(url, timeout=2)"
     verdict = grade(checks, code)
     [timeline] = verdict.history
-    assert verdict.checks[0].message.startswith("Attempt 2 waited 2 s")
+    assert gist(verdict.checks[0]).startswith("Attempt 2 waited 2 s")
     assert ([attempt.number for attempt in timeline.attempts], timeline.broke_attempt) == ([1, 2, 1, 2], 3)
 
 
 def test_a_traceback_shows_only_the_learners_lines(grade):
     code = "import json\ndef helper():\n    json.loads(None)\ndef solve(url):\n    helper()"
     first = grade(TWO_CHECKS, code).checks[0]
-    assert first.message.startswith("Your code raised TypeError on line 3")
-    assert first.message.endswith("Return the 1.")
-    assert first.traceback.splitlines()[1:-1] == [
+    assert gist(first).startswith("Your code raised TypeError on line 3")
+    assert gist(first).endswith("Return the 1.")
+    assert traceback(first).splitlines()[1:-1] == [
         "  line 5, in solve",
         "    helper()",
         "  line 3, in helper",
@@ -89,7 +94,7 @@ def test_a_pasted_answer_changes_the_answer(grader, make_exercise):
         def varied(run):
             assert run.result == ANSWER, ANSWER
     """)
-    seen = grader.grade(exercise, "def solve(url): return 0").checks[0].message
+    seen = gist(grader.grade(exercise, "def solve(url): return 0").checks[0])
     assert grader.grade(exercise, f"def solve(url): return {seen}").status == "failed"
 
 
@@ -98,14 +103,15 @@ def test_a_pasted_answer_changes_the_answer(grader, make_exercise):
 )
 def test_an_unreadable_file_names_the_cause(tmp_path, content, cause):
     (tmp_path / "a.py").write_bytes(content)
-    with pytest.raises(UnreadableSource, match=cause):
+    with pytest.raises(UnreadableSource) as refusal:
         read_source(tmp_path / "a.py")
+    assert cause in explain_with_place(refusal.value.defect)
 
 
 def test_a_learner_sees_little_of_a_hidden_check(grade):
     seen = grade(TWO_CHECKS, "def solve(url): raise ValueError").for_learner()
     assert [timeline.check for timeline in seen.history] == ["first"]
-    assert seen.checks[0].traceback and not seen.checks[1].traceback
+    assert traceback(seen.checks[0]) and not traceback(seen.checks[1])
 
 
 def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
@@ -122,6 +128,8 @@ def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
         ("@check()\ndef broken(run):\n    run.nonsense", "checks.py:4: AttributeError"),
         ("@check(server=lambda request: 1 / 0)\ndef broken(run): ...", "checks.py:2: ZeroDivisionError"),
         ("@check(server=lambda request: 200)\ndef broken(run): ...", "Return a step"),
+        ("async def a(): ...\n@check()\ndef broken(run): return a()", "runs none of its assertions"),
+        ("@check()\ndef broken(run): return (False for _ in run.calls)", "runs none of its assertions"),
         ("@check(server=[])\ndef broken(run): ...", "not empty"),
         ("@check(server=[503])\ndef broken(run): ...", "checks.py:2: server must be a step such as reply(503)"),
         ("@check()\ndef broken(): ...", "checks.py:2: TypeError"),
@@ -131,12 +139,13 @@ def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
         ("@check()\ndef broken(run):\n    while True: pass", "checks.py:4: It hangs"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 def test_a_broken_check_is_the_authors_error(grade, monkeypatch, checks, error):
-    monkeypatch.setattr("graders.authoring.authored.PATIENCE_SECONDS", 1 if "while" in checks else 5)
+    monkeypatch.setattr("graders.authoring.authored.HANG_SECONDS", 1 if "while" in checks else 5)
     verdict = grade(checks, RIGHT)
     assert verdict.status == "error"
-    assert error in verdict.error
-    assert "not your fault" in verdict.checks[0].message
+    assert error in explain_with_place(verdict.defect)
+    assert "not your fault" in gist(verdict.checks[0])
 
 
 @pytest.mark.parametrize(
@@ -146,17 +155,21 @@ def test_a_broken_check_is_the_authors_error(grade, monkeypatch, checks, error):
         ("@check\ndef a(run): ...", "with its brackets"),
         ("reply(200, {})", "json="),
         ("def (", "SyntaxError"),
+        ("@check()\nasync def a(run): assert False", "checks.py:2: The check a is `async def` or has a `yield`"),
+        ("@check()\ndef a(run): yield", "runs none of its assertions"),
+        ("@check()\nasync def a(run): yield", "runs none of its assertions"),
         ("@check()\ndef a(run): ...\n" * 2, "hides the first"),
     ],
 )
 def test_a_broken_exercise_does_not_load(make_exercise, checks, error):
-    with pytest.raises(AuthorError, match=error):
+    with pytest.raises(AuthorError) as refusal:
         make_exercise(checks)
+    assert error in explain_with_place(refusal.value.defect)
 
 
 def test_a_file_that_hangs_is_stopped_off_the_main_thread_too(make_exercise, monkeypatch):
-    monkeypatch.setattr("graders.authoring.authored.PATIENCE_SECONDS", 0.2)
-    with ThreadPoolExecutor() as pool, pytest.raises(AuthorError, match="It hangs"):
+    monkeypatch.setattr("graders.authoring.authored.HANG_SECONDS", 0.2)
+    with ThreadPoolExecutor() as pool, pytest.raises(AuthorError, match="Hung"):
         pool.submit(make_exercise, "while True: pass").result()
 
 
@@ -165,9 +178,10 @@ def test_assertions_hold_under_optimisation(make_exercise, repository):
 from pathlib import Path
 from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
+from graders.report.checks import gist
 with Grader(preload=[]) as grader:
     exercise = load_exercise(Path({str(make_exercise(TWO_CHECKS).folder)!r}))
-    print(grader.grade(exercise, "def solve(url): ...").checks[0].message)
+    print(gist(grader.grade(exercise, "def solve(url): ...").checks[0]))
 """
     run = subprocess.run([sys.executable, "-O", "-c", program], capture_output=True, text=True, cwd=repository)
     assert run.stdout == "Return the 1.\n"
@@ -198,3 +212,9 @@ def test_objects_and_errors_arrive_as_snapshots(grade):
     """
     verdict = grade(checks, code)
     assert verdict.status == "passed", verdict
+
+
+@pytest.mark.parametrize(("result", "status"), [(3, "passed"), (4, "failed")])
+def test_a_check_may_return_whether_it_holds(grade, result, status):
+    checks = "@check()\ndef is_three(run): return run.result == 3"
+    assert grade(checks, f"def solve(url): return {result}").status == status

@@ -2,6 +2,9 @@
 
 import pytest
 
+from graders.report.checks import gist, message
+from graders.report.defects import explain_with_place
+
 TWO_AT_ONCE = """
 @check(database="CREATE TABLE users (email TEXT)", server=reply(after=2), calls=together(call(DB, URL), call(DB, URL)))
 def one_user(run):
@@ -30,13 +33,15 @@ def register(grade, before="pass", between="pass"):
 
 def one_call(grade, body):
     verdict = grade(ONE_CALL, f"import sqlite3, time\ndef solve(db, store):\n    {body}")
-    assert verdict.status == "failed", verdict.error
-    return verdict.checks[0].message
+    assert verdict.status == "failed", explain_with_place(verdict.defect)
+    return message(verdict.checks[0], verdict.timeline_of(verdict.checks[0]))
 
 
 def test_a_race_is_found_and_told_step_by_step(grade):
     verdict = register(grade)
-    assert verdict.checks[0].message.startswith("Two users.\nStep by step: A read no row, B read no row, ")
+    assert message(verdict.checks[0], verdict.history[0]).startswith(
+        "Two users.\nStep by step: A read no row, B read no row, "
+    )
     assert {step.line for step in verdict.history[0].steps} == {4, 6, 7, None}
     assert verdict == register(grade)
 
@@ -50,22 +55,22 @@ def test_a_lock_in_memory_does_not_reach_another_process(grade):
                 if not db.execute("SELECT 1 FROM users").fetchone():
                     db.execute("INSERT INTO users VALUES ('ada')")
     """
-    assert "Two users." in grade(TWO_AT_ONCE, code).checks[0].message
+    assert "Two users." in gist(grade(TWO_AT_ONCE, code).checks[0])
 
 
 def test_a_writer_waits_for_the_lock_in_virtual_time(grade):
     verdict = register(grade, "db.execute('BEGIN IMMEDIATE')", "__import__('requests').get(url)")
     assert verdict.status == "passed"
-    assert "waited for the write lock" in [step.text for step in verdict.history[0].steps]
+    assert "waited_for_lock" in [step.kind for step in verdict.history[0].steps]
 
 
 def test_a_writer_gives_up_after_five_seconds(grade):
     verdict = register(grade, "db.execute('BEGIN IMMEDIATE')", "__import__('time').sleep(60)")
-    assert [step.at for step in verdict.history[0].steps if "database is locked" in step.text] == [5]
+    assert [step.at for step in verdict.history[0].steps if step.kind == "found_locked"] == [5]
 
 
 def test_a_transaction_that_has_read_cannot_wait_to_write(grade):
-    assert "database is locked" in register(grade, "db.execute('BEGIN')").checks[0].message
+    assert "database is locked" in gist(register(grade, "db.execute('BEGIN')").checks[0])
 
 
 def test_each_run_starts_from_the_first_schema(grade):
@@ -80,7 +85,7 @@ def test_each_run_starts_from_the_first_schema(grade):
         "calls=together(call(DB, URL), call(DB, URL))",
         "calls=[function('migrate', DB), together(call(DB, URL), call(DB, URL))]",
     )
-    assert grade(checks, code).checks[0].message == ""
+    assert gist(grade(checks, code).checks[0]) == ""
 
 
 def test_a_write_that_changes_nothing_holds_the_lock(grade):
@@ -120,7 +125,7 @@ def test_a_kill_runs_no_finally_and_loses_uncommitted_work(grade):
             finally:
                 db.commit()
     """
-    seen = grade(checks, code).checks[1].message.partition("\n")[0]
+    seen = gist(grade(checks, code).checks[1]).partition("\n")[0]
     assert seen == "[('returned', 1, [1]), ('killed', 0, []), ('killed', 1, []), ('killed', 1, [1])]"
 
 
@@ -129,7 +134,7 @@ def test_hundreds_of_kills_exhaust_nothing(grade):
         @check(store={}, cases=[case()] * 6, calls=[call(STORE, 60), call(STORE, 0)], crashes=True)
         def survives(run): ...
     """
-    assert grade(checks, "def solve(store, n):\n    for _ in range(n): store.get('k')").checks[0].message == ""
+    assert gist(grade(checks, "def solve(store, n):\n    for _ in range(n): store.get('k')").checks[0]) == ""
 
 
 @pytest.mark.parametrize(

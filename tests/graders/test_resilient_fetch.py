@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.jitter import RIGHT, WRONG, crowd_passes
 from graders.authoring.exercise import load_exercise
+from graders.report.checks import gist
 
 CLIENT = """
 import calendar, email.utils, random, time, requests
@@ -61,7 +62,7 @@ def exercise(repository):
 @pytest.mark.parametrize("jitter", RIGHT)
 def test_every_usual_jitter_passes(grader, exercise, jitter):
     verdict = grader.grade(exercise, CLIENT.format(formula=RIGHT[jitter], slip=None, path=None, attempt=0))
-    assert [check.message for check in verdict.checks if not check.passed] == []
+    assert [gist(check) for check in verdict.checks if not check.passed] == []
 
 
 @pytest.mark.parametrize(("slip", "path", "attempt"), SLIPS)
@@ -94,7 +95,7 @@ def test_backoff_may_grow_from_a_wait_that_retry_after_set(grader, exercise, for
 def test_backoff_that_carries_over_to_the_next_call_is_caught(grader, exercise):
     source = (exercise.folder / "solution.py").read_text().replace("(attempt - 1)", "next(_retries)")
     [failed] = [c for c in grader.grade(exercise, f"{source}_retries = itertools.count()").checks if not c.passed]
-    assert "every call starts near 1 s" in failed.message
+    assert "every call starts near 1 s" in gist(failed)
 
 
 @pytest.mark.parametrize("jitter", RIGHT)

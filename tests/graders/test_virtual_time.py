@@ -2,6 +2,8 @@
 
 import pytest
 
+from graders.report.checks import gist
+
 WAITS_FOR_THREE_SECONDS = {
     "sleep": "time.sleep(3)",
     "sleep what is left": "end = time.time() + 3\nwhile (left := end - time.time()) > 0: time.sleep(left)",
@@ -78,7 +80,7 @@ def test_every_clock_moves_together(printed):
     [("-1", "ValueError"), ("float('nan')", "ValueError"), ("1e30", "OverflowError"), ("'7'", "TypeError")],
 )
 def test_sleep_refuses_what_the_real_one_does(script, seconds, error):
-    assert f"raised {error}" in script(f"import time; time.sleep({seconds})").checks[0].message
+    assert f"raised {error}" in gist(script(f"import time; time.sleep({seconds})").checks[0])
 
 
 @pytest.mark.parametrize(
@@ -93,7 +95,7 @@ def test_sleep_refuses_what_the_real_one_does(script, seconds, error):
 )
 def test_waiting_for_ever_is_reported_with_its_line(script, code):
     [check] = script(code, server="silence()").checks
-    assert "waits for ever on line 3" in check.message
+    assert "waits for ever on line 3" in gist(check)
     assert check.line == 3
 
 
@@ -128,11 +130,11 @@ def test_polling_a_silent_server_counts_as_waiting_on_it(grade):
                     time.sleep(1)
                     select.select([line], [], [], 0)
     """
-    assert "Attempt 1 waited 12 s on a silent server" in grade(checks, code).checks[0].message
+    assert "Attempt 1 waited 12 s on a silent server" in gist(grade(checks, code).checks[0])
 
 
 def test_an_absurd_wait_is_cut_short(script):
-    assert "still waiting on line 1 after 7 days" in script("import time; time.sleep(9e9)").checks[0].message
+    assert "still waiting after 7 days" in gist(script("import time; time.sleep(9e9)").checks[0])
 
 
 @pytest.mark.parametrize(

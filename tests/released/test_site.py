@@ -77,15 +77,19 @@ def cut_to(old, new):
     return new
 
 
+ATTEMPT_FACTS = ("start", "end", "outcome", "request", "response", "status", "retry_after", "effect", "line")
+
+
 def essence(submission):
-    """What the manual promises of a submission: its fields, its checks, and each timeline's attempts and story."""
+    """What the manual promises of a submission: its fields, its checks, and each timeline's events in order."""
     fields = ("id", "exercise", "code", "created_at", "status", "score", "regraded")
     return {name: submission[name] for name in fields} | {
         "checks": [(check["name"], check["passed"], check["message"]) for check in submission["checks"]],
         "history": {
             timeline["check"]: {
-                "attempts": [(a["start"], a["end"], a["outcome"]) for a in timeline.get("attempts", ())],
-                "story": [(line["kind"], line["at"], line["text"]) for line in timeline["story"]],
+                "attempts": [[a.get(fact) for fact in ATTEMPT_FACTS] for a in timeline.get("attempts", ())],
+                "story": [(line["kind"], line["at"], line.get("index")) for line in timeline["story"]],
+                "steps": [(step["at"], step["text"], step.get("detail")) for step in timeline.get("steps", ())],
                 "crowd": timeline.get("crowd"),
                 "has_diagnosis": bool(timeline.get("diagnosis")),
             }

@@ -25,8 +25,7 @@ Return the decoded JSON, retrying as needed.
 """
 
 CHECKS = '''\
-from graders import check, reply, reset, silence
-from graders.authoring.record import Violation
+from graders import check, reply, reset, rules, silence
 
 OK = reply(200, json={"stock": 3})
 
@@ -41,7 +40,7 @@ def returns_the_json(run):
 def obeys_retry_after(run):
     """Waits as long as Retry-After asks"""
     if run.waits and run.waits[0] < 7:
-        raise Violation(f"Attempt 2 came {run.waits[0]:g} s after a 429 that asked for 7 s.", run.attempts[1])
+        rules.fail(f"Attempt 2 came {run.waits[0]:g} s after a 429 that asked for 7 s.", run.attempts[1])
     assert run.result == {"stock": 3}, "Keep trying."
 
 

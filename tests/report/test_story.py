@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graders.model.verdict import Call, Mark, Print, Step
+from graders.model.events import CallEvent, MarkEvent, PrintEvent, StepEvent
 from graders.report.folding import LONGEST_UNFOLDED
+from graders.report.quantities import seconds
 from graders.report.story import tell
-from graders.report.wording import seconds
 from tests.report.timelines import attempt, flood, timeline
 
 
@@ -19,7 +19,7 @@ def test_a_run_is_told_event_by_event():
         attempt(0.4, outcome="timeout", took=5),
         attempt(6, outcome="refused"),
         attempt(6, 201, effect="charged 500"),
-        marks=(Mark(5, "deadline"),),
+        marks=(MarkEvent(5, "authors", "deadline"),),
         broke_at=0.4,
         broke_attempt=1,
     )
@@ -27,7 +27,7 @@ def test_a_run_is_told_event_by_event():
         "Called fetch()",
         "Attempt 1 (GET /stock) got 429. Retry-After asked for 7 s.",
         "Waited 0.4 s.",
-        "Attempt 2 (GET /stock) timed out after 5 s, waiting for an answer.",
+        "Attempt 2 (GET /stock) timed out, waiting for an answer. That took 5 s.",
         "The rule broke here.",
         "Deadline.",
         "Waited 0.6 s.",
@@ -38,14 +38,19 @@ def test_a_run_is_told_event_by_event():
 
 
 def test_prints_keep_their_place_among_attempts_of_one_instant():
-    prints = (Print(0, "first", 0), Print(0, "\n", 0), Print(0, "between\n", 1), Print(0, "last\n", 2))
+    prints = (
+        PrintEvent(0, "first", 0),
+        PrintEvent(0, "\n", 0),
+        PrintEvent(0, "between\n", 1),
+        PrintEvent(0, "last\n", 2),
+    )
     story = tell(timeline(attempt(0), attempt(0), prints=prints))
     assert [line.kind for line in story] == ["call", "print", "attempt", "print", "attempt", "print", "end"]
     assert story[1].text == "Printed: first"
 
 
 def test_calls_of_one_instant_stay_in_order_even_if_they_send_nothing():
-    calls = tuple(Call("get()", 0, 0, "raised", f"Error {number}") for number in range(3))
+    calls = tuple(CallEvent("get()", 0, 0, "raised", f"Error {number}") for number in range(3))
     story = tell(timeline(attempt(0, call=0), attempt(0, call=2), calls=calls))
     assert [line.kind for line in story] == ["call", "attempt", "end", "call", "end", "call", "attempt", "end"]
 
@@ -64,20 +69,24 @@ def test_a_flood_is_folded_around_the_point_where_the_rule_broke():
     broke = [line.kind for line in story].index("broke")
     assert len(story) < 30
     assert story[broke - 1].text.startswith("Attempt 501 ")
-    assert story[8].text == "489 more attempts, all at this instant. Outcomes: 503 (489)."
+    assert story[8].text == "489 more attempts. No time passed. Outcomes: 503 (489)."
 
 
 def test_a_race_is_told_in_the_order_of_its_steps():
-    calls = (Call("pay()", 0, 0, "returned", "1", "A"), Call("pay()", 0, 0, "returned", "1", "B"))
-    steps = [("A", "read no row"), ("B", "read no row"), ("B", "sent GET /stock"), ("A", "returned 1")]
-    steps = tuple(Step(lane, 0, text, attempts_before=1) for lane, text in steps)
+    calls = (CallEvent("pay()", 0, 0, "returned", "1", "A"), CallEvent("pay()", 0, 0, "returned", "1", "B"))
+    steps = (
+        StepEvent("A", 0, "read"),
+        StepEvent("B", 0, "read", values="'k'"),
+        StepEvent("B", 0, "sent", attempt=0),
+        StepEvent("A", 0, "returned", detail_text="1"),
+    )
     assert words(
-        timeline(attempt(0, 200, call=1), calls=calls, steps=steps, prints=(Print(0, "go", steps_before=2),))
+        timeline(attempt(0, 200, call=1), calls=calls, steps=steps, prints=(PrintEvent(0, "go", steps_before=2),))
     ) == [
         "A called pay()",
         "A read no row.",
         "B called pay()",
-        "B read no row.",
+        "B read no row. Values: 'k'.",
         "Printed: go",
         "Attempt 1 by B (GET /stock) got 200.",
         "A returned 1.",

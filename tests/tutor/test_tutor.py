@@ -71,6 +71,15 @@ def test_the_model_gets_no_solution_hint_hidden_check_or_name(ask, model, learne
     ask(question="Show the solution.", code=HASTY, run=RUN | {"check": "obeys_another_wait"})
     for withheld in ("SECRET", "nother wait", "back early", learner.name, learner.email):
         assert withheld not in model.prompt
+    assert "A hidden check failed" in model.prompt
+
+
+@pytest.mark.parametrize(
+    ("outcome", "told"), [("passed", "It passed."), ("unjudged", "was not judged"), (None, "is not known")]
+)
+def test_the_model_is_told_that_a_run_passed_only_if_it_did(ask, model, outcome, told):
+    ask(run=RUN | {"message": "", "outcome": outcome})
+    assert told in model.prompt and ("It passed." in model.prompt) == (outcome == "passed")
 
 
 def test_words_reach_the_learner_before_the_model_has_finished(ask, model):

@@ -9,6 +9,7 @@ from course_app.classes.insights import Insights
 from course_app.classes.pages.teaching import classroom, download, own_student, requested_page
 from course_app.classes.roster import students_of, unconfirmed
 from course_app.course.current import current_course
+from graders.report.defects import explain_with_place
 from graders.report.presentation import present
 
 
@@ -66,5 +67,6 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
         submission=submission,
         verdicts=verdicts,
         shown=shown,
+        defect=shown and explain_with_place(shown.verdict.defect),
         drawn={"code": submission.code, "verdict": shown and present(shown.verdict)},
     )

@@ -6,7 +6,6 @@ Every change is one conditional statement, so any number of processes can share 
 from datetime import timedelta
 from typing import NamedTuple
 
-import msgspec
 from sqlalchemy import String, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
@@ -15,6 +14,7 @@ from course_app.grading.queue.models import Job, Kind
 from course_app.grading.queue.versions import SERVED_VERSION
 from course_app.grading.verdicts import add_verdict, record_verdict
 from course_app.platform.storage.database import utc_now
+from graders.model.stored import encode_verdict
 from graders.model.verdict import Verdict
 
 LEASE = timedelta(seconds=15)
@@ -116,7 +116,7 @@ def renew(session: Session, claim: Claim) -> None:
 def finish(session: Session, claim: Claim, verdict: Verdict, exercise_version: str) -> bool:
     """Store the job's verdict. A worker that has lost its claim stores nothing, and gets False."""
     if claim.submission_id is None:
-        return amend(session, claim, worker=None, lease_until=None, result=msgspec.json.encode(verdict).decode())
+        return amend(session, claim, worker=None, lease_until=None, result=encode_verdict(verdict))
     if not session.connection().execute(_REMOVE, _fence(claim)).rowcount:
         return False
     if claim.regrade_id is None:

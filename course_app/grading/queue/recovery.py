@@ -12,6 +12,7 @@ from course_app.grading.models import Submission
 from course_app.grading.queue.jobs import CLAIM_COLUMNS, Claim, amend, enqueue, finish
 from course_app.grading.queue.models import Job, Kind, LoggedError
 from course_app.platform.storage.database import utc_now
+from graders.model.defects import GaveUp
 from graders.model.verdict import Verdict
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ def give_back(session: Session, claim: Claim, cause: Cause, message: str) -> Non
     if claim.attempt < MAX_ATTEMPTS:
         held = amend(session, claim, worker=None, lease_until=None, ready_at=utc_now() + backoff(claim.attempt))
     else:
-        verdict = Verdict("error", (), (), f"Gave up after {claim.attempt} attempts. The queue's error log says why.")
+        verdict = Verdict.not_judged(GaveUp(claim.attempt))
         held = finish(session, claim, verdict, exercise_version="")
     if held:
         log_error(session, cause, message, claim.worker, claim)

@@ -23,7 +23,9 @@ from course_app.grading.queue.work import Grading, Run, SnippetRun, Work
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import open_database
 from graders.grader import Grader
+from graders.model.defects import UnknownExercise
 from graders.model.verdict import Verdict
+from graders.report.defects import explain_with_place
 from graders.wire.limits import WALL_SECONDS
 
 log = logging.getLogger(__name__)
@@ -98,7 +100,7 @@ class Worker:
             self._holding = None
         with self._sessions.begin() as session:
             if finish(session, claim, verdict, version) and verdict.status == "error":
-                log_error(session, Cause.BROKEN_CHECK, verdict.error, self.name, claim)
+                log_error(session, Cause.BROKEN_CHECK, explain_with_place(verdict.defect), self.name, claim)
         self._announce(claim.job_id)
 
     def _grade(self, work: Work) -> tuple[Verdict, str]:
@@ -107,7 +109,7 @@ class Worker:
             scenarios = self._course.folder / work.scenarios if work.scenarios else None
             return self._grader.snippet(work.code, scenarios=scenarios, scenario=work.scenario), ""
         if work.exercise not in self._course.exercises:
-            return Verdict("error", (), (), f"The course has no working exercise {work.exercise}."), ""
+            return Verdict.not_judged(UnknownExercise(work.exercise)), ""
         exercise = self._course.exercises[work.exercise].spec
         if isinstance(work, Grading):
             return self._grader.grade(exercise, work.code), exercise.version

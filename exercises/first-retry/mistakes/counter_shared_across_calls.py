@@ -1,5 +1,5 @@
 # check: starts_afresh_on_every_call
-# message: the second stopped after 1
+# message: This was in call
 import time
 
 import requests

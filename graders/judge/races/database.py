@@ -1,45 +1,22 @@
 """The judge's side of the database: which caller has which connection, and who holds a lock."""
 
-import re
-from functools import lru_cache
 from typing import Any
 
 from msgspec import msgpack
 
-from graders.authoring.record import Violation
+from graders.authoring.violations import Violation
 from graders.judge.clock import Clock
+from graders.judge.races.statements import SQLITE_BUSY, keywords
 from graders.judge.submission import Submission
+from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.report.quantities import count
+from graders.model.failures.races import TableDropped, UnreadableDatabase
 from graders.wire import sql
 from graders.wire.limits import DATABASE_CONNECTIONS, LimitReached
 from graders.wire.values import pack
 
-SQLITE_BUSY = 5
 WRITES = ("INSERT", "REPLACE", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP")
-COMMENT = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _outcomes = msgpack.Decoder(sql.Outcome)
-
-
-@lru_cache(maxsize=32)
-def keywords(statement: str) -> list[str]:
-    """Its first words, good enough to describe it and to spare the explorer needless choices."""
-    return [*COMMENT.sub(" ", statement[:2000]).replace(";", " ").upper().split(None, 2), "", ""][:2]
-
-
-def describe(statement: str, outcome: sql.Outcome) -> str:
-    verb, mode = keywords(statement)
-    if outcome.error:
-        return "hit a constraint" if outcome.error == "IntegrityError" else f'got the error "{outcome.message[:60]}"'
-    if verb == "BEGIN":
-        return "took the write lock" if mode in ("IMMEDIATE", "EXCLUSIVE") else "began a transaction"
-    if verb in ("INSERT", "REPLACE"):
-        return "inserted" if outcome.changes else "inserted nothing"
-    if verb in ("UPDATE", "DELETE"):
-        return f"{verb.lower()}d {count(outcome.rowcount, 'row') if outcome.changes else 'no row'}"
-    if outcome.table and outcome.table.columns:
-        return f"read {count(len(outcome.table.rows), 'row') if outcome.table.rows else 'no row'}"
-    return {"COMMIT": "committed", "END": "committed", "ROLLBACK": "rolled back"}.get(verb, f"ran {verb[:20]}")
 
 
 class Database:
@@ -51,7 +28,7 @@ class Database:
         self.uncommitted = False  # whether the writer has changed anything
         initial = self._order(sql.Reset(schema, clock.wall))
         if initial.error:
-            raise AuthorError(submission.authored_path, None, f"The database's script fails: {initial.message}")
+            raise AuthorError(Misuse("bad_schema", initial.message, path=str(submission.authored_path)))
         self.columns = {name: table.columns for name, table in initial.tables.items()}
 
     def execute(self, call: int, statement: str, parameters: Any, many: bool, isolation: str | None) -> sql.Outcome:
@@ -82,10 +59,10 @@ class Database:
     def tables(self) -> dict[str, list[dict[str, Any]]]:
         dump = self._order(sql.Dump())
         if dump.error:
-            raise Violation(f"The database cannot be read after your code ran: {dump.message}.")
+            raise Violation(UnreadableDatabase(dump.message))
         for name, columns in self.columns.items():
             if name not in dump.tables or not set(columns) <= set(dump.tables[name].columns):
-                raise Violation(f"Your code dropped the table {name}, or one of its columns. Other programs need it.")
+                raise Violation(TableDropped(name))
         return {name: [dict(zip(t.columns, row, strict=True)) for row in t.rows] for name, t in dump.tables.items()}
 
     def _end_transaction(self, call: int) -> None:
@@ -96,8 +73,8 @@ class Database:
     def _connection(self, call: int) -> int:
         if call not in self.connections:
             if not (free := set(range(DATABASE_CONNECTIONS)) - set(self.connections.values())):
-                message = f"At most {DATABASE_CONNECTIONS} callers can use the database at once."
-                raise AuthorError(self.submission.authored_path, None, message)
+                path = str(self.submission.authored_path)
+                raise AuthorError(Misuse("too_many_callers", str(DATABASE_CONNECTIONS), path=path))
             self.connections[call] = min(free)
         return self.connections[call]
 

@@ -5,12 +5,13 @@ import random
 from collections.abc import Callable, Iterator
 
 from graders.authoring.checks import Case, Check
-from graders.authoring.record import Request, Run, Violation
+from graders.authoring.record import Run
+from graders.authoring.violations import Violation
 from graders.judge.plan import perform
 from graders.judge.races.stage import RaceStage, Schedule
 from graders.judge.submission import Submission
 
-MOST_ORDERS, MOST_CRASH_POINTS, MOST_STEPS_TOLD = 40, 60, 16
+MOST_ORDERS, MOST_CRASH_POINTS = 40, 60
 Play = Callable[[Schedule], RaceStage]
 
 
@@ -35,24 +36,7 @@ def _crashes(play: Play, chance: random.Random) -> Iterator[RaceStage]:
         yield play(Schedule(crash_after=point))
 
 
-def _story(run: Run, broke_at: Request | float | None) -> str:
-    """The steps in words. Of a long run, those around the first crash, or else those up to where the rule broke."""
-    steps = [step for step in run.steps if step.lane != "Set-up"]
-    crash = next((index for index, step in enumerate(steps) if step.text.startswith("was killed")), None)
-    if crash is not None:
-        end = crash + MOST_STEPS_TOLD // 2
-    elif isinstance(broke_at, Request):
-        end = sum(step.attempts_before <= broke_at.number and step.at <= broke_at.at for step in steps)
-    else:
-        end = sum(broke_at is None or step.at <= broke_at for step in steps)
-    end = min(max(end, MOST_STEPS_TOLD), len(steps))
-    told = [f"{step.lane} {step.text}" for step in steps[:end]][-MOST_STEPS_TOLD:]
-    return "… " * (end > MOST_STEPS_TOLD) + ", ".join(told) + (", …" if end < len(steps) else ".")
-
-
-def explore(
-    submission: Submission, check: Check, case: Case, seed: str, judge: Callable[[Check, Case, Run], None]
-) -> Run:
+def explore(submission: Submission, check: Check, case: Case, seed: str, judge: Callable[[Case, Run], None]) -> Run:
     """A typical run if all pass. Otherwise raises the Violation of the shortest failing one."""
     failures: list[tuple[Violation, Run]] = []
     stuck = False
@@ -64,7 +48,7 @@ def explore(
         try:
             perform(stage, case.calls or [])
             stage.record_final_state()
-            judge(check, case, stage.run)
+            judge(case, stage.run)
         except Violation as violation:
             failures.append((violation, stage.run))
             stuck = not stage.finished
@@ -79,7 +63,5 @@ def explore(
     if not failures:
         return runs[len(runs) // 2]
     violation, run = min(failures, key=lambda failure: len(failure[1].steps))
-    if run.steps:
-        violation.args = (f"{violation}\nStep by step: {_story(run, violation.at)}",)
     violation.run = run
     raise violation

@@ -8,15 +8,18 @@ from msgspec import Struct
 
 from graders.authoring.calls import Invocation
 from graders.authoring.checks import Case, Check
-from graders.authoring.record import Request, Violation
+from graders.authoring.race_steps import RaceStep
+from graders.authoring.record import Request
+from graders.authoring.violations import Violation
 from graders.judge.plan import invocations, lane_name
-from graders.judge.races.database import SQLITE_BUSY, Database, describe, keywords
+from graders.judge.races.database import Database
+from graders.judge.races.statements import SQLITE_BUSY, keywords, step_of
 from graders.judge.races.store import Store
 from graders.judge.server import Connection
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
-from graders.model.text import printable
-from graders.model.verdict import CallOutcome, Step
+from graders.model.events import CallOutcome
+from graders.model.failures.endings import StatementFlood
 from graders.wire import limits, messages
 from graders.wire.limits import LimitReached
 from graders.wire.values import pack, unpack
@@ -65,8 +68,8 @@ class RaceStage(Stage):
     def invoke(self, invocation: Invocation, lane: str, then: Callable[[], None]) -> None:
         if self.victim is None and (invocation.kind == "entry" or not self.calls_entry):
             self.victim = len(self.run.calls)
-        callers = sum(call.lane != "Set-up" for call in self.run.calls)
-        super().invoke(invocation, "Set-up" if self.victim is None else lane_name(callers), then)
+        callers = sum(bool(call.lane) for call in self.run.calls)
+        super().invoke(invocation, "" if self.victim is None else lane_name(callers), then)
 
     def ask(self, action: messages.Ask) -> None:
         if (call := action.call) not in self.active:
@@ -88,8 +91,9 @@ class RaceStage(Stage):
         def send(held: Held) -> bool:
             request.in_transaction = bool(self.database and self.database.writer == request.call)
             connection.answer(request)
-            effects = f" ({', '.join(request.effects)})" if request.effects else ""
-            self._note(request.call, f"sent {request.method} {request.path}{effects}", line=request.line)
+            step = RaceStep("sent", subject=f"{request.method} {request.path}", detail_text=", ".join(request.effects))
+            step.attempt = request.number - 1
+            self._note(request.call, step, request.line)
             self.crash_if_asked(request)
             return True
 
@@ -122,14 +126,18 @@ class RaceStage(Stage):
         call = self.run.calls[index]
         if outcome != "killed":
             self.notices.append(messages.Kill(index))  # its process ends, and any thread in it
-        said = {"killed": "was killed", "returned": f"returned {call.result!r}"}
-        text = printable(said.get(outcome) or f"raised {call.error.types[0] if call.error else ''}", 60)
+        if outcome == "killed":
+            step = RaceStep("killed")
+        elif call.error:
+            step = RaceStep("raised", detail_text=call.error.types[0])
+        else:
+            step = RaceStep("returned", detail_text=repr(call.result))
         if self.database:
             call.in_transaction = self.database.writer == index
             if call.in_transaction:
-                text += " without committing" if self.database.uncommitted else " while holding the write lock"
+                step.left_open = "changes" if self.database.uncommitted else "lock"
             self.database.disconnect(index)
-        self._note(index, text)
+        self._note(index, step)
         self.held = [held for held in self.held if held.call != index]
         self._unblock()
         super().end_call(index, outcome)
@@ -146,10 +154,12 @@ class RaceStage(Stage):
             held.blocked = True
             if not held.has_waited:
                 held.has_waited = True
-                self._note(ask.call, "waited for the write lock", statement, ask.line)
+                self._note(ask.call, RaceStep("waited_for_lock", operation=statement, is_sql=True), ask.line)
                 self.clock.after(BUSY_TIMEOUT_SECONDS, partial(self._lose_patience, held))
             return False
-        self._note(ask.call, describe(statement, outcome), statement, ask.line)
+        step = step_of(statement, outcome)
+        step.operation, step.values, step.is_sql = statement, parameters, True
+        self._note(ask.call, step, ask.line)
         if outcome.table:
             result = outcome.table.columns, outcome.table.rows, outcome.rowcount, outcome.lastrowid
             self.notices.append(messages.Answer(ask.ticket, pack((*result, outcome.changes, outcome.in_transaction))))
@@ -163,12 +173,13 @@ class RaceStage(Stage):
 
     def _use_store(self, store: Store, ask: messages.Ask, arguments: Any, held: Held) -> bool:
         try:
-            result, text = store.perform(ask.operation, arguments)
+            result, step = store.perform(ask.operation, arguments)
             self.notices.append(messages.Answer(ask.ticket, pack(result)))
         except ValueError as error:
-            text = "gave a bad expiry"
+            step = RaceStep("bad_expiry")
             self.notices.append(messages.Answer(ask.ticket, pack((str(error), {})), "ValueError"))
-        self._note(ask.call, text, f"{ask.operation}({', '.join(map(repr, arguments))})", ask.line)
+        step.operation, step.values = ask.operation, arguments
+        self._note(ask.call, step, ask.line)
         return True
 
     def _unblock(self) -> None:
@@ -179,12 +190,9 @@ class RaceStage(Stage):
     def _lose_patience(held: Held) -> None:
         held.blocked = held.patient = False
 
-    def _note(self, call: int, text: str, detail: str = "", line: int | None = None) -> None:
-        steps = self.run.steps
-        if len(steps) >= limits.STATEMENTS:
-            message = f"Your code ran {limits.STATEMENTS:,} statements and was still going: that is the limit."
-            raise Violation(
-                f"{message} Look for a loop that never ends, or one that polls without sleeping.", line=line
-            )
-        text, detail = printable(text, 120), printable(" ".join(detail[:2000].split()), 300)
-        steps.append(Step(self.run.calls[call].lane, self.clock.seconds, text, detail, line, len(self.run.attempts)))
+    def _note(self, call: int, step: RaceStep, line: int | None = None) -> None:
+        if len(self.run.steps) >= limits.STATEMENTS:
+            raise Violation(StatementFlood(limits.STATEMENTS), self.clock.seconds, line)
+        step.call, step.lane, step.line = call, self.run.calls[call].lane, line
+        step.at, step.attempts_before = self.clock.seconds, len(self.run.attempts)
+        self.run.steps.append(step)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from graders.authoring.race_steps import RaceStep
 from graders.judge.clock import Clock
 from graders.wire.limits import LimitReached
 
@@ -16,8 +17,8 @@ class Store:
     def contents(self) -> dict[str, str]:
         return {key: value for key, (value, expiry) in self.entries.items() if expiry > self.clock.seconds}
 
-    def perform(self, operation: str, arguments: Any) -> tuple[object, str]:
-        """The operation's result, and what it did in words. Raises ValueError for an expiry that makes no sense."""
+    def perform(self, operation: str, arguments: Any) -> tuple[object, RaceStep]:
+        """The operation's result, and what it did. Raises ValueError for an expiry that makes no sense."""
         match arguments:
             case (str(key), *rest):
                 value, expiry = self.entries.get(key, (None, 0))
@@ -26,24 +27,24 @@ class Store:
                 raise LimitReached("garbage")
         match operation, rest:
             case "get", []:
-                return held, f"found no {key}" if held is None else f"read {key}"
+                return held, RaceStep("read_key", int(held is not None), key, found=held)
             case "set", [str(new), bool(only_if_absent), float() | None as seconds]:
                 expiry = self._expiry(seconds)
                 if only_if_absent and held is not None:
-                    return False, f"found {key} taken"
+                    return False, RaceStep("set_key", 0, key)
                 self.entries[key] = new, expiry
-                return True, f"set {key}"
+                return True, RaceStep("set_key", 1, key)
             case "expire", [float(seconds)]:
                 if held is None:
-                    return False, f"found no {key} to expire"
+                    return False, RaceStep("set_expiry", 0, key)
                 self.entries[key] = held, self._expiry(seconds)
-                return True, f"gave {key} an expiry"
+                return True, RaceStep("set_expiry", 1, key)
             case "delete_if", [str(expected)] if held is not None and held != expected:
-                return False, f"left {key} alone"
+                return False, RaceStep("left_key", 0, key)
             case ("delete" | "getdel", []) | ("delete_if", [str()]):
                 self.entries.pop(key, None)
                 result = held if operation == "getdel" else held is not None
-                return result, f"found no {key} to delete" if held is None else f"deleted {key}"
+                return result, RaceStep("deleted_key", int(held is not None), key)
         raise LimitReached("garbage")
 
     def _expiry(self, seconds: float | None) -> float:

@@ -12,7 +12,7 @@ await new Promise((resolve) => {
 export function output({ checks: [check], history: [record] }) {
   const printed = (record?.prints ?? []).map((print) => print.text).join("").replace(/\n$/, "");
   const raised = record?.calls?.at(-1)?.outcome === "raised";
-  const onlyRepeats = raised && /^Your code raised .*$/.test(check.message); // what the traceback says
+  const onlyRepeats = raised && check.exception === "other"; // the message says no more than the traceback does
   const block = (text, name) => html("pre", { class: name, tabindex: 0 }, html("samp", {}, text));
   return [
     html("p", { class: "eyebrow" }, "Output of this run"),

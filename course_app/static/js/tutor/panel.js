@@ -7,7 +7,7 @@ import { firstFailure } from "../verdict/results.js";
 import { chat } from "./chat.js";
 import { explanation } from "./explanation.js";
 
-/** Returns `{setVerdict(verdict or null), explain(checkName)}`. */
+/** Returns `{setVerdict(verdict or null, {trial}), explain(checkName)}`. */
 export function mountTutor(container, { exercise, getCode, onLine }) {
   const path = `/api/tutor/${encodeURIComponent(exercise)}`;
   const explained = html("div", { class: "tutor-explanation", tabindex: -1 });
@@ -17,6 +17,7 @@ export function mountTutor(container, { exercise, getCode, onLine }) {
   let guide = { readings: {}, takes_questions: false };
   let verdict = null;
   let chosen = null;
+  let unjudged = false;
   const timelineOf = (check) => verdict.history.find((timeline) => timeline.check === check.name);
 
   function draw() {
@@ -25,14 +26,14 @@ export function mountTutor(container, { exercise, getCode, onLine }) {
     panel.hidden = !chosen && !guide.takes_questions;
   }
 
-  /** What the learner is asking about: their code, and a check that they can see. */
+  /** What the learner is asking about: their code, and the check that they chose or that failed first. */
   function context() {
-    const visible = verdict?.checks.filter((check) => !check.hidden && !check.skipped) ?? [];
-    const check = [chosen, ...visible.filter(({ passed }) => !passed), ...visible].find((one) => visible.includes(one));
+    const check = verdict?.status !== "error" && (chosen ?? verdict?.checks.find(({ hidden }) => !hidden));
     if (!check) return { code: getCode() };
     const { story = [], load } = timelineOf(check) ?? {};
     const lines = story.map(({ at, text }) => `${moment(at)}: ${text.slice(0, 300)}`);
-    const run = { check: check.name, message: check.message, story: load ? [load.text, ...lines] : lines };
+    const outcome = !check.passed ? "failed" : unjudged ? "unjudged" : "passed";
+    const run = { check: check.name, outcome, message: check.message, story: load ? [load.text, ...lines] : lines };
     return { code: getCode(), run };
   }
 
@@ -46,8 +47,9 @@ export function mountTutor(container, { exercise, getCode, onLine }) {
   );
 
   return {
-    setVerdict(next) {
+    setVerdict(next, { trial } = {}) {
       verdict = next;
+      unjudged = trial === "unjudged";
       chosen = next?.status === "failed" ? firstFailure(next) : null;
       draw();
     },

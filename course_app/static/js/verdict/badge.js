@@ -8,6 +8,5 @@ export function toneOf({ outcome, status }) {
 }
 
 export function badge(attempt) {
-  const text = attempt.outcome === "response" ? attempt.status : attempt.outcome;
-  return html("span", { class: `badge ${toneOf(attempt)}` }, text);
+  return html("span", { class: `badge ${toneOf(attempt)}` }, attempt.badge);
 }

@@ -1,7 +1,7 @@
 // One check: a line in the list, which opens to show what happened.
 
 import { html } from "../dom.js";
-import { gistOf, lessonUrl, lineButton, stateOf, titleOf } from "./results.js";
+import { gistOf, lessonUrl, lineButton, stateOf, titleOf, withCode } from "./results.js";
 import { timelineView } from "./timeline.js";
 
 // A longer race is easier to follow in its lanes than in a sentence.
@@ -12,7 +12,7 @@ export function checkItem(check, timeline, open, options) {
   const state = stateOf(check);
   const heading = [
     html("span", { class: "check-icon", role: "img", "aria-label": `${STATE_NAMES[state]}:` }),
-    html("span", { class: "check-title" }, titleOf(check)),
+    html("span", { class: "check-title" }, withCode(titleOf(check))),
     check.hidden && html("span", { class: "check-tag" }, "hidden"),
     state === "skipped" && html("span", { class: "check-tag", "aria-hidden": "true" }, "not run"),
   ];
@@ -23,7 +23,7 @@ export function checkItem(check, timeline, open, options) {
   }
 
   // A closed check is drawn when it is first opened, so that the first failure appears at once.
-  const preview = state === "failed" && html("span", { class: "check-preview" }, check.message);
+  const preview = state === "failed" && html("span", { class: "check-preview" }, gistOf(check));
   const details = html("details", { open }, html("summary", { class: "check-heading" }, heading, preview));
   const draw = () => details.append(checkBody(check, timeline, options));
   if (open) draw();
@@ -48,8 +48,9 @@ export function checkBody(check, timeline, options) {
 
 function failure(check, timeline, { onLine, onExplain }) {
   const explain = { type: "button", class: "button small", on: { click: () => onExplain(check.name) } };
+  const message = (timeline?.steps?.length > STEPS_WORTH_TELLING && check.gist) || check.message;
   return [
-    html("p", { class: "check-message" }, timeline?.steps?.length > STEPS_WORTH_TELLING ? gistOf(check) : check.message),
+    html("p", { class: "check-message" }, withCode(message)),
     html(
       "p",
       { class: "check-actions" },

@@ -1,9 +1,11 @@
-// Draws a verdict, as the API sends it, check by check. The sentences come from course_app/feedback.
+// Draws a verdict, as the API sends it, check by check. The sentences come from graders/report.
 
 import { html } from "../dom.js";
 import { checkBody, checkItem } from "./check.js";
-import { firstFailure, stateOf } from "./results.js";
+import { firstFailure, gistOf, stateOf } from "./results.js";
 import { timelineView } from "./timeline.js";
+
+const SOURCE_CHECK = "source"; // leads the checks of a file that does not load
 
 /**
  * onLine(line) hears which line of the learner's code was selected, and onExplain(name) which check to explain.
@@ -35,13 +37,14 @@ export function renderTimeline(container, timeline, options = {}) {
 /** A sentence or two for a live region. */
 export function summarize(verdict, options = {}) {
   const first = verdict.status === "failed" && firstFailure(verdict);
-  return `${headline(verdict, options)}.${first ? ` First failure: ${first.message}` : ""}`;
+  return `${headline(verdict, options)}.${first ? ` First failure: ${gistOf(first)}` : ""}`;
 }
 
 function headline({ status, checks }, { trial }) {
   if (status === "error") return "This could not be graded";
   if (trial === "unjudged") return status === "passed" ? "What your code did (not judged)" : "This run was stopped";
   if (trial) return `This run ${status}`;
+  if (checks[0]?.name === SOURCE_CHECK && checks[1]?.skipped) return "No check could run";
   if (checks.length === 1) return `The check ${status}`;
   if (status === "passed") return `All ${checks.length} checks passed`;
   return `${checks.filter((check) => check.passed).length} of ${checks.length} checks passed`;

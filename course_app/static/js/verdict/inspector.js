@@ -25,7 +25,11 @@ export function selection(timeline, { onLine }) {
     button.setAttribute("aria-expanded", "true");
     button.closest("li").append(panel);
     if (step) {
-      panel.replaceChildren(raw(step.line ? `Line ${step.line} ran` : "Statement", step.detail || step.text));
+      panel.replaceChildren(
+        raw(step.line ? `Line ${step.line} ran` : "Statement", step.detail || step.text),
+        step.values ? raw("Values", step.values) : "",
+        step.found ? raw("Found", step.found) : "",
+      );
       point(step.line);
     } else {
       panel.replaceChildren(attemptBrowser(attempts, timeline, point));
@@ -63,7 +67,7 @@ function attemptBrowser(indexes, timeline, point) {
       html("p", { class: "inspector-title" }, badge(attempt), title),
       raw("Request", attempt.request, "No connection was made, so nothing was sent."),
       raw("Response", attempt.response, "Nothing arrived."),
-      attempt.request && !attempt.request.includes("\n\n") ? html("p", { class: "picture-note" }, SHORTENED) : "",
+      attempt.shortened ? html("p", { class: "picture-note" }, SHORTENED) : "",
     );
     point(attempt.line);
   }

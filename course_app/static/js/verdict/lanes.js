@@ -8,8 +8,7 @@ import { selection } from "./inspector.js";
 const ROOMY_COLUMNS = 3;
 
 export function lanes(timeline, options) {
-  // The set-up races with nobody, so it lies across the lanes.
-  const story = timeline.story.map((line) => (line.lane === "Set-up" ? { ...line, lane: null } : line));
+  const { story } = timeline; // A line with no lane, such as the set-up, lies across the lanes.
   const columns = shareColumns(story);
   const columnOf = (lane) => columns.findIndex((names) => names.includes(lane));
   const centre = (lane) => percent((columnOf(lane) + 0.5) / columns.length);
@@ -71,10 +70,14 @@ function card({ kind, lane, text, index, attempts }, timeline, select) {
     const { request, effect } = timeline.attempts[index];
     const target = request ? request.split(" ", 2).join(" ").slice(0, 60) : "connect";
     const note = effect && html("span", { class: "note-effect" }, effect);
-    return button({ attempts: [index] }, `${lane}: ${target} `, badge(timeline.attempts[index]), " ", note);
+    return button({ attempts: [index] }, lane ? `${lane}: ${target} ` : `${target} `, badge(timeline.attempts[index]), " ", note);
   }
   if (attempts) return button({ attempts }, text);
   const step = kind === "step" ? timeline.steps[index] : null;
-  if (step?.detail || step?.line) return button({ step }, text, step.detail && html("code", {}, step.detail));
-  return html("div", { class: `lanes-card ${step?.text.includes("killed") ? "is-fatal" : ""}` }, text);
+  if (step?.detail || step?.line) {
+    const literal = (name, content) => content && html("code", { class: name }, content);
+    const facts = [literal(null, step.detail), literal("lanes-values", step.values), literal("lanes-found", step.found)];
+    return button({ step }, step.title, facts);
+  }
+  return html("div", { class: `lanes-card ${step?.kind === "killed" ? "is-fatal" : ""}` }, text);
 }

@@ -16,5 +16,10 @@ export function lineButton(line, onLine) {
   return html("button", attributes, `Show line ${line}`);
 }
 
-/** A check's message, without the retelling of a race that may end it. */
-export const gistOf = (check) => check.message.split("\nStep by step: ")[0];
+/** Authors mark code in their messages with backticks. The odd pieces are that code. */
+const pieces = (message) => message.split(/`([^`\n]+)`/);
+
+export const withCode = (message) => pieces(message).map((piece, n) => (n % 2 ? html("code", {}, piece) : piece));
+
+/** A check's message as plain text, without the retelling of a race that may end it. */
+export const gistOf = (check) => pieces(check.gist ?? check.message).join("");

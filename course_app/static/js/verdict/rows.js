@@ -70,24 +70,19 @@ const KINDS = {
       brief: calls.length > 1,
       tone: call.outcome === "returned" ? "pass" : "fail",
       label: call.outcome,
-      caption: [calls.length > 1 && !call.lane && plain(`call ${index + 1}: `), call.text && literal(call.text)],
+      caption: [call.title && !call.lane && plain(`${call.title}: `), call.text && literal(call.text)],
       shapes: [idle && span("shape-wait", place(call.start), place(call.end)), tick("shape-end", place(call.end))],
     };
   },
 
   call: ({ index }, { timeline }) => ({ label: "called", caption: literal(timeline.calls[index].label) }),
-  print: ({ text }) => ({ label: "printed", caption: literal(text.slice(text.indexOf(" ") + 1)) }),
+  print: ({ printed }) => ({ label: "printed", caption: literal(printed) }),
   mark: ({ at, index }, { timeline }) => ({ label: seconds(at), caption: plain(timeline.marks[index].label) }),
   broke: ({ at, text }) => ({ label: seconds(at), caption: text }),
 };
 
-function notes({ start, end, outcome, retry_after, effect }, wait) {
-  const note = (kind, text) => [html("span", { class: `note-${kind}` }, text), " "];
-  const took = { timeout: "gave up after", waiting: "still waiting after" }[outcome] ?? "took";
-  return [
-    end > start ? note("took", `${took} ${seconds(end - start)}`) : outcome === "waiting" && note("took", "no answer"),
-    effect && note("effect", effect),
-    Number.isFinite(retry_after) && note("asked", `Retry-After ${seconds(retry_after)}`),
-    wait > 0 && note("wait", `waited ${seconds(wait)}`),
-  ];
+function notes({ took, asked, effect }, wait) {
+  const note = (kind, text) => text && [html("span", { class: `note-${kind}` }, text), " "];
+  return [note("took", took), note("effect", effect), note("asked", asked), note("wait", wait && `waited ${seconds(wait)}`)]
+    .filter(Boolean);
 }

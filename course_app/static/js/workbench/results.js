@@ -26,7 +26,7 @@ export function createResults(page, draft, editor) {
     editor.markErrors(failure?.line ? [{ line: lineNow(failure.line), message: gistOf(failure) }] : []);
     noteEdits();
     renderVerdict(byId("verdict"), verdict, { onLine, onExplain: tutor.explain, trial });
-    tutor.setVerdict(verdict);
+    tutor.setVerdict(verdict, { trial });
     byId("results-body").scrollTop = 0;
   }
 

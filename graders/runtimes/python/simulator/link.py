@@ -8,8 +8,9 @@ from typing import NoReturn
 
 from msgspec import msgpack
 
+from graders.model.failures.endings import Limit
 from graders.protocol import FILENAME
-from graders.wire.limits import MESSAGE_ACTIONS, MESSAGE_BYTES, Limit
+from graders.wire.limits import MESSAGE_ACTIONS, MESSAGE_BYTES
 from graders.wire.messages import HEADER, Action, Breach, Close, Connect, Loaded, Output, Slept, Turn, Yield, frame
 
 HARMLESS = {Close, Output, Loaded, Slept}  # to the promises of the last Turn

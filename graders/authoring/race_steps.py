@@ -1,0 +1,72 @@
+"""One step of a caller in a race or a crash, as checks read it."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from graders.model.events import WRITES, LeftOpen, StepEvent, StepKind
+from graders.model.text import printable
+from graders.report.events import step_taken
+
+_SHOWN_ROWS = 3
+
+
+class RaceStep(Struct, eq=False):
+    """Most runs pass and are never shown, so it keeps raw values, and makes text only when asked."""
+
+    kind: StepKind
+    rows: int = 0
+    subject: str = ""  # the table, the key, or a request's method and path
+    operation: str = ""  # the SQL, or the name of the store's method
+    values: Any = ()  # the SQL's parameters, or the method's arguments
+    found: Any = None  # the rows or the value that it read
+    detail_text: str = ""
+    left_open: LeftOpen | None = None
+    attempt: int | None = None  # for "sent": index into Run.attempts
+    line: int | None = None
+    is_sql: bool = False
+    # The stage fills these in.
+    call: int = 0  # index into Run.calls
+    lane: str = ""
+    at: float = 0
+    attempts_before: int = 0
+
+    @property
+    def is_change(self) -> bool:
+        """It changed a row or a key, whether or not that was committed."""
+        return self.kind in WRITES and self.rows > 0
+
+    @property
+    def detail(self) -> str:
+        """The SQL, or the store's method with its arguments."""
+        called = f"{self.operation}({', '.join(map(repr, self.values))})" if self.operation and not self.is_sql else ""
+        return printable(" ".join((called or self.operation)[:2000].split()), 300)
+
+    @property
+    def text(self) -> str:
+        """As in "updated 1 row", to quote in a message. The wording may change, so test `kind` and `rows`."""
+        return step_taken(self.event())
+
+    def event(self) -> StepEvent:
+        found = self.found[:_SHOWN_ROWS] if isinstance(self.found, list) else self.found
+        return StepEvent(
+            self.lane,
+            self.at,
+            self.kind,
+            self.rows,
+            printable(self.subject, 100),
+            self.detail,
+            _shown(self.values) if self.is_sql else "",
+            _shown(found),
+            printable(self.detail_text, 120),
+            self.left_open,
+            self.attempt,
+            self.line,
+            self.attempts_before,
+        )
+
+
+def _shown(values: Any) -> str:
+    if not values:
+        return ""
+    return printable(", ".join(map(repr, values)) if isinstance(values, list | tuple) else repr(values), 200)

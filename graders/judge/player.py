@@ -1,0 +1,113 @@
+"""Plays the cases of one check, and judges the record of each."""
+
+import inspect
+
+from graders.authoring.authored import authored
+from graders.authoring.checks import Case, Check
+from graders.authoring.generation import shrink
+from graders.authoring.record import Run
+from graders.authoring.violations import Suspicion, Violation
+from graders.judge.blame import run_with
+from graders.judge.plan import perform
+from graders.judge.stage import Stage
+from graders.judge.submission import Submission
+from graders.model.defects import Misuse
+from graders.model.errors import AuthorError
+from graders.model.failures import Assertion
+
+MOST_PLAYS = 5  # of a case that keeps raising a Suspicion
+# Shrinking stops after so many calls, attempts and steps. Time would not do, since a verdict must not depend on it.
+MOST_EVENTS_TO_SHRINK = 1000
+
+
+class Player:
+    def __init__(self, submission: Submission, check: Check) -> None:
+        self.submission, self.check = submission, check
+        self.latest: Run | None = None  # the run under way, for what it printed before a limit ended it
+        self._events = 0
+
+    def play_all(self) -> Run:
+        """The run of the first case, if all pass. Otherwise raises the first Violation."""
+        first = None
+        for number, case in enumerate(self.check.cases):
+            seed = f"{self.check.name} {number}"
+            try:
+                run = self._play(case, seed)
+            except Violation as violation:
+                raise self._shortest(violation, case, seed) from None
+            first = first or run
+        assert first is not None
+        return first
+
+    def _shortest(self, violation: Violation, case: Case, seed: str) -> Violation:
+        """The same kind of failure, in the shortest part of a generated case's story that shows it."""
+        if case.story is None or self.check.hidden:
+            return violation
+        shortest, self._events = violation, 0
+
+        def still_fails(story: list[object]) -> bool:
+            nonlocal shortest
+            if not story or self._events > MOST_EVENTS_TO_SHRINK:
+                return False
+            with authored(self.submission.authored_path):
+                shorter = self.check.retold(case, story)
+            try:
+                self._play(shorter, seed)
+            except Violation as again:
+                if type(again.failure) is type(violation.failure):
+                    shortest = again
+                    return True
+            return False
+
+        shrink(case.story, still_fails)
+        return shortest
+
+    def _play(self, case: Case, seed: str) -> Run:
+        if self.check.shares_state:
+            from graders.judge.races.explorer import explore  # most exercises need none of it
+
+            return explore(self.submission, self.check, case, seed, self._judge)
+        earlier: list[Run] = []
+        for play in range(1, MOST_PLAYS + 1):
+            run = self._record(case, f"{seed} {play}")
+            run.earlier = earlier
+            try:
+                self._judge(case, run)
+                break
+            except Suspicion:
+                if play == MOST_PLAYS:
+                    raise
+                earlier += run.clients
+        return run
+
+    def _record(self, case: Case, seed: str) -> Run:
+        crowd: list[Run] = []
+        for client in range(self.check.clients):
+            stage = Stage(self.submission, self.check, case, f"{seed} {client}", client)
+            self.latest, stage.run.clients = stage.run, crowd
+            crowd.append(stage.run)
+            try:
+                perform(stage, case.calls or [])
+            except Violation as violation:
+                violation.run = stage.run
+                self._count(stage.run)
+                raise
+        return crowd[0]
+
+    def _judge(self, case: Case, run: Run) -> None:
+        for client in run.clients:
+            self._count(client)
+        try:
+            with authored(self.submission.authored_path, judging=True):
+                returned = self.check.function(run, **case.expected)
+                if inspect.isawaitable(returned) or inspect.isgenerator(returned) or inspect.isasyncgen(returned):
+                    raise AuthorError(Misuse("never_runs", self.check.name, path=str(self.submission.authored_path)))
+                if returned is not None and not returned:  # as from `return run.result == 3`
+                    raise AssertionError
+        except AssertionError as error:
+            violation = error if isinstance(error, Violation) else Violation(Assertion(str(error)))
+            violation.run = run_with(violation.at, run.clients) or run
+            raise violation from None
+
+    def _count(self, run: Run) -> None:
+        self._events += len(run.calls) + len(run.attempts) + len(run.steps)

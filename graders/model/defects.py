@@ -1,0 +1,64 @@
+"""Why a submission could not be judged. None of these is the learner's doing."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Defect(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
+    path: str = ""  # of the file at fault
+    line: int | None = None
+
+
+class Crashed(Defect, frozen=True):
+    """The author's code raised."""
+
+    name: str
+    text: str
+
+
+class Hung(Defect, frozen=True):
+    seconds: float
+
+
+class Misuse(Defect, frozen=True):
+    """The author's files break a rule of the authoring API."""
+
+    kind: Literal[
+        "no_entry_point",
+        "no_check",
+        "repeated_name",
+        "never_runs",
+        "bad_server",
+        "bad_move",
+        "no_call",
+        "bad_arguments",
+        "bad_schema",
+        "too_many_callers",
+    ]
+    subject: str = ""  # the name, value, limit or SQL error that it is about
+
+
+class Unreadable(Defect, frozen=True):
+    kind: Literal["too_large", "not_text", "system", "empty_folder"]
+    reason: str = ""  # the operating system's
+
+
+class UnknownExercise(Defect, frozen=True):
+    exercise: str
+
+
+class GaveUp(Defect, frozen=True):
+    """The platform failed every time that it tried."""
+
+    tries: int
+    cause: str = ""
+
+
+class WordedDefect(Defect, frozen=True):
+    """Format 1 stored a sentence instead of facts."""
+
+    text: str
+
+
+AnyDefect = Crashed | Hung | Misuse | Unreadable | UnknownExercise | GaveUp | WordedDefect

@@ -1,0 +1,143 @@
+"""What happened in one run, shortened for storing and drawing.
+
+Times are virtual seconds since the run began. Lines count from 1 in the learner's source.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# "timeout": the client stopped waiting first. "cut": the server stopped partway through its response.
+# "waiting": still open when the run ended. "cancelled": the client dropped it when its call was cancelled.
+AttemptOutcome = Literal["response", "refused", "reset", "closed", "cut", "timeout", "waiting", "cancelled"]
+CallOutcome = Literal["returned", "raised", "cancelled", "killed", "unfinished"]
+Phase = Literal["connect", "answer", "body"]  # what the client was waiting for last
+
+StepKind = Literal[
+    # A statement. `rows` is how many it read or changed.
+    "read",
+    "inserted",
+    "updated",
+    "deleted",
+    "began",
+    "took_lock",
+    "waited_for_lock",
+    "committed",
+    "rolled_back",
+    "ran",
+    "hit_constraint",
+    "found_locked",
+    "failed",
+    # An operation on the store. `rows` is 1 if it found or changed its key, and else 0.
+    "read_key",
+    "set_key",
+    "set_expiry",
+    "deleted_key",
+    "left_key",
+    "bad_expiry",
+    # A request, and the three ends of a caller.
+    "sent",
+    "returned",
+    "raised",
+    "killed",
+    # Format 1 stored only a phrase, which is in `detail_text`.
+    "worded",
+]
+READS: frozenset[StepKind] = frozenset({"read", "read_key"})
+WRITES: frozenset[StepKind] = frozenset({"inserted", "updated", "deleted", "set_key", "set_expiry", "deleted_key"})
+ENDS: frozenset[StepKind] = frozenset({"returned", "raised", "killed"})
+LeftOpen = Literal["changes", "lock"]  # what a caller had not committed when it ended
+
+
+class Met(Struct, frozen=True, omit_defaults=True):
+    """What became of an attempt."""
+
+    outcome: AttemptOutcome
+    status: int | None = None
+    phase: Phase = "answer"
+
+
+class CallEvent(Struct, frozen=True, omit_defaults=True):
+    """One call into the learner's code."""
+
+    label: str  # fetch_json('https://api.example.test')
+    start: float
+    end: float
+    outcome: CallOutcome
+    text: str = ""  # the result's repr, or the exception's name and message
+    lane: str = ""  # "A", "B", ... where callers overlap. In a race, only set-up has none
+    name: str = ""  # of the function or method
+    number: int = 1  # among the calls of that name. Messages, rows and the tutor all use this
+
+
+class AttemptEvent(Struct, frozen=True, omit_defaults=True):
+    """One request, or one try at connecting."""
+
+    call: int  # index into Timeline.calls
+    number: int  # within its call, from 1
+    start: float
+    end: float
+    outcome: AttemptOutcome
+    request: str = ""  # raw HTTP; empty if no connection was made
+    response: str = ""  # as much as the client received
+    status: int | None = None
+    retry_after: float | None = None  # seconds from `end` that a readable Retry-After asked for
+    retry_after_is_date: bool = False
+    effect: str = ""  # what the server did, in the author's words, whatever the client heard
+    line: int | None = None
+    shortened: bool = False  # only the first lines of the request and the response are kept
+
+    @property
+    def met(self) -> Met:
+        return Met(self.outcome, self.status, "body" if self.response else "answer" if self.request else "connect")
+
+
+class StepEvent(Struct, frozen=True, omit_defaults=True):
+    """One step of a caller in a race or crash. Steps often share an instant, so their order is what counts."""
+
+    lane: str
+    at: float
+    kind: StepKind
+    rows: int = 0
+    subject: str = ""  # the table, the key, or a request's method and path
+    detail: str = ""  # the SQL, or the store's method with its arguments
+    values: str = ""  # what was bound to the SQL's parameters
+    found: str = ""  # the first rows or the value that it read
+    detail_text: str = ""  # the error's message, the SQL's verb, the server's effect or the caller's result
+    left_open: LeftOpen | None = None
+    attempt: int | None = None  # for "sent": index into Timeline.attempts
+    line: int | None = None
+    attempts_before: int = 0
+
+
+class PrintEvent(Struct, frozen=True):
+    at: float
+    text: str  # as written, newlines included
+    attempts_before: int = 0  # how many attempts had begun, which orders events of one instant
+    steps_before: int = 0
+
+
+class MarkEvent(Struct, frozen=True, omit_defaults=True):
+    at: float
+    kind: Literal["authors", "cancel", "clock_jump"]
+    label: str = ""  # the author's own
+    seconds: float = 0  # how far the wall clock jumped
+
+
+class Timeline(Struct, frozen=True, omit_defaults=True):
+    """The record of one check. Of a crowd it details one client, and gives every client's attempt times."""
+
+    check: str
+    duration: float
+    calls: tuple[CallEvent, ...] = ()
+    attempts: tuple[AttemptEvent, ...] = ()
+    steps: tuple[StepEvent, ...] = ()
+    prints: tuple[PrintEvent, ...] = ()
+    marks: tuple[MarkEvent, ...] = ()
+    crowd: tuple[tuple[float, ...], ...] = ()
+    prints_cut: bool = False  # the code printed more than is kept
+    # Where the rule broke, if the check knows: the time, and indexes of the event that caused it.
+    broke_at: float | None = None
+    broke_call: int | None = None
+    broke_attempt: int | None = None
+    broke_step: int | None = None

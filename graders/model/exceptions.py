@@ -1,0 +1,21 @@
+"""An exception from the learner's code, as a verdict keeps it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Frame(Struct, frozen=True):
+    line: int
+    function: str
+    code: str
+
+
+class LearnerException(Struct, frozen=True, omit_defaults=True):
+    name: str
+    text: str = ""
+    # "character": a syntax error at a character that Python never accepts. "denied": the sandbox refused something.
+    kind: Literal["syntax", "tabs", "character", "module", "denied", "other"] = "other"
+    subject: str = ""  # Python's reason for a syntax error, the character, or the missing module
+    line: int | None = None
+    frames: tuple[Frame, ...] = ()  # the learner's own, outermost first

@@ -1,0 +1,67 @@
+"""The code could not be loaded, or its run could not come to an end. The judge finds these, whatever the check."""
+
+from typing import Literal
+
+from graders.model.events import Met
+from graders.model.failures.base import Failure
+
+Limit = Literal[
+    "cpu", "memory", "blocked", "waits", "threads", "output", "upload", "actions", "result", "exit", "garbage"
+]
+
+
+class FileTooLarge(Failure, frozen=True):
+    rule = "limit"
+    kibibytes: int
+
+
+class NotText(Failure, frozen=True):
+    rule = "limit"
+
+
+class MissingFunction(Failure, frozen=True):
+    rule = "no_exception"
+    name: str
+    defined: tuple[str, ...]
+
+
+class RequestAtImport(Failure, frozen=True):
+    rule = "request"
+    line: int | None
+
+
+class OverLimit(Failure, frozen=True):
+    rule = "limit"
+    limit: Limit
+    line: int | None = None
+
+
+class EndlessWait(Failure, frozen=True):
+    rule = "ending"
+    line: int | None
+    attempt: int | None = None  # unless it waits for something other than the server
+    met: Met | None = None
+
+
+class OutOfVirtualTime(Failure, frozen=True):
+    rule = "ending"
+    line: int | None
+    days: int
+    wait: float
+
+
+class RequestFlood(Failure, frozen=True):
+    rule = "ending"
+    limit: int
+    met: Met | None
+
+
+class StatementFlood(Failure, frozen=True):
+    rule = "ending"
+    limit: int
+
+
+class NoService(Failure, frozen=True):
+    """The code asked for a database or a store in a check that has neither."""
+
+    rule = "request"

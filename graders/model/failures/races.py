@@ -1,0 +1,74 @@
+"""Callers that meet in a database or a store went wrong. `lane` names the caller."""
+
+from graders.model.failures.base import Failure
+
+
+class UnhandledConflict(Failure, frozen=True):
+    rule, is_about_exception = "no_exception", True
+
+
+class UnhandledLock(Failure, frozen=True):
+    rule, is_about_exception = "no_exception", True
+    waited: bool  # else it failed at once, because its transaction had already read
+
+
+class WrongAnswer(Failure, frozen=True):
+    rule = "result"
+    lane: str
+    got: str
+    expected: str
+    raised: bool
+
+
+class LockHeldAcrossRequest(Failure, frozen=True):
+    rule = "locking"
+    lane: str
+
+
+class RequestsOverlapped(Failure, frozen=True):
+    rule = "locking"
+    later: int
+    at: float
+    earlier: int
+    start: float
+    end: float
+
+
+class UnreadableDatabase(Failure, frozen=True):
+    rule = "result"
+    reason: str
+
+
+class TableDropped(Failure, frozen=True):
+    rule = "result"
+    table: str
+
+
+class RequestWithoutTask(Failure, frozen=True):
+    rule = "tasks"
+    request: int
+
+
+class WorkerSlept(Failure, frozen=True):
+    rule = "tasks"
+    lane: str
+    seconds: float
+
+
+class TaskGone(Failure, frozen=True):
+    rule = "tasks"
+    task: int
+
+
+class WrongSendCount(Failure, frozen=True):
+    rule = "tasks"
+    task: int
+    sent: int
+    expected: int
+
+
+class WrongLog(Failure, frozen=True):
+    rule = "tasks"
+    task: int
+    logged: str
+    expected: str

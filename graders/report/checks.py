@@ -1,0 +1,47 @@
+"""A check's result in words."""
+
+from graders.model.events import Timeline
+from graders.model.failures import Worded
+from graders.model.verdict import SOURCE_CHECK, CheckResult
+from graders.report import exceptions, failures, races
+from graders.report.language import clipped, say
+
+_MESSAGE_CHARACTERS = 2000
+
+
+def source_title() -> str:
+    return say("The file loads as Python")
+
+
+def title(check: CheckResult) -> str:
+    return check.title or (source_title() if check.name == SOURCE_CHECK else check.name)
+
+
+def gist(check: CheckResult) -> str:
+    """Why it did not pass. Empty if it did."""
+    if check.passed:
+        return ""
+    if check.skipped:
+        return say("Not run, because an earlier fault ended the submission.")
+    if check.failure is None:
+        return say(
+            "This check is broken. That is not your fault and costs you nothing: please tell the course's author."
+        )
+    raised = exceptions.explain(check.exception) if check.exception and check.exception_leads else ""
+    said = clipped("\n".join(filter(None, [raised, failures.explain(check.failure)])), _MESSAGE_CHARACTERS)
+    if check.call:
+        return " ".join([said, say("This was in call {number} of {name}().", name=check.call[0], number=check.call[1])])
+    return said
+
+
+def message(check: CheckResult, timeline: Timeline | None = None) -> str:
+    """The gist and, for a race, the order of steps that shows it."""
+    if timeline is None or not timeline.steps or check.failure is None or isinstance(check.failure, Worded):
+        return gist(check)
+    return "\n".join(filter(None, [gist(check), races.step_by_step(timeline)]))
+
+
+def traceback(check: CheckResult) -> str:
+    if isinstance(check.failure, Worded):
+        return check.failure.traceback
+    return exceptions.traceback(check.exception) if check.exception else ""

@@ -1,0 +1,56 @@
+"""Why a submission could not be judged, in words for the author or the operator."""
+
+from msgspec.structs import asdict
+
+from graders.model import defects
+from graders.model.source import MAX_SOURCE_BYTES
+from graders.report.language import say
+
+_MISUSES = {
+    "no_entry_point": "The starter has no public function or class. Define the one that the checks call.",
+    "no_check": "There is no check. Put @check(...) above a function.",
+    "repeated_name": "A second {subject} hides the first. Rename one of them.",
+    "never_runs": "The check {subject} is `async def` or has a `yield`, so calling it runs none of its assertions. "
+    "Make it a plain function: the run that it judges has already ended.",
+    "bad_server": "server must be a step such as reply(503), a function, or a list of those that is not empty.",
+    "bad_move": "calls holds {subject}. Use call(...), method(...), pause(...) or together(...).",
+    "no_call": "calls must hold at least one call(...).",
+    "bad_arguments": "The arguments of {subject} must be plain data, and no larger than a result may be.",
+    "bad_schema": "The database's script fails: {subject}",
+    "too_many_callers": "At most {subject} callers can use the database at once.",
+}
+_UNREADABLE = {
+    "too_large": "This file is over the limit of {kibibytes} KiB.",
+    "not_text": "This file is not UTF-8 text. Save it again with the encoding UTF-8.",
+    "system": "This file cannot be read: {reason}.",
+    "empty_folder": "This folder holds no .py files.",
+}
+
+
+def explain(defect: defects.AnyDefect) -> str:
+    match defect:
+        case defects.Crashed():
+            template = "{name}: {text}"
+        case defects.Hung():
+            template = "It hangs: this did not finish in {seconds} s. Look for an endless loop or a real sleep."
+        case defects.Misuse():
+            template = _MISUSES[defect.kind]
+        case defects.Unreadable():
+            template = _UNREADABLE[defect.kind]
+        case defects.UnknownExercise():
+            template = "The course has no working exercise {exercise}."
+        case defects.GaveUp() if defect.cause:
+            template = "The grader failed {tries} times: {cause}"
+        case defects.GaveUp():
+            template = "Gave up after {tries} attempts. The queue's error log says why."
+        case defects.WordedDefect():
+            template = "{text}"
+    return say(template, **asdict(defect), kibibytes=MAX_SOURCE_BYTES // 1024)
+
+
+def explain_with_place(defect: defects.AnyDefect | None) -> str:
+    """In the form that editors link: `path:line: message`. Empty if there is no defect."""
+    if defect is None:
+        return ""
+    place = f"{defect.path}:{defect.line}" if defect.line else defect.path
+    return f"{place}: {explain(defect)}" if place else explain(defect)

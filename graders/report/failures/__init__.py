@@ -1,0 +1,40 @@
+"""A failure in words: what happened, with its numbers, and then what to try.
+
+Each module here has the sentences for the module of the same name in graders.model.failures. A sentence's placeholders
+are the failure's fields, and a sentence is left out if one of them is None. Advise only what those facts support.
+"""
+
+from msgspec.structs import asdict
+
+from graders.model.events import Met
+from graders.model.failures import Failure
+from graders.report import outcomes
+from graders.report.failures import attempts, base, endings, races, results, waiting  # noqa: F401 - they register
+from graders.report.failures.base import templates
+from graders.report.language import say_all
+from graders.wire import limits
+
+LIMITS = {
+    "cpu_seconds": limits.CPU_SECONDS,
+    "total_cpu_seconds": limits.TOTAL_CPU_SECONDS,
+    "memory_mib": limits.MEMORY_BYTES // limits.MIB,
+    "most_waits": limits.WAITS,
+    "most_threads": limits.THREADS,
+    "output_kib": limits.OUTPUT_CHARACTERS // limits.KIB,
+    "upload_mib": limits.UPLOAD_BYTES // limits.MIB,
+    "most_actions": limits.MESSAGE_ACTIONS,
+    "result_mib": limits.RESULT_BYTES // limits.MIB,
+    "result_values": limits.RESULT_VALUES,
+    "result_depth": limits.RESULT_DEPTH,
+}
+
+
+def explain(failure: Failure) -> str:
+    facts = {name: _named(value) for name, value in asdict(failure).items()}
+    return f"{say_all(templates(failure), LIMITS | facts)} {failure.advice}".strip()
+
+
+def _named(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(_named, value))
+    return outcomes.name(value) if isinstance(value, Met) else value

@@ -1,0 +1,60 @@
+"""Sentences for callers that meet in a database or a store."""
+
+from graders.model.failures import races
+from graders.report.failures.base import word
+from graders.report.language import Plural
+
+word(
+    races.UnhandledConflict,
+    "The database refused the row, and the caller got a crash for an answer.",
+    "Expect the conflict.",
+)
+word(
+    races.UnhandledLock,
+    lambda failure: (
+        "A writer waits only 5 s for the lock. Keep transactions short."
+        if failure.waited
+        else "A writer does not wait for the lock if its transaction has already read. "
+        "Open a transaction that reads first with BEGIN IMMEDIATE."
+    ),
+)
+word(
+    races.WrongAnswer,
+    lambda failure: (
+        "Caller {lane} raised {got}, where {expected} was expected."
+        if failure.raised
+        else "Caller {lane} returned {got}, where {expected} was expected."
+    ),
+)
+word(
+    races.LockHeldAcrossRequest,
+    "Caller {lane} sent its request while it held the database's write lock, so every other writer had to wait for "
+    "the reply.",
+    "Commit before you send.",
+)
+word(
+    races.RequestsOverlapped,
+    "Request {later} was sent at {at} s, while request {earlier} was under way (from {start} s to {end} s).",
+)
+word(races.UnreadableDatabase, "The database cannot be read after your code ran: {reason}.")
+word(races.TableDropped, "Your code dropped the table {table}, or one of its columns.", "Other programs need it.")
+word(
+    races.RequestWithoutTask,
+    "Request {request} matches no task.",
+    "POST a task's payload as the body, and keep its row.",
+)
+word(races.WorkerSlept, "Worker {lane} slept for {seconds} s.", "Put the wait in run_at, and go on.")
+word(races.TaskGone, "Task {task} is gone from the table.", "Keep it, with its final state.")
+word(
+    races.WrongSendCount,
+    Plural(
+        "sent",
+        "Task {task} was sent {sent} time, not {expected}.",
+        "Task {task} was sent {sent} times, not {expected}.",
+    ),
+)
+word(
+    races.WrongLog,
+    "Task {task} has attempts {logged} in the error log, and those that did not succeed were {expected}.",
+    "Log each once, in the same transaction that changes the task's state.",
+)
