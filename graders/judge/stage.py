@@ -118,7 +118,7 @@ class Stage:
         for index in [index for index in self.active if self.processes[index] == process]:
             self.end_call(index, "killed")
 
-    def ask(self, action: messages.Ask) -> None:
+    def ask(self, action: messages.Ask | messages.Query) -> None:
         raise Violation(endings.NoService(), line=action.line)
 
     def step(self) -> bool:
@@ -168,7 +168,7 @@ class Stage:
                 self.run.prints.append(
                     PrintEvent(self.clock.seconds, action.text, len(self.run.attempts), len(self.run.steps))
                 )
-            case messages.Ask():
+            case messages.Ask() | messages.Query():
                 self.ask(action)
             case messages.Missing():
                 raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))

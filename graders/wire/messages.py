@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, msgpack
 
 from graders.model.failures.endings import Limit
 from graders.wire.limits import MESSAGE_ACTIONS
+from graders.wire.sql import Outcome, Statement
 
 HEADER = struct.Struct("!I")
 Line = Annotated[int, Meta(ge=0, le=1_000_000)] | None
@@ -85,7 +86,7 @@ class Breach(Message):
 
 
 class Ask(Message):
-    """An operation on the database or the key-value store. The caller blocks until its Answer."""
+    """An operation on the key-value store. The caller blocks until its Answer."""
 
     ticket: int
     call: int
@@ -94,7 +95,16 @@ class Ask(Message):
     line: Line
 
 
-Action = Connect | Slept | Send | Close | Output | Loaded | Missing | Returned | Raised | Waiting | Breach | Ask
+class Query(Message):
+    """A statement for the database. The caller blocks until its QueryAnswer."""
+
+    ticket: int
+    call: int
+    statement: Statement
+    line: Line
+
+
+Action = Connect | Slept | Send | Close | Output | Loaded | Missing | Returned | Raised | Waiting | Breach | Ask | Query
 
 
 class Yield(Struct, array_like=True):
@@ -166,7 +176,12 @@ class Answer(Message):
     error: str = ""  # the name of an exception to raise, with the value as its message
 
 
-Notice = Begin | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer
+class QueryAnswer(Message):
+    ticket: int
+    outcome: Outcome
+
+
+Notice = Begin | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer | QueryAnswer
 
 
 class Turn(Struct, array_like=True):

@@ -182,7 +182,7 @@ def test_the_database_and_the_store_behave_like_real_ones(grade, body, expected)
         ("VACUUM INTO '{file}'", "Error"),
         ("SELECT load_extension('{file}')", "not authorized"),
         ("PRAGMA writable_schema = ON", "not authorized"),
-        ("CREATE TEMP TABLE t (x)", "not authorized"),
+        ("PRAGMA journal_mode = OFF", "not authorized"),
         ("DROP TABLE t", "dropped the table t"),
         ("SELECT zeroblob(1e9)", "too big"),
         ("WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n", "more than 1,000 rows"),

@@ -13,7 +13,6 @@ from graders.model.errors import AuthorError
 from graders.model.failures.races import TableDropped, UnreadableDatabase
 from graders.wire import sql
 from graders.wire.limits import DATABASE_CONNECTIONS, LimitReached
-from graders.wire.values import pack
 
 WRITES = ("INSERT", "REPLACE", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP")
 _outcomes = msgpack.Decoder(sql.Outcome)
@@ -31,10 +30,9 @@ class Database:
             raise AuthorError(Misuse("bad_schema", initial.message, path=str(submission.authored_path)))
         self.columns = {name: table.columns for name, table in initial.tables.items()}
 
-    def execute(self, call: int, statement: str, parameters: Any, many: bool, isolation: str | None) -> sql.Outcome:
-        order = sql.Execute(self._connection(call), statement, pack(parameters), many, isolation, self.clock.wall)
-        outcome = self._order(order)
-        verb, mode = keywords(statement)
+    def execute(self, call: int, statement: sql.Statement) -> sql.Outcome:
+        outcome = self._order(sql.Execute(self._connection(call), statement, self.clock.wall))
+        verb, mode = keywords(statement.sql)
         if not outcome.in_transaction:
             self._end_transaction(call)
             return outcome
@@ -43,13 +41,13 @@ class Database:
         if outcome.changes or (writes and outcome.error in ("", "IntegrityError")):
             self.writer = call
         self.uncommitted |= outcome.changes > 0
-        if not outcome.error and verb not in ("BEGIN", "SAVEPOINT"):
+        if not outcome.error and verb not in ("BEGIN", "SAVEPOINT", "PRAGMA"):
             self.has_snapshot.add(call)
         return outcome
 
     def would_wait(self, call: int, outcome: sql.Outcome) -> bool:
         """SQLite waits for the write lock, unless the transaction has already read: then it fails at once."""
-        return outcome.code == SQLITE_BUSY and call not in self.has_snapshot
+        return outcome.code == SQLITE_BUSY and outcome.busy_timeout > 0 and call not in self.has_snapshot
 
     def disconnect(self, call: int) -> None:
         if (number := self.connections.pop(call, None)) is not None:

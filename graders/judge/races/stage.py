@@ -24,8 +24,6 @@ from graders.wire import limits, messages
 from graders.wire.limits import LimitReached
 from graders.wire.values import pack, unpack
 
-BUSY_TIMEOUT_SECONDS = 5  # as sqlite3.connect() has it
-
 
 class Schedule(Struct, frozen=True):
     """Which caller goes at each point where several could: 0 is whoever went last, and the default."""
@@ -71,19 +69,19 @@ class RaceStage(Stage):
         callers = sum(bool(call.lane) for call in self.run.calls)
         super().invoke(invocation, "" if self.victim is None else lane_name(callers), then)
 
-    def ask(self, action: messages.Ask) -> None:
+    def ask(self, action: messages.Ask | messages.Query) -> None:
         if (call := action.call) not in self.active:
             return  # a thread that its process left behind
-        match action.operation, unpack(action.arguments):
-            case "execute" | "executemany", (str(statement), parameters, str() | None as isolation) if self.database:
-                verb, mode = keywords(statement)
+        match action:
+            case messages.Query() if self.database:
+                verb, mode = keywords(action.statement.sql)
                 private = (verb == "BEGIN" and mode not in ("IMMEDIATE", "EXCLUSIVE")) or (
                     self.database.writer == call and verb not in ("COMMIT", "END", "ROLLBACK", "RELEASE")
                 )
-                perform = partial(self._execute, self.database, action, statement, parameters, isolation)
+                perform = partial(self._execute, self.database, action)
                 self.held.append(Held(call, perform, private))
-            case _, arguments if self.store:
-                self.held.append(Held(call, partial(self._use_store, self.store, action, arguments)))
+            case messages.Ask() if self.store:
+                self.held.append(Held(call, partial(self._use_store, self.store, action, unpack(action.arguments))))
             case _:
                 raise LimitReached("garbage")
 
@@ -146,27 +144,19 @@ class RaceStage(Stage):
         self.run.tables = self.database.tables() if self.database else {}
         self.run.store = self.store.contents() if self.store else {}
 
-    def _execute(
-        self, database: Database, ask: messages.Ask, statement: str, parameters: Any, isolation: str | None, held: Held
-    ) -> bool:
-        outcome = database.execute(ask.call, statement, parameters, ask.operation == "executemany", isolation)
+    def _execute(self, database: Database, ask: messages.Query, held: Held) -> bool:
+        outcome, statement = database.execute(ask.call, ask.statement), ask.statement.sql
         if held.patient and database.would_wait(ask.call, outcome):
             held.blocked = True
             if not held.has_waited:
                 held.has_waited = True
                 self._note(ask.call, RaceStep("waited_for_lock", operation=statement, is_sql=True), ask.line)
-                self.clock.after(BUSY_TIMEOUT_SECONDS, partial(self._lose_patience, held))
+                self.clock.after(outcome.busy_timeout, partial(self._lose_patience, held))
             return False
         step = step_of(statement, outcome)
-        step.operation, step.values, step.is_sql = statement, parameters, True
+        step.operation, step.values, step.is_sql = statement, ask.statement.parameters, True
         self._note(ask.call, step, ask.line)
-        if outcome.table:
-            result = outcome.table.columns, outcome.table.rows, outcome.rowcount, outcome.lastrowid
-            self.notices.append(messages.Answer(ask.ticket, pack((*result, outcome.changes, outcome.in_transaction))))
-        else:
-            details = {"sqlite_errorcode": outcome.code, "sqlite_errorname": outcome.code_name}
-            failure = outcome.message, {**details, "in_transaction": outcome.in_transaction}
-            self.notices.append(messages.Answer(ask.ticket, pack(failure), outcome.error))
+        self.notices.append(messages.QueryAnswer(ask.ticket, outcome))
         if not outcome.in_transaction and outcome.code != SQLITE_BUSY:
             self._unblock()
         return True

@@ -18,10 +18,11 @@ import traceback
 from typing import TYPE_CHECKING, NoReturn
 
 from graders.model.errors import SandboxUnavailable
-from graders.runtimes.python import libraries, sql
+from graders.runtimes.python import libraries
 from graders.runtimes.python.simulator import clocks, locks, memos, polling, process, signals, sockets, threads, tls
 from graders.runtimes.python.simulator.link import Link, send
 from graders.runtimes.python.simulator.scheduler import scheduler
+from graders.runtimes.python.sql.server import Database
 from graders.wire.messages import frame
 from graders.wire.orders import ORDER, Hello, Order
 
@@ -83,7 +84,7 @@ class Template:
             os.close(descriptors[0])
 
     def _be_child(self, channel: int, order: Order) -> None:
-        database = sql.Database() if order == Order.SQL else None
+        database = Database() if order == Order.SQL else None
         os.dup2(0, 2)
         if self.confinement:
             try:

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
-from graders.runtimes.python.simulator import loop, outcomes, services, threads
+from graders.runtimes.python.simulator import database, loop, outcomes, store, threads
 from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.link import current_call, learner_line
 from graders.runtimes.python.simulator.output import console
@@ -156,4 +156,4 @@ class Host:
         if handle == "cancel":
             self.cancels_by_event = True
             return self.cancelled
-        return services.HANDLES[handle]()
+        return {"db": database.Connection, "store": store.Store}[handle]()
