@@ -84,10 +84,16 @@ class Grader:
         return self._examine([chosen], source, exercise.entry, exercise.checks_path, observer)
 
     def snippet(
-        self, source: str, *, scenarios: Path | None = None, scenario: str | None = None, observer: Observer = NOBODY
+        self,
+        source: str,
+        *,
+        scenarios: Path | None = None,
+        scenarios_source: str | None = None,
+        scenario: str | None = None,
+        observer: Observer = NOBODY,
     ) -> Verdict:
-        """Run a script against one of a lesson's scenarios."""
-        server = load_scenarios(scenarios)[scenario] if scenarios and scenario else None
+        """Run a script against one of a lesson's scenarios. `scenarios_source` stands in for that file's text."""
+        server = load_scenarios(scenarios, scenarios_source)[scenario] if scenarios and scenario else None
         script = check(server=server, calls=call())(snippet)
         verdict = self._examine([script], normalise(source), None, scenarios or Path(), observer)
         # A script has no rule to break.

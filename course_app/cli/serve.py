@@ -1,4 +1,4 @@
-"""`retrylab serve`: the web server, the queue's rounds and, without a broker, the grading workers."""
+"""`retrylab serve`: the web server, the queue's upkeep and, without a broker, the grading workers."""
 
 import gc
 import ipaddress
@@ -17,9 +17,9 @@ from course_app.cli import CannotRun
 from course_app.cli.worker import default_workers
 from course_app.course.current import live_course
 from course_app.grading.queue.dispatcher import Dispatcher, WorkersCannotStart
-from course_app.grading.queue.keeper import keep_queue, make_round
 from course_app.grading.queue.local import LocalDispatcher
 from course_app.grading.queue.recovery import recover_all
+from course_app.grading.queue.upkeep import do_upkeep, repeat_upkeep
 from course_app.platform.logs import configure_logging
 from course_app.platform.server import WebServer, listen
 from course_app.platform.settings import Settings
@@ -45,7 +45,7 @@ def serve(host: str, port: int, reload: bool, workers: int | None, no_sandbox: b
     try:
         app = _prepare(settings, dispatcher, reload)
         server = _open(app, host, port)
-        threading.Thread(target=keep_queue, args=[app, server.stopping], name="keeper", daemon=True).start()
+        threading.Thread(target=repeat_upkeep, args=[app, server.stopping], name="upkeep", daemon=True).start()
         server.serve_until_signal()
         deadline = time.monotonic() + DRAIN_SECONDS
         server.drain(DRAIN_SECONDS)
@@ -68,17 +68,17 @@ def _prepare(settings: Settings, dispatcher: Dispatcher, reload: bool) -> Flask:
         app = create_app(settings)
         app.extensions["dispatcher"] = dispatcher
         live_course(app).reload = reload
-        dispatcher.wait_until_ready()
         with app.app_context():
             if not settings.broker_url:
                 recover_all(db)
                 db.commit()
-            make_round()
+            do_upkeep()
+        dispatcher.wait_until_ready()
     except WorkersCannotStart as error:
         raise CannotRun(str(error)) from error
     except OperationalError as error:
         raise CannotRun(f"The database cannot be used: {error.orig}") from error
-    gc.freeze()  # Or each full collection would walk the whole course, in the middle of somebody's request.
+    gc.freeze()  # Otherwise each full garbage collection would scan the whole course, and delay somebody's request.
     return app
 
 

@@ -2,7 +2,9 @@
 
 import os
 import re
+import textwrap
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -29,10 +31,23 @@ def submit(exercise: str, file: Path) -> None:
         raise CannotRun(f"Set RETRYLAB_TOKEN to an API token. You can make one at {url}/account.")
     try:
         code = read_source(file)
-        submission = Client(url, token, lambda news: click.echo(news, err=True)).submit(exercise, code)
+        failure_is_shown = False
+        for submission in Client(url, token, _show_progress).submit(exercise, code):
+            if not failure_is_shown and (so_far := submission.get("first_failure")):
+                _show_first_failure(so_far["checks"][-1])
+                failure_is_shown = True
     except UnreadableSource as error:
         raise CannotRun(explain_with_place(error.defect)) from error
     except SubmitFailed as error:
         raise CannotRun(str(error)) from error
     click.echo(report(submission, str(file), code))
     raise SystemExit(EXIT_CODES[submission["status"]])
+
+
+def _show_progress(text: str) -> None:
+    click.echo(text, err=True)
+
+
+def _show_first_failure(check: dict[str, Any]) -> None:
+    _show_progress(f"The check {check['name']} has failed. The others are still running...")
+    _show_progress(textwrap.indent(check["message"], "  "))

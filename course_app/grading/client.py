@@ -3,7 +3,7 @@
 import random
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,8 +14,8 @@ from urllib3.util import Retry
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 10
 LONGEST_WAIT_SECONDS = 60
-PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
-PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+RETRYABLE_STATUSES = {408, 429, 500, 502, 503, 504}
+RETRYABLE_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
 class SubmitFailed(Exception):
@@ -23,21 +23,25 @@ class SubmitFailed(Exception):
 
 
 class Client:
-    def __init__(self, url: str, token: str, tell: Callable[[str], None]) -> None:
-        self._url, self._token, self._tell = url, token, tell
+    def __init__(self, url: str, token: str, show_progress: Callable[[str], None]) -> None:
+        self._url, self._token, self._show_progress = url, token, show_progress
         self._session = requests.Session()
         self._session.auth = self._authorise  # A plain header would be replaced by any entry in ~/.netrc.
 
-    def submit(self, exercise: str, code: str) -> dict[str, Any]:
-        """The submission, once it has its verdict."""
+    def submit(self, exercise: str, code: str) -> Iterator[dict[str, Any]]:
+        """The submission, each time that the server describes it. The last has its verdict."""
         key = {"Idempotency-Key": str(uuid.uuid4())}  # One for all attempts, so a lost reply cannot submit twice.
-        submission = self._call("POST", "/api/submissions", json={"exercise": exercise, "code": code}, headers=key)
+        body = {"exercise": exercise, "code": code}
+        submission = self._call("POST", "/api/submissions", json=body | {"until_first_failure": True}, headers=key)
+        yield submission
+        if submission.get("first_failure"):  # The same key gives the same submission, as soon as it has its verdict.
+            yield (submission := self._call("POST", "/api/submissions", json=body, headers=key))
         if "retry_after" in submission:
-            self._tell(f"Stored as submission {submission['id']}, with {submission['position']} ahead. Waiting...")
+            ahead = submission["position"]
+            self._show_progress(f"Stored as submission {submission['id']}, with {ahead} ahead. Waiting...")
         while "retry_after" in submission:
             time.sleep(submission["retry_after"] * random.uniform(1, 1.25))
-            submission = self._call("GET", f"/api/submissions/{submission['id']}")
-        return submission
+            yield (submission := self._call("GET", f"/api/submissions/{submission['id']}"))
 
     def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
         for attempt in range(1, ATTEMPTS + 1):
@@ -48,7 +52,7 @@ class Client:
                 )
             except requests.RequestException as error:
                 fault = f"No answer from {self._url} ({type(error).__name__})."
-                if isinstance(error, requests.exceptions.SSLError) or not isinstance(error, PASSING_ERRORS):
+                if isinstance(error, requests.exceptions.SSLError) or not isinstance(error, RETRYABLE_ERRORS):
                     raise SubmitFailed(f"{fault} {error}") from error
             else:
                 body = _json_object(response)
@@ -56,11 +60,11 @@ class Client:
                     return body
                 fault = body.get("error") or f"{self._url} answered {response.status_code}, but not as Retry Lab does."
                 asked = _retry_after(response)
-                if response.status_code not in PASSING_STATUSES or asked > LONGEST_WAIT_SECONDS:
+                if response.status_code not in RETRYABLE_STATUSES or asked > LONGEST_WAIT_SECONDS:
                     raise SubmitFailed(fault)
             if attempt < ATTEMPTS:
                 wait = asked + 2 ** (attempt - 1) * random.uniform(0.5, 1)
-                self._tell(f"{fault} Trying again in {wait:.1f} s.")
+                self._show_progress(f"{fault} Trying again in {wait:.1f} s.")
                 time.sleep(wait)
         raise SubmitFailed(f"{fault} Gave up after {ATTEMPTS} attempts.")
 

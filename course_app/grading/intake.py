@@ -1,7 +1,6 @@
 """Taking a submission in: checked, stored once however often it is sent, and only then acknowledged."""
 
 import re
-import threading
 
 from flask import abort
 from sqlalchemy import bindparam, insert, select
@@ -12,24 +11,23 @@ from course_app.course.model import CourseExercise
 from course_app.grading.models import Submission
 from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.jobs import enqueue
-from course_app.grading.queue.models import Kind
-from course_app.grading.queue.overview import place_in_queue
-from course_app.grading.write_line import WriteLine
+from course_app.grading.queue.models import Job, Kind
+from course_app.grading.queue.overview import job_of
+from course_app.grading.quotas import check_room_in_queue, check_room_in_storage
+from course_app.grading.write_lock import write_lock
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
 from graders.model.source import MAX_SOURCE_BYTES
 
-RATE = "60 per minute"
-MOMENT_SECONDS = 3
-# Each waiting request holds one of the server's threads. The rest are answered at once.
-_waiting_room = threading.BoundedSemaphore(12)
-_write_line = WriteLine()
+SUBMISSION_RATE = "60 per minute"
+VERDICT_WAIT_SECONDS = 3
 
 _KEY = re.compile(r"[ -~]{1,255}")
 _EARLIER = select(Submission.id, Submission.exercise, Submission.code).where(
     Submission.user_id == bindparam("user_id"), Submission.idempotency_key == bindparam("idempotency_key")
 )
 _STORE = insert(Submission).returning(Submission.id)
+_HAS_FAILURE = select(Job.first_failure.is_not(None).label("has_failure")).where(Job.id == bindparam("job_id"))
 
 
 def find_exercise(exercise_id: str) -> CourseExercise:
@@ -50,43 +48,47 @@ def read_key(header: str | None) -> str:
     return key
 
 
-def submit(user_id: int, exercise: str, code: str, key: str) -> int:
-    """Store the submission unless its key is known, wait a moment for its verdict, and return its id."""
+def submit(user_id: int, exercise: str, code: str, key: str, *, until_first_failure: bool = False) -> int:
+    """Store the submission unless its key is known, wait briefly for its verdict, and return its id."""
     row = {"user_id": user_id, "idempotency_key": key, "exercise": exercise, "code": code}
     submission_id, job_id = _find_repeat(row) or _store(user_id, row)
-    if job_id and _waiting_room.acquire(blocking=False):
-        try:
-            current_dispatcher().wait(job_id, MOMENT_SECONDS)
-        finally:
-            _waiting_room.release()
+
+    def can_reply() -> bool | None:
+        job = db.connection().execute(_HAS_FAILURE, {"job_id": job_id}).first()
+        return True if job is None or (until_first_failure and job.has_failure) else None
+
+    if job_id:
+        current_dispatcher().wait(job_id, VERDICT_WAIT_SECONDS, can_reply)
     return submission_id
 
 
 def _find_repeat(row: dict[str, object]) -> tuple[int, int | None] | None:
+    """The ids of the submission with this key and, while it waits, of its job."""
     if (earlier := db.connection().execute(_EARLIER, row).first()) is None:
         return None
     if (earlier.exercise, earlier.code) != (row["exercise"], row["code"]):
         abort(422, "This Idempotency-Key was already used for another submission. Send a new key with new code.")
-    place = place_in_queue(earlier.id)
-    return earlier.id, place.id if place else None
+    return earlier.id, job_of(earlier.id)
 
 
 def _store(user_id: int, row: dict[str, object]) -> tuple[int, int | None]:
-    _count_against_limit()
+    _count_against_rate()
+    check_room_in_storage(user_id)
     dispatcher = current_dispatcher()
     dispatcher.publish_course()
     try:
-        with _write_line.turn():
+        with write_lock.held():
+            check_room_in_queue(Kind.SUBMISSION, user_id)
             submission_id = db.connection().execute(_STORE, row).scalar_one()
             job_id = enqueue(db, Kind.SUBMISSION, user_id, submission_id=submission_id)
             db.commit()
-    except IntegrityError:  # The same request, sent twice at once, got there first. Or the account has just gone.
+    except IntegrityError:  # A copy of this request was stored first, or the account has just been deleted.
         db.rollback()
         return _find_repeat(row) or abort(401, "Sign in to continue.")
-    dispatcher.ring()
+    dispatcher.wake_worker()
     return submission_id, job_id
 
 
-@limiter.limit(RATE)
-def _count_against_limit() -> None:
+@limiter.limit(SUBMISSION_RATE)
+def _count_against_rate() -> None:
     """Only a new submission counts: asking again about one that is stored is always allowed."""

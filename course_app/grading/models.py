@@ -32,7 +32,7 @@ class Submission(Base):
     exercise: Mapped[str]
     idempotency_key: Mapped[str] = mapped_column(default=lambda: uuid4().hex)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
-    status: Mapped[str] = mapped_column(default="queued", index=True)  # then the current verdict's status
+    status: Mapped[str] = mapped_column(default="queued", index=True)  # Once graded, its verdict's status.
     score: Mapped[float] = mapped_column(default=0.0)
     code: Mapped[str] = mapped_column(CompressedText)
 

@@ -53,7 +53,8 @@ _SUMMARISE = insert(Progress).from_select(
 
 def refresh_progress(session: Session, exercise: str, user_ids: Collection[int]) -> None:
     """Derive the rows afresh, so the order in which verdicts arrive cannot matter."""
-    lock_learners(session, user_ids)  # or two workers on one learner's submissions would each miss the other's verdict
+    # Without the lock, two workers on one learner's submissions would each miss the other's verdict.
+    lock_learners(session, user_ids)
     for statement in (_FORGET, _SUMMARISE):
         session.connection().execute(statement, {"user_ids": list(user_ids), "exercise_id": exercise})
 

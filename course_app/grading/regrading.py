@@ -12,7 +12,8 @@ from sqlalchemy import case, delete, func, insert, literal, select, update
 from course_app.grading.models import JUDGED, Regrade, StoredVerdict, Submission
 from course_app.grading.progress import refresh_progress
 from course_app.grading.queue.models import Job, Kind
-from course_app.platform.storage.database import db, utc_now
+from course_app.grading.queue.turns import REGRADE_TURN
+from course_app.platform.storage.database import UtcDateTime, db, utc_now
 
 
 class RegradeRefused(ValueError):
@@ -44,13 +45,14 @@ def start_regrade(exercise: str, user_ids: Collection[int]) -> Regrade:
     regrade = Regrade(exercise=exercise)
     db.add(regrade)
     db.flush()
-    # A submission that is still queued will meet the present checks anyway.
+    turn = literal(REGRADE_TURN, UtcDateTime)
+    # A submission that is still queued will be graded by the present checks anyway.
     graded = (
-        select(literal(Kind.REGRADE.value), literal(0), Submission.user_id, Submission.id, literal(regrade.id))
+        select(literal(Kind.REGRADE.value), turn, Submission.user_id, Submission.id, literal(regrade.id))
         .where(Submission.exercise == exercise, Submission.user_id.in_(user_ids), Submission.status != "queued")
         .order_by(Submission.id)
     )
-    db.execute(insert(Job).from_select(["kind", "turn", "user_id", "submission_id", "regrade_id"], graded))
+    db.execute(insert(Job).from_select(["kind", "turn_at", "user_id", "submission_id", "regrade_id"], graded))
     return regrade
 
 
@@ -82,7 +84,7 @@ def preview_regrade(regrade: Regrade) -> Preview:
 
 
 def is_outdated(regrade: Regrade, exercise_version: str) -> bool:
-    """Whether any of its verdicts came from another version. That of a job which was given up names none."""
+    """Whether any of its verdicts came from another version. A job that ended in our own error has no version."""
     other = select(StoredVerdict.id).where(StoredVerdict.exercise_version.not_in([exercise_version, ""]))
     return db.scalar(other.filter_by(regrade_id=regrade.id).limit(1)) is not None
 
@@ -116,6 +118,7 @@ def apply_regrade(regrade: Regrade, exercise_version: str) -> None:
 
 def discard_regrade(regrade: Regrade) -> None:
     """Forget a regrade that was not applied, and stop it if it is running."""
-    db.execute(delete(Job).filter_by(regrade_id=regrade.id))  # first, as a finishing worker locks in this order
+    # A worker that finishes a job locks the job before the regrade. The same order here prevents a deadlock.
+    db.execute(delete(Job).filter_by(regrade_id=regrade.id))
     if not db.scalar(delete(Regrade).filter_by(id=regrade.id, applied_at=None).returning(Regrade.id)):
         raise RegradeRefused("This regrade has been applied, so it is part of the record.")

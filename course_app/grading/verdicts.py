@@ -10,8 +10,10 @@ from graders.model.verdict import Verdict
 
 _ADD = insert(StoredVerdict).returning(StoredVerdict.id)
 _ADD_FAILURES = insert(FailedCheck)
-_RETIRE = update(StoredVerdict).where(StoredVerdict.submission_id == bindparam("submission")).values(is_current=False)
-_SETTLE = (
+_CLEAR_CURRENT = (
+    update(StoredVerdict).where(StoredVerdict.submission_id == bindparam("submission")).values(is_current=False)
+)
+_SET_OUTCOME = (
     update(Submission)
     .where(Submission.id == bindparam("submission"))
     .returning(Submission.user_id, Submission.exercise)
@@ -22,8 +24,8 @@ def record_verdict(session: Session, submission_id: int, verdict: Verdict, exerc
     """Make this the submission's current verdict, and bring its author's progress up to date."""
     connection = session.connection()
     outcome = {"submission": submission_id, "status": verdict.status, "score": verdict.score}
-    user_id, exercise = connection.execute(_SETTLE, outcome).one()
-    connection.execute(_RETIRE, {"submission": submission_id})
+    user_id, exercise = connection.execute(_SET_OUTCOME, outcome).one()
+    connection.execute(_CLEAR_CURRENT, {"submission": submission_id})
     add_verdict(session, submission_id, verdict, exercise_version, regrade_id=None)
     refresh_progress(session, exercise, [user_id])
 

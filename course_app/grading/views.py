@@ -10,7 +10,7 @@ from course_app.accounts.logins import current_user, login_required
 from course_app.grading.intake import check_code, find_exercise, read_key, submit
 from course_app.grading.progress import exercise_states
 from course_app.grading.queue.dispatcher import Dispatcher
-from course_app.grading.reports import listing, report
+from course_app.grading.replies import describe_submission, list_submissions
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
@@ -29,6 +29,7 @@ def register(app: Flask) -> None:
 class NewSubmission(Struct):
     exercise: str
     code: str
+    until_first_failure: bool = False
 
 
 @blueprint.post("/submissions")
@@ -37,7 +38,8 @@ def create() -> Response:
     new = read_json(NewSubmission)
     find_exercise(new.exercise)
     check_code(new.code)
-    submission_id = submit(current_user.id, new.exercise, new.code, read_key(request.headers.get("Idempotency-Key")))
+    key = read_key(request.headers.get("Idempotency-Key"))
+    submission_id = submit(current_user.id, new.exercise, new.code, key, until_first_failure=new.until_first_failure)
     response = _show(submission_id)
     if response.retry_after:
         response.status_code = 202
@@ -59,7 +61,7 @@ def index() -> Response:
         find_exercise(exercise)
     if before is not None and not re.fullmatch("[0-9]{1,9}", before):
         abort(400, '"before" must be the id of a submission.')
-    return _json(listing(current_user.id, exercise, int(before) if before else None))
+    return _json(list_submissions(current_user.id, exercise, int(before) if before else None))
 
 
 @blueprint.post("/runs")
@@ -77,7 +79,7 @@ def progress() -> Response:
 
 
 def _show(submission_id: int) -> Response:
-    shown = report(current_user.id, submission_id)
+    shown = describe_submission(current_user.id, submission_id)
     response = _json(shown)
     response.retry_after = shown.get("retry_after")
     return response

@@ -21,7 +21,7 @@ def next_jobs(viewer: User) -> Sequence[Row[int, int | None, str, datetime, int,
         select(Job.kind, Job.submission_id, Submission.exercise, Job.created_at, Job.attempts, Job.worker, Job.ready_at)
         .outerjoin(Submission)
         .where(Job.result.is_(None), _is_visible_to(viewer, Job.user_id))
-        .order_by(Job.worker.is_(None), Job.kind, Job.turn, Job.id)
+        .order_by(Job.worker.is_(None), Job.turn_at, Job.id)
         .limit(ROWS)
     ).all()
 

@@ -42,7 +42,7 @@ def retry(submission_id: int | None = None) -> Response:
 
     @after_this_request  # The new jobs are committed by then.
     def wake_workers(response: Response) -> Response:
-        current_dispatcher().remind(queued)
+        current_dispatcher().wake_workers(queued)
         return response
 
     flash(f"Queued {count(queued, 'submission')} again." if queued else "Nothing was left to run again.")

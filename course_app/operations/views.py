@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 from sqlalchemy import select
 from werkzeug.exceptions import ServiceUnavailable
 
+from course_app.grading.queue.dispatcher import grading_is_down
 from course_app.operations import queue_page
 from course_app.operations.disk import has_room
 from course_app.operations.metrics import Metrics
@@ -35,10 +36,12 @@ def register(app: Flask) -> None:
 
 @blueprint.get("/healthz")
 def healthz() -> ResponseReturnValue:
-    """200 while this process can read the database and the database can grow, else 503."""
+    """200 while this process can read the database, the database can grow and some worker can grade, else 503."""
     db.execute(select(SiteSecret.name).limit(1))
     if not has_room():
         raise ServiceUnavailable("The database cannot store anything: its disk is full or read-only.")
+    if grading_is_down():
+        raise ServiceUnavailable("No worker can grade. Submissions are stored, and wait for one.")
     return {"status": "ok"}
 
 

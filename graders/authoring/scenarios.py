@@ -14,6 +14,6 @@ def _is_scenario(value: object) -> bool:
     return isinstance(value, Step) or (own and callable(value) and not isinstance(value, type))
 
 
-def load_scenarios(path: Path) -> dict[str, Scenario]:
-    namespace = execute(compile_file(path, read_authored(path)))
+def load_scenarios(path: Path, source: str | None = None) -> dict[str, Scenario]:
+    namespace = execute(compile_file(path, read_authored(path) if source is None else source))
     return {name: value for name, value in namespace.items() if not name.startswith("_") and _is_scenario(value)}

@@ -8,7 +8,16 @@ from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.site import PASSWORD, on_both_databases, who_is
 
 # Tables that hold nothing about any one user. A new table must either cascade from `users` or be named here.
-SHARED = {"form_receipts", "site_secrets", "served_course", "classes", "assignments", "regrades", "class_regrades"}
+SHARED = {
+    "form_receipts",
+    "site_secrets",
+    "served_course",
+    "live_workers",
+    "classes",
+    "assignments",
+    "regrades",
+    "class_regrades",
+}
 
 pytestmark = pytest.mark.usefixtures("app_context")
 

@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from course_app.grading.queue.course_code import SERVED_VERSION
 from course_app.grading.queue.jobs import claim_next
 from course_app.grading.queue.recovery import Cause, give_back
-from course_app.grading.queue.versions import SERVED_VERSION
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import db
 from tests.fixtures.browser import PHONE

@@ -6,7 +6,7 @@ from threading import Barrier
 import pytest
 from sqlalchemy import event, func, select
 
-from course_app.grading import intake, reports, write_line
+from course_app.grading import replies, write_lock
 from course_app.grading.models import Submission
 from course_app.grading.queue.models import Job
 from course_app.platform.storage import database
@@ -75,9 +75,9 @@ def test_one_request_sent_many_times_at_once_is_stored_once(api):
         return api.submit(key="same")
 
     with ThreadPoolExecutor(6) as pool:
-        replies = list(pool.map(send, range(6)))
+        answers = list(pool.map(send, range(6)))
 
-    assert {(reply.status_code, reply.json["id"]) for reply in replies} == {(202, db.scalar(select(Submission.id)))}
+    assert {(reply.status_code, reply.json["id"]) for reply in answers} == {(202, db.scalar(select(Submission.id)))}
     assert (stored(), stored(Job)) == (1, 1)
 
 
@@ -139,18 +139,18 @@ def test_control_characters_and_broken_unicode_are_stored(api, prompt_worker):
     assert printed.startswith("a") and printed.strip().isprintable() and len(printed) > len("a\n")
 
 
-def test_a_flood_is_refused_but_repeats_and_other_learners_are_not(api, api_for, make_user):
-    replies = [api.submit(key=str(number)) for number in range(61)]
+def test_a_flood_is_refused_but_repeats_and_other_learners_are_not(api, api_for, make_user, prompt_worker):
+    flood = [api.submit(WRONG, key=str(number)) for number in range(61)]
 
-    assert [reply.status_code for reply in replies] == [202] * 60 + [429]
-    assert 1 <= int(replies[-1].headers["Retry-After"]) <= 61
-    assert api.submit(key="0").json["id"] == replies[0].json["id"]
-    assert api_for(make_user()).submit().status_code == 202
+    assert [reply.status_code for reply in flood] == [200] * 60 + [429]
+    assert 1 <= int(flood[-1].headers["Retry-After"]) <= 61
+    assert api.submit(WRONG, key="0").json["id"] == flood[0].json["id"]
+    assert api_for(make_user()).submit().status_code == 200
 
 
 @on_both_databases
 def test_submissions_are_listed_newest_first_a_page_at_a_time(api, monkeypatch):
-    monkeypatch.setattr(reports, "PAGE", 2)
+    monkeypatch.setattr(replies, "PAGE_SIZE", 2)
     ids = [api.submit().json["id"] for _ in range(3)]
 
     first = api.get("submissions?exercise=stock").json
@@ -164,7 +164,7 @@ class TestDatabaseTrouble:
     @pytest.fixture
     def settings(self, settings, monkeypatch):
         monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.05)
-        monkeypatch.setattr(write_line, "LOCK_WAIT_SECONDS", 0.05)
+        monkeypatch.setattr(write_lock, "LOCK_WAIT_SECONDS", 0.05)
         return settings
 
     def test_a_locked_database_acknowledges_nothing(self, api, settings):
@@ -179,7 +179,7 @@ class TestDatabaseTrouble:
         assert api.submit(key="one").status_code == 202
 
     def test_a_request_does_not_wait_for_ever_behind_a_stuck_writer(self, api):
-        with intake._write_line.turn():
+        with write_lock.write_lock.held():
             refused = api.submit()
 
         assert (refused.status_code, refused.headers["Retry-After"], stored()) == (503, "2", 0)

@@ -6,8 +6,8 @@ from course_app.course.current import current_course
 from course_app.course.loading import load_course
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.progress import latest_failures
+from course_app.grading.queue.course_code import CourseCode, publish_version
 from course_app.grading.queue.models import Job
-from course_app.grading.queue.versions import publish_version
 from course_app.grading.regrading import (
     RegradeRefused,
     apply_regrade,
@@ -15,7 +15,7 @@ from course_app.grading.regrading import (
     preview_regrade,
     start_regrade,
 )
-from course_app.grading.reports import report
+from course_app.grading.replies import describe_submission
 from course_app.platform.storage.database import db
 from tests.fixtures.site import on_both_databases
 from tests.grading.queue.fixtures import drain
@@ -41,7 +41,7 @@ def pupils(api_for, make_user, worker):
 def regrade_under(pupils, settings):
     def regrade_under(checks):
         write_checks(settings.course, checks)
-        publish_version(db, course := load_course(settings.course))
+        publish_version(db, CourseCode.of(course := load_course(settings.course)).version)
         regrade = start_regrade("stock", list(pupils)[:2])
         db.commit()
         return regrade, course.exercises["stock"].spec.version
@@ -74,7 +74,7 @@ def test_a_regrade_changes_what_its_preview_says_and_only_when_applied(pupils, r
     assert states(pupils) == ["attempted", "passed", "passed"]
     assert kept == [(first_version, "failed", False), (version, "passed", True)]
     assert submission.current.verdict.status == pupils[winner].status(submission.id) == "passed"
-    assert report(winner, submission.id)["regraded"]
+    assert describe_submission(winner, submission.id)["regraded"]
     assert preview.changes[1].passed_at_after == submission.created_at
     assert db.execute(latest_failures()).all() == [(loser, "stock", "reads_another")]
     with pytest.raises(RegradeRefused, match="has been applied"):

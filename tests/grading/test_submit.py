@@ -39,7 +39,7 @@ def waits(monkeypatch):
 
 
 def submit():
-    return Client(URL, "token", lambda news: None).submit("stock", RIGHT)
+    return list(Client(URL, "token", lambda text: None).submit("stock", RIGHT))[-1]
 
 
 @responses.activate

@@ -1,1 +1,1 @@
-"""The grading queue. The database is the truth; a dispatcher only wakes the workers."""
+"""The grading queue. The database holds every job, and a dispatcher only wakes the workers."""

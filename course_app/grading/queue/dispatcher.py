@@ -1,17 +1,21 @@
-"""The web process's side of the queue: waking workers, hearing that a job is done, and waiting for it."""
+"""The web process's side of the queue: waking workers, and waiting for their messages about jobs."""
 
-from collections import deque
-from threading import Condition
+import threading
+from collections.abc import Callable
+from typing import TypeVar
 
 from flask import current_app
 
 from course_app.course.current import current_course
 from course_app.course.model import Course
-from course_app.grading.queue.versions import publish_version
+from course_app.grading.queue.course_code import CourseCode, publish_version
+from course_app.grading.queue.presence import any_worker_has_served_course
+from course_app.grading.queue.waiting_room import WaitingRoom
 from course_app.platform.storage.database import db
 
-REMEMBERED_JOBS = 256
-EVERY_WORKER = 256  # The most that one reminder wakes.
+T = TypeVar("T")
+
+ALL_WORKERS = 256  # The most that `wake_workers` wakes in one call.
 
 
 class WorkersCannotStart(Exception):
@@ -19,50 +23,58 @@ class WorkersCannotStart(Exception):
 
 
 class Dispatcher:
-    """Carries no work, only news, so losing a message delays a job and never loses it.
+    """Carries only messages and never the jobs themselves, so a lost message can delay a job but cannot lose it.
 
-    This base has no workers: jobs stay stored until some appear. `local` and `cluster` extend it.
+    This base class expects no workers: jobs stay stored until some appear. `local` and `cluster` extend it.
     """
 
-    has_workers = False
+    expects_workers = False
 
     def __init__(self) -> None:
-        self._news = Condition()
-        # A quick job may be done before its request begins to wait.
-        self._finished: deque[int] = deque(maxlen=REMEMBERED_JOBS)
+        self.waiting_room = WaitingRoom()
+        self._publishing = threading.Lock()
         self._published: Course | None = None
 
     def wait_until_ready(self) -> None:
         """Raises WorkersCannotStart."""
 
-    def ring(self) -> None:
-        """A job has been stored: wake a worker. Never raises."""
+    def wake_worker(self) -> None:
+        """For a job that has just been stored. Never raises."""
 
-    def remind(self, due: int) -> None:
-        """This many jobs are due. Make up for any ring that was lost, or that was never sent."""
+    def wake_workers(self, due: int) -> None:
+        """For this many jobs that are due, and for which no worker may have been woken. Never raises."""
+
+    def can_wake_workers(self) -> bool:
+        return True
+
+    def hand_over(self, course: CourseCode) -> None:
+        """Give the course to workers that do not read it from files of their own."""
 
     def stop(self, seconds: float) -> None:
         """Give the jobs under way this long to finish."""
 
     def publish_course(self) -> None:
-        """Tell the workers which course to grade by, if that is news."""
-        if (course := current_course()) is not self._published:
-            publish_version(db, course)
-            self._published = course
-            self.remind(EVERY_WORKER)  # Each reads the files now, while they match what is served.
+        """If the served course has changed, tell the workers to grade by the new one."""
+        course = current_course()
+        with self._publishing:
+            if course is not self._published:
+                code = CourseCode.of(course)
+                self.hand_over(code)
+                publish_version(db, code.version)
+                self._published = course
+                self.wake_workers(ALL_WORKERS)  # Each reads the course now, while its files match what is served.
 
-    def announce(self, job_id: int) -> None:
-        with self._news:
-            self._finished.append(job_id)
-            self._news.notify_all()
-
-    def wait(self, job_id: int, seconds: float) -> None:
-        """Returns when the job is done or the time is up. Only the database can say which."""
-        db.commit()  # No connection is held meanwhile.
-        with self._news:
-            self._news.wait_for(lambda: job_id in self._finished, seconds if self.has_workers else 0)
+    def wait(self, job_id: int, seconds: float, outcome: Callable[[], T | None]) -> T | None:
+        """See WaitingRoom.wait."""
+        return self.waiting_room.wait(job_id, seconds if self.expects_workers else 0, outcome)
 
 
 def current_dispatcher() -> Dispatcher:
     dispatcher: Dispatcher = current_app.extensions["dispatcher"]
     return dispatcher
+
+
+def grading_is_down() -> bool:
+    """Whether this process expects workers, and none is alive, within reach and on the course that it serves."""
+    dispatcher = current_dispatcher()
+    return dispatcher.expects_workers and not (any_worker_has_served_course(db) and dispatcher.can_wake_workers())

@@ -1,4 +1,4 @@
-"""A job's life: enqueued, claimed under a lease, then finished or given back.
+"""A job's life: enqueued, claimed under a lease, then finished, set aside or given back.
 
 Every change is one conditional statement, so any number of processes can share the table. Callers commit.
 """
@@ -9,55 +9,44 @@ from typing import NamedTuple
 from sqlalchemy import String, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.orm import Session, aliased
 
-from course_app.grading.progress import lock_learners
+from course_app.grading.queue.course_code import SERVED_VERSION
 from course_app.grading.queue.models import Job, Kind
-from course_app.grading.queue.versions import SERVED_VERSION
+from course_app.grading.queue.turns import standing_of
 from course_app.grading.verdicts import add_verdict, record_verdict
 from course_app.platform.storage.database import utc_now
 from graders.model.stored import encode_verdict
 from graders.model.verdict import Verdict
 
 LEASE = timedelta(seconds=15)
+PICKUP_TIME = timedelta(milliseconds=50)  # A job that has waited this long has found no idle worker.
 
 
 class Claim(NamedTuple):
-    """One attempt at one job. It is void once the job has been claimed again."""
+    """One attempt at one job. It no longer holds once the job has been claimed again."""
 
     job_id: int
     attempt: int
     worker: str
+    user_id: int | None
     submission_id: int | None
     regrade_id: int | None
     request: str | None
 
 
-CLAIM_COLUMNS = (Job.id, Job.attempts, Job.worker, Job.submission_id, Job.regrade_id, Job.request)
-
-# Learners take turns: a job goes one round after its owner's last, or else into the next round to begin.
-_WAITING = (Job.kind == bindparam("job_kind")) & Job.ready_at.is_not(None)
-_OWN_LAST_TURN = select(func.max(Job.turn)).where(_WAITING, Job.user_id == bindparam("owner"))
-_PRESENT_TURN = select(Job.turn).where(_WAITING).order_by(Job.turn).limit(1)
-_ENQUEUE = (
-    insert(Job)
-    .values(
-        kind=bindparam("job_kind"),
-        user_id=bindparam("owner"),
-        turn=func.coalesce(_OWN_LAST_TURN.scalar_subquery(), _PRESENT_TURN.scalar_subquery(), 0) + 1,
-    )
-    .returning(Job.id)
-)
+CLAIM_COLUMNS = (Job.id, Job.attempts, Job.worker, Job.user_id, Job.submission_id, Job.regrade_id, Job.request)
+_ENQUEUE = insert(Job).returning(Job.id)
 
 
 def enqueue(
     session: Session, kind: Kind, user_id: int | None, *, submission_id: int | None = None, request: str | None = None
 ) -> int:
-    if user_id is not None:
-        lock_learners(session, [user_id])  # or a flood of simultaneous requests would all get the same turn
-    job = {"job_kind": kind.value, "owner": user_id, "submission_id": submission_id, "request": request}
-    return session.connection().execute(_ENQUEUE, job).scalar_one()
+    standing = standing_of(session, user_id)
+    place = {"turn_at": standing.turn_of(kind), "is_slow": standing.is_slow}
+    job = {"kind": kind.value, "user_id": user_id, "submission_id": submission_id, "request": request}
+    return session.connection().execute(_ENQUEUE, job | place).scalar_one()
 
 
-# A learner has one worker at a time, so a flood of slow code leaves the other workers free.
+# A learner has one worker at a time, so one learner's flood leaves the other workers free.
 _running = aliased(Job)
 _OWNER_IS_BEING_SERVED = exists().where(
     _running.user_id == Job.user_id, _running.worker.is_not(None), _running.kind != Kind.REGRADE
@@ -67,7 +56,7 @@ _VERSION = bindparam("version", type_=String)
 _NEXT = (
     select(Job.id)
     .where(_DUE, func.coalesce(SERVED_VERSION.scalar_subquery(), _VERSION) == _VERSION)
-    .order_by(Job.kind, Job.turn, Job.id)
+    .order_by(Job.turn_at, Job.id)
     .limit(1)
     .with_for_update(skip_locked=True)
     .correlate(None)
@@ -81,7 +70,7 @@ _CLAIM = (
 
 
 def claim_next(session: Session, worker: str, course_version: str) -> Claim | None:
-    """The most urgent job that is due, unless learners are being served another version of the course."""
+    """The first job in line that is due. None also if the site serves another version of the course."""
     now = utc_now()
     values = {"now": now, "version": course_version, "worker": worker, "lease_until": now + LEASE}
     row = session.connection().execute(_CLAIM, values).first()
@@ -93,31 +82,55 @@ def count_due(session: Session, at_most: int) -> int:
     return session.execute(select(func.count()).select_from(due), {"now": utc_now()}).scalar_one()
 
 
-_STILL_OURS = (
+_CLAIM_HOLDS = (
     (Job.id == bindparam("job_id")) & (Job.attempts == bindparam("attempt")) & (Job.worker == bindparam("holder"))
 )
-_AMEND = update(Job).where(_STILL_OURS)
-_REMOVE = delete(Job).where(_STILL_OURS)
+_UPDATE = update(Job).where(_CLAIM_HOLDS)
+_REMOVE = delete(Job).where(_CLAIM_HOLDS)
 
 
-def _fence(claim: Claim) -> dict[str, object]:
+def _parameters_of(claim: Claim) -> dict[str, object]:
     return {"job_id": claim.job_id, "attempt": claim.attempt, "holder": claim.worker}
 
 
-def amend(session: Session, claim: Claim, **values: object) -> bool:
+def update_claimed(session: Session, claim: Claim, **values: object) -> bool:
     """Change the job, if the claim still holds."""
-    return session.connection().execute(_AMEND, _fence(claim) | values).rowcount == 1
+    return session.connection().execute(_UPDATE, _parameters_of(claim) | values).rowcount == 1
 
 
 def renew(session: Session, claim: Claim) -> None:
-    amend(session, claim, lease_until=utc_now() + LEASE)
+    update_claimed(session, claim, lease_until=utc_now() + LEASE)
+
+
+def store_first_failure(session: Session, claim: Claim, so_far: Verdict) -> None:
+    update_claimed(session, claim, first_failure=encode_verdict(so_far))
+
+
+_QUICK_JOB_WAITS = select(exists().where(_DUE, ~Job.is_slow, Job.kind != Kind.REGRADE))
+_RUNNING_SLOW_JOBS = select(Job.id).where(Job.worker.is_not(None), Job.is_slow).order_by(Job.id)
+
+
+def must_make_way(session: Session, claim: Claim) -> bool:
+    """Whether a job that has used up its allowance of CPU time should free its worker for a job that may be quick."""
+    connection = session.connection()
+    if not connection.scalar(_QUICK_JOB_WAITS, {"now": utc_now() - PICKUP_TIME}):
+        return False
+    # Of the jobs already marked as slow only the newest makes way, and never the last one. So slow work also ends.
+    slow = connection.scalars(_RUNNING_SLOW_JOBS).all()
+    return claim.job_id not in slow or (len(slow) > 1 and claim.job_id == slow[-1])
+
+
+def set_aside(session: Session, claim: Claim) -> None:
+    """Put the job back, marked as slow. Nothing went wrong, so the attempt does not count."""
+    waiting = {"worker": None, "lease_until": None, "ready_at": utc_now()}
+    update_claimed(session, claim, is_slow=True, attempts=claim.attempt - 1, **waiting)
 
 
 def finish(session: Session, claim: Claim, verdict: Verdict, exercise_version: str) -> bool:
     """Store the job's verdict. A worker that has lost its claim stores nothing, and gets False."""
     if claim.submission_id is None:
-        return amend(session, claim, worker=None, lease_until=None, result=encode_verdict(verdict))
-    if not session.connection().execute(_REMOVE, _fence(claim)).rowcount:
+        return update_claimed(session, claim, worker=None, lease_until=None, result=encode_verdict(verdict))
+    if not session.connection().execute(_REMOVE, _parameters_of(claim)).rowcount:
         return False
     if claim.regrade_id is None:
         record_verdict(session, claim.submission_id, verdict, exercise_version)

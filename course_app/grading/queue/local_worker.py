@@ -1,41 +1,65 @@
-"""One local worker's process: `python -m course_app.grading.queue.local_worker DOORBELL_FD NEWS_FD confined|open`.
-
-It sleeps on the doorbell, a pipe shared by all workers, and takes one byte for each waking. On the news pipe it writes
-"ready" or why it cannot start, and then the id of each job that it finishes.
-"""
+"""One local worker's process, which `local` starts with a `LocalWorkerOptions` in JSON as its only argument."""
 
 import os
 import signal
 import sys
 import threading
-from typing import TextIO
 
+import msgspec
+from msgspec import Struct
+
+from course_app.grading.queue.course_handover import read_handover
 from course_app.grading.queue.worker import Worker
+from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.logs import configure_logging
 from course_app.platform.settings import Settings
 from graders.grader import Grader
 from graders.model.errors import PlatformFault, SandboxUnavailable
 
-READY = "ready"
+
+class LocalWorkerOptions(Struct):
+    wake_pipe: int  # All workers read this pipe, and each byte wakes one of them.
+    message_pipe: int  # The worker writes one `Message` a line.
+    course_file: int
+    confined: bool
 
 
-def main(doorbell: int, news: TextIO, confined: bool) -> None:
-    threading.Thread(target=_die_with_server, daemon=True).start()
+class Ready(Struct, tag=True):
+    pass
+
+
+class CannotStart(Struct, tag=True):
+    reason: str
+
+
+class JobChanged(Struct, tag=True):
+    job_id: int
+
+
+Message = Ready | CannotStart | JobChanged
+
+
+def main(options: LocalWorkerOptions) -> None:
+    def send(message: Message) -> None:
+        os.write(options.message_pipe, msgspec.json.encode(message) + b"\n")
+
+    threading.Thread(target=_exit_with_server, daemon=True).start()
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
     try:
-        with Grader(sandbox=confined) as grader:
-            worker = Worker(Settings.from_env(), grader, lambda job_id: print(job_id, file=news))
-            print(READY, file=news)
+        with Grader(sandbox=options.confined) as grader:
+            course = WorkerCourse(lambda: read_handover(options.course_file))
+            worker = Worker(Settings.from_env(), grader, lambda job_id: send(JobChanged(job_id)), course)
             with worker.keeping_leases():
-                while not stopping.is_set() and os.read(doorbell, 1):
+                send(Ready())
+                while not stopping.is_set() and os.read(options.wake_pipe, 1):
                     while not stopping.is_set() and worker.work_once():
                         pass
     except (SandboxUnavailable, PlatformFault) as error:
-        print(*str(error).splitlines(), file=news)
+        send(CannotStart(str(error)))
 
 
-def _die_with_server() -> None:
+def _exit_with_server() -> None:
     """The server holds our standard input open and writes nothing, so it closes only when the server is gone."""
     os.read(0, 1)
     os._exit(1)
@@ -43,4 +67,4 @@ def _die_with_server() -> None:
 
 if __name__ == "__main__":
     configure_logging()
-    main(int(sys.argv[1]), os.fdopen(int(sys.argv[2]), "w", buffering=1), sys.argv[3] == "confined")
+    main(msgspec.json.decode(sys.argv[1], type=LocalWorkerOptions))

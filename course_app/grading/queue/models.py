@@ -11,7 +11,7 @@ from course_app.platform.storage.database import Base, utc_now
 
 
 class Kind(IntEnum):
-    """What a job is for, most urgent first."""
+    """What a job is for."""
 
     SUBMISSION = 0
     RUN = 1
@@ -20,23 +20,44 @@ class Kind(IntEnum):
 
 class Job(Base):
     __tablename__ = "jobs"
-    __table_args__ = (Index("ix_jobs_order", "kind", "turn", "id"), {"sqlite_autoincrement": True})
+    __table_args__ = (Index("ix_jobs_order", "turn_at", "id"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[int]
-    turn: Mapped[int]
+    turn_at: Mapped[datetime]  # its place in line: see `turns`
+    is_slow: Mapped[bool] = mapped_column(default=False)  # It, or another job of its owner's, has been set aside.
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
     submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id", ondelete="CASCADE"), index=True)
     regrade_id: Mapped[int | None] = mapped_column(ForeignKey("regrades.id", ondelete="CASCADE"))
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
-    attempts: Mapped[int] = mapped_column(default=0)  # raised by each claim, so it also tells claims apart
+    attempts: Mapped[int] = mapped_column(default=0)  # Each claim adds one, so it also tells claims apart.
     ready_at: Mapped[datetime | None] = mapped_column(default=utc_now)  # set only while the job waits
     worker: Mapped[str | None] = mapped_column(index=True)
     lease_until: Mapped[datetime | None]
+    first_failure: Mapped[str | None] = mapped_column(CompressedText, info={"secret": True})  # a partial verdict
 
-    # A run has no submission. It carries its own request, then its result until that is collected.
+    # A run has no submission. Its job holds its request, and then its verdict until the web process collects that.
     request: Mapped[str | None] = mapped_column(CompressedText)
     result: Mapped[str | None] = mapped_column(CompressedText, info={"secret": True})
+
+
+class CpuDebt(Base):
+    """How much of the workers' time an account has used lately: see `turns`."""
+
+    __tablename__ = "cpu_debts"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True)
+    repaid_at: Mapped[datetime]
+
+
+class LiveWorker(Base):
+    """A worker counts as alive until its lease runs out."""
+
+    __tablename__ = "live_workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    course_version: Mapped[str]
+    lease_until: Mapped[datetime]
 
 
 class LoggedError(Base):

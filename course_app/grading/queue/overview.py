@@ -1,8 +1,9 @@
 """How long the queue is, and where a submission stands in it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Row, bindparam, func, select, tuple_
+from sqlalchemy import bindparam, func, select, tuple_
 from sqlalchemy.orm import aliased
 
 from course_app.grading.queue.models import Job, Kind
@@ -30,13 +31,24 @@ def queue_state() -> QueueState:
     return QueueState(count, running, (utc_now() - oldest).total_seconds() if oldest else 0.0, regrades)
 
 
+class Place(NamedTuple):
+    is_running: bool
+    ahead: int  # how many jobs are before it in line
+    first_failure: str | None  # the stored partial verdict, if there is one yet
+
+
 _other = aliased(Job)
-_AHEAD = select(func.count()).where(tuple_(_other.kind, _other.turn, _other.id) < tuple_(Job.kind, Job.turn, Job.id))
-_PLACE = select(Job.id, Job.worker.is_not(None).label("running"), _AHEAD.scalar_subquery().label("ahead")).where(
-    Job.submission_id == bindparam("submission_id"), Job.regrade_id.is_(None)
-)
+_AHEAD = select(func.count()).where(tuple_(_other.turn_at, _other.id) < tuple_(Job.turn_at, Job.id))
+_OF_SUBMISSION = (Job.submission_id == bindparam("submission_id")) & Job.regrade_id.is_(None)
+_PLACE = select(Job.worker.is_not(None), _AHEAD.scalar_subquery(), Job.first_failure).where(_OF_SUBMISSION)
+_JOB_ID = select(Job.id).where(_OF_SUBMISSION)
 
 
-def place_in_queue(submission_id: int) -> Row[int, bool, int] | None:
-    """The `id` of a submission's job, whether it is `running`, and how many jobs are `ahead` of it."""
-    return db.connection().execute(_PLACE, {"submission_id": submission_id}).first()
+def place_in_queue(submission_id: int) -> Place | None:
+    row = db.connection().execute(_PLACE, {"submission_id": submission_id}).first()
+    return Place._make(row) if row else None
+
+
+def job_of(submission_id: int) -> int | None:
+    """The id of the job that will grade a submission. None once it has its verdict."""
+    return db.connection().scalar(_JOB_ID, {"submission_id": submission_id})

@@ -1,16 +1,17 @@
-"""When an attempt goes wrong: log its cause, retry what may pass, and give up in the end. Callers commit."""
+"""When an attempt goes wrong: log its cause, try the job again, and give up in the end. Callers commit."""
 
 import logging
 import random
 from datetime import timedelta
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, delete, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from course_app.grading.models import Submission
-from course_app.grading.queue.jobs import CLAIM_COLUMNS, Claim, amend, enqueue, finish
-from course_app.grading.queue.models import Job, Kind, LoggedError
+from course_app.grading.queue.jobs import CLAIM_COLUMNS, Claim, enqueue, finish, update_claimed
+from course_app.grading.queue.models import Job, Kind, LiveWorker, LoggedError
+from course_app.grading.queue.presence import forget_worker
 from course_app.platform.storage.database import utc_now
 from graders.model.defects import GaveUp
 from graders.model.verdict import Verdict
@@ -18,12 +19,15 @@ from graders.model.verdict import Verdict
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
-MAX_MESSAGE = 4000
+MAX_MESSAGE_CHARACTERS = 4000
 RUNS_KEPT = timedelta(minutes=5)
 ERRORS_KEPT = timedelta(days=30)
+MAX_ERRORS = 10_000  # A learner who can break a check can add errors at will.
 
 
 class Cause(StrEnum):
+    """The values are stored in the database, so they must not be reworded."""
+
     PLATFORM = "platform fault"
     WORKER_LOST = "worker lost"
     BROKEN_CHECK = "broken check"
@@ -34,7 +38,7 @@ def log_error(session: Session, cause: Cause, message: str, worker: str, claim: 
     submission_id, attempt = (claim.submission_id, claim.attempt) if claim else (None, None)
     # The message may quote the learner's code, so it stays out of the process log.
     log.warning("%s: worker %s, submission %s, attempt %s", cause, worker, submission_id, attempt)
-    text = message[-MAX_MESSAGE:].encode(errors="replace").decode()
+    text = message[-MAX_MESSAGE_CHARACTERS:].encode(errors="replace").decode()
     session.add(LoggedError(cause=cause, message=text, worker=worker, submission_id=submission_id, attempt=attempt))
 
 
@@ -46,7 +50,9 @@ def backoff(attempt: int) -> timedelta:
 def give_back(session: Session, claim: Claim, cause: Cause, message: str) -> None:
     """Schedule another attempt or, after the last, end the job with an error that costs the learner nothing."""
     if claim.attempt < MAX_ATTEMPTS:
-        held = amend(session, claim, worker=None, lease_until=None, ready_at=utc_now() + backoff(claim.attempt))
+        held = update_claimed(
+            session, claim, worker=None, lease_until=None, ready_at=utc_now() + backoff(claim.attempt)
+        )
     else:
         verdict = Verdict.not_judged(GaveUp(claim.attempt))
         held = finish(session, claim, verdict, exercise_version="")
@@ -60,11 +66,13 @@ def recover_expired(session: Session) -> None:
 
 def recover_from_worker(session: Session, worker: str, exit_code: int) -> None:
     _recover(session, Job.worker == worker, f"The worker ended with exit code {exit_code}.")
+    forget_worker(session, worker)
 
 
 def recover_all(session: Session) -> None:
-    """For a server that starts its own workers: whoever held a lease before is gone."""
+    """For a server that is starting its own workers. Every worker that held a lease before is gone."""
     _recover(session, Job.worker.is_not(None), "The server stopped in mid-grade.")
+    session.execute(delete(LiveWorker))
 
 
 def _recover(session: Session, which: ColumnElement[bool], message: str) -> None:
@@ -73,9 +81,12 @@ def _recover(session: Session, which: ColumnElement[bool], message: str) -> None
 
 
 def forget_old(session: Session) -> None:
-    """Drop runs whose web process died before collecting them, and old errors."""
+    """Drop runs whose web process died before collecting them, dead workers and old errors."""
     session.execute(delete(Job).where(Job.kind == Kind.RUN, Job.created_at < utc_now() - RUNS_KEPT))
-    session.execute(delete(LoggedError).where(LoggedError.at < utc_now() - ERRORS_KEPT))
+    session.execute(delete(LiveWorker).where(LiveWorker.lease_until < utc_now()))
+    newest = select(func.max(LoggedError.id)).scalar_subquery()
+    is_old = (LoggedError.at < utc_now() - ERRORS_KEPT) | (LoggedError.id <= newest - MAX_ERRORS)
+    session.execute(delete(LoggedError).where(is_old))
 
 
 def run_again(session: Session, submission_id: int) -> bool:

@@ -5,23 +5,23 @@ from msgspec import Struct
 from graders.authoring.trial import Fault
 
 
-class Grading(Struct):
+class SubmissionWork(Struct):
     exercise: str
     code: str
 
 
-class SnippetRun(Struct, tag=True):
+class SnippetWork(Struct, tag=True):
+    lesson: str
     code: str
-    scenarios: str | None  # the file's path from the course's folder, which differs between machines
     scenario: str | None
 
 
-class TrialRun(Struct, tag=True):
+class TrialWork(Struct, tag=True):
     exercise: str
     code: str
     check: str
     faults: list[Fault]
 
 
-Run = SnippetRun | TrialRun
-Work = Grading | Run
+RunWork = SnippetWork | TrialWork
+Work = SubmissionWork | RunWork

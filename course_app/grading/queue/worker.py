@@ -12,25 +12,26 @@ from contextlib import contextmanager, suppress
 import msgspec
 from sqlalchemy import bindparam, select
 from sqlalchemy.exc import SQLAlchemyError
-from sqlalchemy.orm import sessionmaker
+from sqlalchemy.orm import Session, sessionmaker
 
-from course_app.course.loading import CourseReader
 from course_app.grading.models import Submission
-from course_app.grading.queue.jobs import LEASE, Claim, claim_next, finish, renew
+from course_app.grading.queue.engine_calls import grade_work
+from course_app.grading.queue.job_observer import JobObserver, SetAside
+from course_app.grading.queue.jobs import LEASE, Claim, claim_next, finish, renew, set_aside
+from course_app.grading.queue.presence import forget_worker, record_presence
 from course_app.grading.queue.recovery import Cause, give_back, log_error
-from course_app.grading.queue.versions import SERVED_VERSION, grading_version
-from course_app.grading.queue.work import Grading, Run, SnippetRun, Work
+from course_app.grading.queue.turns import charge
+from course_app.grading.queue.work import RunWork, SubmissionWork, Work
+from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import open_database
 from graders.grader import Grader
-from graders.model.defects import UnknownExercise
-from graders.model.verdict import Verdict
 from graders.report.defects import explain_with_place
 from graders.wire.limits import WALL_SECONDS
 
 log = logging.getLogger(__name__)
 
-# The engine ends every job well before this. A worker that has not is stuck, and loses its lease.
+# The engine ends every job well before this. A worker that takes longer is stuck, and stops renewing its leases.
 STUCK_SECONDS = 2 * WALL_SECONDS
 _SUBMISSION = select(Submission.exercise, Submission.code).where(Submission.id == bindparam("id"))
 
@@ -40,104 +41,98 @@ def worker_name(pid: int) -> str:
 
 
 class Worker:
+    """`job_changed` hears the id of each job that has a new result. The course is by default read from its folder."""
+
     def __init__(
-        self, settings: Settings, grader: Grader, announce: Callable[[int], object] = lambda job_id: None
+        self,
+        settings: Settings,
+        grader: Grader,
+        job_changed: Callable[[int], object] = lambda job_id: None,
+        course: WorkerCourse | None = None,
     ) -> None:
         self.name = worker_name(os.getpid())
-        self._grader, self._announce = grader, announce
+        self.course = course or WorkerCourse.from_folder(settings.course)
+        self._grader, self._job_changed = grader, job_changed
         # If a power cut undoes a commit, the job is back in the queue and gets the same verdict.
         self._sessions = sessionmaker(open_database(settings.database_url, durable=False))
-        self._reader = CourseReader(settings.course)
-        self._read_course()
-        self._refused_version: str | None = None
-        self._holding: tuple[Claim, float] | None = None
+        self._grading: tuple[Claim, float] | None = None  # the job under way, and when it began
 
     def work_once(self) -> bool:
         """Make one attempt at the next job. False means that there is nothing to do for now."""
         try:
-            task = self._claim() or (self._claim() if self._catch_up() else None)
-            if task:
-                self._attempt(*task)
+            claimed = self._claim() or (self._claim() if self._follow_served_course() else None)
+            if claimed:
+                self._attempt(*claimed)
         except SQLAlchemyError as error:
             # A job that was claimed comes back when its lease runs out.
             log.error("database unavailable", extra={"cause": str(getattr(error, "orig", error))})
             return False
-        return task is not None
-
-    @property
-    def has_other_course(self) -> bool:
-        return self._refused_version is not None
+        return claimed is not None
 
     @contextmanager
     def keeping_leases(self) -> Iterator[None]:
-        """Renew the lease of a slow job from a thread. Leases can then be short, and a dead worker soon noticed."""
+        """A thread renews this worker's lease and its job's. So leases can be short, and a death is soon noticed."""
         done = threading.Event()
         renewer = threading.Thread(target=self._renew_until, args=[done], name="leases", daemon=True)
+        self._renew_leases()
         renewer.start()
         try:
             yield
         finally:
             done.set()
             renewer.join()
+            with suppress(SQLAlchemyError), self._sessions.begin() as session:
+                forget_worker(session, self.name)
 
     def _claim(self) -> tuple[Claim, Work] | None:
         with self._sessions.begin() as session:
-            if (claim := claim_next(session, self.name, self._version)) is None:
+            if (claim := claim_next(session, self.name, self.course.code.version)) is None:
                 return None
             if claim.request is not None:
-                return claim, msgspec.json.decode(claim.request, type=Run)
-            return claim, Grading(*session.connection().execute(_SUBMISSION, {"id": claim.submission_id}).one())
+                return claim, msgspec.json.decode(claim.request, type=RunWork)
+            return claim, SubmissionWork(*session.connection().execute(_SUBMISSION, {"id": claim.submission_id}).one())
 
     def _attempt(self, claim: Claim, work: Work) -> None:
-        self._holding = claim, time.monotonic()
+        observer = JobObserver(claim, self._sessions, self._job_changed)
+        self._grading = claim, time.monotonic()
         try:
-            verdict, version = self._grade(work)
-        except Exception:  # Whatever the learner's code does is a verdict, so this is ours and may pass.
-            with self._sessions.begin() as session:
+            verdict, version = grade_work(work, self.course.code, self._grader, observer)
+        except SetAside:
+            with self._ending(claim, observer) as session:
+                set_aside(session, claim)
+        except Exception:  # Whatever the learner's code does is a verdict, so this fault is ours and worth a retry.
+            with self._ending(claim, observer) as session:
                 give_back(session, claim, Cause.PLATFORM, traceback.format_exc())
-            return
-        finally:
-            self._holding = None
+        else:
+            with self._ending(claim, observer) as session:
+                if finish(session, claim, verdict, version) and verdict.status == "error":
+                    log_error(session, Cause.BROKEN_CHECK, explain_with_place(verdict.defect), self.name, claim)
+            self._job_changed(claim.job_id)
+
+    @contextmanager
+    def _ending(self, claim: Claim, observer: JobObserver) -> Iterator[Session]:
+        """The transaction that ends an attempt. It also charges the CPU time to the learner who asked for it."""
+        self._grading = None
         with self._sessions.begin() as session:
-            if finish(session, claim, verdict, version) and verdict.status == "error":
-                log_error(session, Cause.BROKEN_CHECK, explain_with_place(verdict.defect), self.name, claim)
-        self._announce(claim.job_id)
+            yield session
+            if claim.user_id is not None and claim.regrade_id is None:
+                charge(session, claim.user_id, observer.cpu_seconds)
 
-    def _grade(self, work: Work) -> tuple[Verdict, str]:
-        """The verdict, and the version of the exercise that gave it."""
-        if isinstance(work, SnippetRun):
-            scenarios = self._course.folder / work.scenarios if work.scenarios else None
-            return self._grader.snippet(work.code, scenarios=scenarios, scenario=work.scenario), ""
-        if work.exercise not in self._course.exercises:
-            return Verdict.not_judged(UnknownExercise(work.exercise)), ""
-        exercise = self._course.exercises[work.exercise].spec
-        if isinstance(work, Grading):
-            return self._grader.grade(exercise, work.code), exercise.version
-        return self._grader.trial(exercise, work.code, check=work.check, faults=work.faults), exercise.version
-
-    def _catch_up(self) -> bool:
-        """If the served course has changed, see whether our files have too. True if they bring us level."""
+    def _follow_served_course(self) -> bool:
         with self._sessions.begin() as session:
-            served = session.scalar(SERVED_VERSION)
-            if changed := served not in (None, self._version):
-                self._read_course()
-            refused = None if served == self._version else served
-            if refused not in (None, self._refused_version):
-                message = (
-                    f"This worker has version {self._version} of the course and the server has {served}, so it grades "
-                    "nothing. Give both the same files, and restart the server if its files have changed."
-                )
-                log_error(session, Cause.OTHER_COURSE, message, self.name)
-        self._refused_version = refused
-        return changed and not refused
-
-    def _read_course(self) -> None:
-        self._course = self._reader.read()
-        self._version = grading_version(self._course)
+            if changed := self.course.follow_served(session, self.name):
+                record_presence(session, self.name, self.course.code.version)
+        return changed
 
     def _renew_until(self, done: threading.Event) -> None:
-        interval = LEASE.total_seconds() / 4
-        while not done.wait(interval):
-            if (holding := self._holding) and interval < time.monotonic() - holding[1] < STUCK_SECONDS:
-                with suppress(SQLAlchemyError), self._sessions.begin() as session:
-                    renew(session, holding[0])
+        while not done.wait(LEASE.total_seconds() / 4):
+            self._renew_leases()
+
+    def _renew_leases(self) -> None:
+        grading = self._grading
+        if grading and time.monotonic() - grading[1] > STUCK_SECONDS:
+            return
+        with suppress(SQLAlchemyError), self._sessions.begin() as session:
+            record_presence(session, self.name, self.course.code.version)
+            if grading:
+                renew(session, grading[0])

@@ -28,13 +28,8 @@ def prompt_worker(app, worker):
     """Grades each job the moment that it is stored."""
 
     class Prompt(Dispatcher):
-        has_workers = True
-
-        def ring(self):
+        def wake_worker(self):
             drain(worker)
-
-        def wait(self, job_id, seconds):
-            pass
 
     app.extensions["dispatcher"] = Prompt()
 

@@ -3,16 +3,18 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from course_app.accounts.models import User
 from course_app.course.current import current_course
 from course_app.grading.models import StoredVerdict
+from course_app.grading.queue import recovery
+from course_app.grading.queue.course_code import CourseCode
 from course_app.grading.queue.jobs import claim_next, enqueue, finish, renew
-from course_app.grading.queue.keeper import make_round
-from course_app.grading.queue.models import Job, Kind, LoggedError
+from course_app.grading.queue.models import Job, Kind, LiveWorker, LoggedError
+from course_app.grading.queue.presence import record_presence
 from course_app.grading.queue.recovery import MAX_ATTEMPTS, Cause, backoff, give_back
-from course_app.grading.queue.versions import grading_version
+from course_app.grading.queue.upkeep import do_upkeep
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import db, utc_now
 from graders.model.errors import PlatformFault
@@ -26,32 +28,13 @@ pytestmark = [on_both_databases, pytest.mark.usefixtures("app_context")]
 
 
 def claim(worker="a worker"):
-    claimed = claim_next(db, worker, grading_version(current_course()))
+    claimed = claim_next(db, worker, CourseCode.of(current_course()).version)
     db.commit()
     return claimed
 
 
-def serve_next():
-    """The next job's submission id, or its own id if it has none."""
-    if claimed := claim():
-        finish(db, claimed, Verdict("passed", (), ()), "v1")
-        db.commit()
-    return claimed and (claimed.submission_id or claimed.job_id)
-
-
 def logged():
     return db.execute(select(LoggedError.cause, LoggedError.attempt).order_by(LoggedError.id)).all()
-
-
-def test_learners_take_turns(api, api_for, make_user):
-    flood = [api.submit().json["id"] for _ in range(8)]
-    served = [serve_next() for _ in range(2)]
-    other = api_for(make_user())
-    late = [other.submit().json["id"] for _ in range(2)]
-
-    served += iter(serve_next, None)
-
-    assert served == [*flood[:4], late[0], flood[4], late[1], *flood[5:]]
 
 
 def test_a_flood_occupies_only_one_worker(api, api_for, make_user):
@@ -60,18 +43,6 @@ def test_a_flood_occupies_only_one_worker(api, api_for, make_user):
     assert (claim("first").submission_id, claim("second")) == (flood[0], None)
     other = api_for(make_user()).submit().json["id"]
     assert claim("second").submission_id == other
-
-
-def test_a_stream_of_newcomers_starves_nobody(learner, make_user):
-    backlog = [enqueue(db, Kind.RUN, learner.id) for _ in range(3)]
-    db.commit()
-    served = []
-    for _ in range(8):
-        enqueue(db, Kind.RUN, make_user().id)
-        db.commit()
-        served.append(serve_next())
-
-    assert set(backlog) <= set(served)
 
 
 def test_runs_wait_behind_submissions(api):
@@ -99,11 +70,11 @@ def test_a_job_is_taken_back_when_its_lease_runs_out_and_not_before(api, worker)
     held = claim()
     let_time_pass()
     renew(db, held)
-    make_round()
+    do_upkeep()
     assert api.status(submission) == "running"
 
     let_time_pass()
-    make_round()
+    do_upkeep()
     assert (api.status(submission), logged()) == ("queued", [(Cause.WORKER_LOST, 1)])
 
     let_time_pass()
@@ -112,10 +83,10 @@ def test_a_job_is_taken_back_when_its_lease_runs_out_and_not_before(api, worker)
 
 
 def test_a_worker_renews_the_lease_of_a_slow_job(api, worker, grader, monkeypatch):
-    def outlast_the_lease(*_):
+    def outlast_the_lease(*_, **__):
         let_time_pass()
         assert wait_for(lambda: db.scalar(select(Job.lease_until)) > utc_now())
-        make_round()
+        do_upkeep()
         return Verdict("passed", (), ())
 
     monkeypatch.setattr(grader, "grade", outlast_the_lease)
@@ -131,7 +102,7 @@ def test_a_late_worker_changes_nothing(api):
     submission = api.submit().json["id"]
     late = claim("late")
     let_time_pass()
-    make_round()
+    do_upkeep()
     let_time_pass()
     newer = claim("newer")
 
@@ -151,7 +122,7 @@ def test_a_job_that_kills_every_worker_ends_in_an_error_that_costs_nothing(api):
     for _ in range(MAX_ATTEMPTS):
         assert claim().submission_id == submission
         let_time_pass()
-        make_round()
+        do_upkeep()
         let_time_pass()
 
     assert (api.status(submission), api.progress, claim()) == ("error", {}, None)
@@ -159,7 +130,7 @@ def test_a_job_that_kills_every_worker_ends_in_an_error_that_costs_nothing(api):
 
 
 def test_a_platform_fault_is_logged_and_retried_later(api, worker, grader, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise PlatformFault("no process \0 \ud800")
 
     submission = api.submit().json["id"]
@@ -192,7 +163,7 @@ def test_a_broken_check_is_an_error_at_once_and_can_be_run_again(api, client_for
         operator.post(f"/queue/run-again/{submission}")
     assert api.status(submission) == "queued"
     with app.app_context():
-        make_round()
+        do_upkeep()
     drain(worker)
 
     assert (api.status(submission), api.progress) == ("passed", {"stock": "passed"})
@@ -219,6 +190,39 @@ def test_an_account_deleted_in_mid_grade_leaves_nothing_behind(api, learner):
 
     assert not finish(db, held, Verdict("passed", (), ()), "v1")
     assert db.scalar(select(StoredVerdict)) is None
+
+
+def test_the_site_is_healthy_only_while_a_workers_lease_lasts(app, client, worker):
+    app.extensions["dispatcher"].expects_workers = True
+    do_upkeep()
+    assert client.get("/healthz").status_code == 503
+
+    with worker.keeping_leases():
+        assert client.get("/healthz").status_code == 200
+    record_presence(db, "killed", worker.course.code.version)
+    db.execute(update(LiveWorker).values(lease_until=utc_now()))
+    db.commit()
+    assert client.get("/healthz").status_code == 503
+
+
+def test_the_error_log_keeps_only_its_newest_entries(monkeypatch):
+    monkeypatch.setattr(recovery, "MAX_ERRORS", 2)
+    for message in "abc":
+        recovery.log_error(db, Cause.PLATFORM, message, "a worker")
+    do_upkeep(tidy=True)
+
+    assert sorted(db.scalars(select(LoggedError.message))) == ["b", "c"]
+
+
+def test_the_id_of_a_deleted_job_or_submission_is_never_given_again(api, api_for, learner, make_user):
+    api.submit()
+    before = claim()
+    db.execute(delete(User).filter_by(id=learner.id))
+    db.commit()
+    api_for(make_user()).submit()
+    after = claim()
+
+    assert after.job_id > before.job_id and after.submission_id > before.submission_id
 
 
 def test_backoff_doubles_and_is_jittered():

@@ -15,6 +15,7 @@ from sqlalchemy import func, select
 
 from course_app.grading.queue.models import Job, LoggedError
 from course_app.grading.queue.recovery import Cause
+from course_app.grading.queue.waiting_room import SEATS
 from course_app.platform.server import THREADS
 from course_app.platform.storage.database import db
 from tests.fixtures.server import LiveServer
@@ -119,13 +120,24 @@ def test_a_killed_worker_is_replaced_and_its_job_retried(settings, http_for, gat
         assert db.scalars(select(LoggedError.message)).all() == ["The worker ended with exit code -9."]
 
 
+def test_a_new_worker_grades_the_served_course_whatever_has_become_of_its_files(settings, http_for):
+    with LiveServer(settings, "--workers", "1") as server, http_for(server) as http:
+        write_checks(settings.course, CHECKS.replace("== 4711", "== 3"))
+        (settings.course / "lessons/01-stock.py").unlink()
+        os.kill(*children(server.process.pid), signal.SIGKILL)
+
+        assert verdict(http, submit(http, WRONG)) == "failed"
+        assert http.post("/api/runs", json={"lesson": "stock", "snippet": "1"}).json()["status"] == "passed"
+        assert http.get("/healthz").status_code == 200
+
+
 def test_pages_are_served_while_more_requests_wait_than_there_are_threads(settings, make_user, token_for, gate):
     # With idle connections to spare, one of httpx's threads may close the one that another has just taken.
     headers = [{"Authorization": f"Bearer {token_for(make_user())}", "Connection": "close"} for _ in range(2 * THREADS)]
     trial = {"exercise": "stock", "code": RIGHT, "check": "reads_the_stock"}
     with LiveServer(settings, "--workers", "1") as server, server.client() as http, ThreadPoolExecutor(90) as pool:
         runs = [pool.submit(http.post, "/api/runs", json=trial, headers=each) for each in headers]
-        assert wait_for(lambda: sum(not run.done() for run in runs) < THREADS / 2)
+        assert wait_for(lambda: sum(not run.done() for run in runs) <= SEATS)
 
         assert http.get("/lessons/stock").status_code == 200
         assert not all(run.done() for run in runs)
@@ -134,8 +146,8 @@ def test_pages_are_served_while_more_requests_wait_than_there_are_threads(settin
 
 
 def test_two_hundred_right_answers_in_one_queue_all_pass(api_for, make_user, settings):
-    apis = [api_for(make_user()) for _ in range(4)]
-    queued = [(api, api.submit(RIGHT).json["id"]) for api in apis for _ in range(50)]
+    apis = [api_for(make_user()) for _ in range(8)]
+    queued = [(api, api.submit(RIGHT).json["id"]) for api in apis for _ in range(25)]
 
     with LiveServer(settings):
         assert wait_for(lambda: not count(Job.id), seconds=600)
@@ -185,14 +197,17 @@ def test_a_cluster_shares_its_work_among_workers_with_the_right_course(settings,
         early = submit(http, WRONG)
         assert wait_for(lambda: count(LoggedError.id))
         assert (early.json()["status"], db.scalar(select(LoggedError.cause))) == ("queued", Cause.OTHER_COURSE)
+        assert http.get("/healthz").status_code == 503
 
         with LiveWorker(settings, "--workers", "1") as worker:
             assert verdict(other_http, early) == "failed"
             assert verdict(http, submit(other_http)) == "passed"
             assert http.post("/api/runs", json={"lesson": "stock", "snippet": "1"}).json()["status"] == "passed"
+            assert http.get("/healthz").status_code == 200
 
             # That run opened the minute in which these are counted, so nothing slow may come between.
             malformed = [each.post("/api/runs", json={}).status_code for _ in range(60) for each in (http, other_http)]
             assert malformed == [400] * 119 + [429]  # The two servers count together.
             family = descendants(worker.process.pid)
         assert (worker.process.returncode, survivors(family)) == (0, set())
+        assert http.get("/healthz").status_code == 503

@@ -9,7 +9,7 @@ const SOURCE_CHECK = "source"; // leads the checks of a file that does not load
 
 /**
  * onLine(line) hears which line of the learner's code was selected, and onExplain(name) which check to explain.
- * `trial` is true for a Run, or "unjudged" for one with added faults.
+ * `trial` is true for a Run, or "unjudged" for one with added faults. `unfinished` means that more checks will follow.
  */
 export function renderVerdict(container, verdict, options = {}) {
   const timelines = new Map(verdict.history.map((timeline) => [timeline.check, timeline]));
@@ -25,7 +25,7 @@ export function renderVerdict(container, verdict, options = {}) {
       verdict.checks.filter((check) => stateOf(check) === state),
     );
     const items = ordered.map((check) => checkItem(check, timelines.get(check.name), check === lead, options));
-    parts.push(verdict.checks.length > 1 && meter(verdict.checks), html("ul", { class: "checks" }, items));
+    parts.push(verdict.checks.length > 1 && !options.unfinished && meter(verdict.checks), html("ul", { class: "checks" }, items));
   }
   container.replaceChildren(html("div", { class: `verdict is-${unjudged ? "recorded" : verdict.status}` }, parts));
 }
@@ -40,7 +40,8 @@ export function summarize(verdict, options = {}) {
   return `${headline(verdict, options)}.${first ? ` First failure: ${gistOf(first)}` : ""}`;
 }
 
-function headline({ status, checks }, { trial }) {
+function headline({ status, checks }, { trial, unfinished }) {
+  if (unfinished) return "A check failed. The others are still running";
   if (status === "error") return "This could not be graded";
   if (trial === "unjudged") return status === "passed" ? "What your code did (not judged)" : "This run was stopped";
   if (trial) return `This run ${status}`;

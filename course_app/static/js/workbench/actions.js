@@ -35,9 +35,15 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
     perform("Grading…", async (code, onWait) => {
       setSubmitting(true);
       try {
-        const submission = await grading.submit(page.exercise, code, (text) => {
-          onWait(text);
-          submitted.lookFor(code); // It may be stored long before it is graded.
+        const submission = await grading.submit(page.exercise, code, {
+          onWait(text) {
+            onWait(text);
+            submitted.lookFor(code); // It may be stored long before it is graded.
+          },
+          onFirstFailure(waiting) {
+            results.showFirstFailure(waiting);
+            submitted.take(waiting);
+          },
         });
         submitted.take(submission);
         results.showSubmission(submission, { fresh: true });
@@ -59,7 +65,10 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
     const { signal } = (latest = new AbortController());
     try {
       const stored = await api("GET", `/api/submissions/${id}`, null, { signal });
-      const submission = await grading.awaitVerdict(stored, (text) => signal.aborted || results.showWaiting(text));
+      const submission = await grading.awaitVerdict(stored, {
+        onWait: (text) => signal.aborted || results.showWaiting(text),
+        onFirstFailure: (waiting) => signal.aborted || results.showFirstFailure(waiting),
+      });
       if (signal.aborted) return;
       results.showSubmission(submission, { fresh: grading.isWaiting(stored) });
       scenario.aimAtFirstFailure(submission);

@@ -7,19 +7,32 @@ let unacknowledged = null;
 
 export const isWaiting = (submission) => ["queued", "running"].includes(submission.status);
 
-/** Resolves to the graded submission. `onWait(text)` hears why that is taking a while. */
-export async function submit(exercise, code, onWait) {
+/**
+ * Resolves to the graded submission. `onWait(text)` hears why that is taking a while, and `onFirstFailure(submission)`
+ * hears once of a check that has failed while others are still running.
+ */
+export async function submit(exercise, code, { onWait, onFirstFailure }) {
   if (unacknowledged?.code !== code) unacknowledged = { code, idempotencyKey: newIdempotencyKey() };
   const options = { idempotencyKey: unacknowledged.idempotencyKey, onRetry: reportRetry(onWait) };
-  const submission = await api("POST", "/api/submissions", { exercise, code }, options);
+  const post = (more) => api("POST", "/api/submissions", { exercise, code, ...more }, options);
+  const submission = await post({ until_first_failure: true });
   unacknowledged = null;
-  return awaitVerdict(submission, onWait);
+  if (!submission.first_failure) return awaitVerdict(submission, { onWait, onFirstFailure });
+  onFirstFailure(submission);
+  // The same key gives the same submission, as soon as it has its verdict. If this request fails, polling takes over.
+  return awaitVerdict(await post().catch(() => submission), { onWait });
 }
 
-export async function awaitVerdict(submission, onWait) {
+export async function awaitVerdict(submission, { onWait, onFirstFailure }) {
   while (isWaiting(submission)) {
-    const ahead = submission.position ? `, with ${submission.position} ahead of it` : "";
-    onWait(`Your submission is stored and waits to be graded${ahead}. You can leave this page.`);
+    if (submission.first_failure) {
+      onFirstFailure?.(submission);
+      onFirstFailure = null;
+    } else if (submission.position) {
+      onWait(`Your submission is stored and waits, with ${submission.position} ahead of it. You can leave this page.`);
+    } else {
+      onWait("Your submission is stored and waits to be graded. You can leave this page.");
+    }
     await new Promise((resolve) => setTimeout(resolve, 1000 * submission.retry_after * (1 + Math.random() / 2)));
     const options = { retries: Infinity, onRetry: reportRetry(onWait) };
     submission = await api("GET", `/api/submissions/${submission.id}`, null, options);

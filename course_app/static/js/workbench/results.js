@@ -16,7 +16,7 @@ export function createResults(page, draft, editor) {
   const noteEdits = () => (byId("edited-since").hidden = gradedCode === null || gradedCode === draft.code);
   draft.addEventListener("change", noteEdits);
 
-  function show(verdict, code, { source, trial = false }) {
+  function show(verdict, code, { source, trial = false, unfinished = false }) {
     gradedCode = code;
     setActivity("", "idle");
     byId("results-source").textContent = source;
@@ -25,7 +25,7 @@ export function createResults(page, draft, editor) {
     const failure = firstFailure(verdict);
     editor.markErrors(failure?.line ? [{ line: lineNow(failure.line), message: gistOf(failure) }] : []);
     noteEdits();
-    renderVerdict(byId("verdict"), verdict, { onLine, onExplain: tutor.explain, trial });
+    renderVerdict(byId("verdict"), verdict, { onLine, onExplain: tutor.explain, trial, unfinished });
     tutor.setVerdict(verdict, { trial });
     byId("results-body").scrollTop = 0;
   }
@@ -43,6 +43,13 @@ export function createResults(page, draft, editor) {
       const trial = faults.length ? "unjudged" : true;
       show(verdict, code, { source: "Trial run", trial });
       callAttention(summarize(verdict, { trial }));
+    },
+
+    /** One check has failed, and the others are still running. */
+    showFirstFailure({ first_failure: soFar, code, created_at: createdAt }) {
+      show(soFar, code, { source: `Submitted ${formatTime(createdAt)}`, unfinished: true });
+      byId("verdict").setAttribute("aria-busy", true);
+      callAttention(summarize(soFar, { unfinished: true }));
     },
 
     /** A `fresh` verdict has just come in. Any other is from the history. */

@@ -9,7 +9,7 @@ const BADGES = {
   same: ["Submitted", ""],
 };
 
-/** Returns `take(submission)`, for a graded one, and `lookFor(code)`, which asks whether one is stored by now. */
+/** Returns `take(submission)`, for a stored one, and `lookFor(code)`, which asks whether one is stored by now. */
 export function showWhetherSubmitted(page, draft) {
   let last = page.last_submission; // {id, code}, or null
 

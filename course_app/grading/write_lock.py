@@ -1,4 +1,4 @@
-"""SQLite has one writer, and the rest poll for their turn. A rush of requests would crowd out the workers."""
+"""SQLite allows one writer, and the others poll. If many request threads polled, the workers would seldom win."""
 
 import threading
 import time
@@ -10,15 +10,15 @@ from werkzeug.exceptions import ServiceUnavailable
 from course_app.platform.storage.database import LOCK_WAIT_SECONDS, current_engine, db
 
 
-class WriteLine:
-    """Has a process's threads write one at a time. They wait for as long as the line keeps moving."""
+class WriteLock:
+    """Makes a process's threads write one at a time. A thread waits for as long as others keep finishing writes."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._moved_at = 0.0
+        self._last_write_at = 0.0
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
+    def held(self) -> Iterator[None]:
         if current_engine().dialect.name != "sqlite":
             yield
             return
@@ -26,12 +26,15 @@ class WriteLine:
             self._wait()
         try:
             yield
-            self._moved_at = time.monotonic()
+            self._last_write_at = time.monotonic()
         finally:
             self._lock.release()
 
     def _wait(self) -> None:
-        db.commit()  # No connection is held meanwhile.
+        db.commit()  # This returns the connection to the pool while we wait.
         while not self._lock.acquire(timeout=LOCK_WAIT_SECONDS):
-            if time.monotonic() - self._moved_at > LOCK_WAIT_SECONDS:
+            if time.monotonic() - self._last_write_at > LOCK_WAIT_SECONDS:
                 raise ServiceUnavailable("The database is busy, so this was not saved. Try again.", retry_after=2)
+
+
+write_lock = WriteLock()

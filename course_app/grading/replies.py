@@ -6,12 +6,12 @@ from flask import abort
 from sqlalchemy import bindparam, select
 
 from course_app.grading.models import StoredVerdict, Submission
-from course_app.grading.queue.overview import place_in_queue
+from course_app.grading.queue.overview import Place, place_in_queue
 from course_app.platform.storage.database import db
 from graders.model.stored import decode_verdict
 from graders.report.presentation import present
 
-PAGE = 50
+PAGE_SIZE = 50
 MAX_POLL_SECONDS = 15
 
 _SUMMARY = select(Submission.id, Submission.exercise, Submission.created_at, Submission.status, Submission.score).where(
@@ -24,33 +24,39 @@ _WHOLE = (
 )
 
 
-def report(user_id: int, submission_id: int) -> dict[str, Any]:
+def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
     row = db.connection().execute(_WHOLE, {"user_id": user_id, "id": submission_id}).first()
     shown = dict(row._mapping) if row else abort(404, "You have no such submission.")
     body = shown.pop("body")
     if shown["status"] != "queued":
-        return shown | present(decode_verdict(body).for_learner())
-    place = place_in_queue(submission_id)  # None if the verdict came just now
-    ahead = place.ahead if place and not place.running else 0
+        return shown | _describe_verdict(body)
+    if (place := place_in_queue(submission_id)) is None:  # The verdict came just now.
+        place = Place(is_running=True, ahead=0, first_failure=None)
+    ahead = 0 if place.is_running else place.ahead
     return shown | {
-        "status": "queued" if place and not place.running else "running",
+        "status": "running" if place.is_running else "queued",
         "checks": [],
         "history": [],
+        "first_failure": place.first_failure and _describe_verdict(place.first_failure),
         "position": ahead,
-        # Those far back ask seldom, so a long queue is not slowed by its own audience.
+        # Clients far back in line ask less often, so that their questions do not slow a long queue down.
         "retry_after": min(1 + ahead // 10, MAX_POLL_SECONDS),
     }
 
 
-def listing(user_id: int, exercise: str | None, before: int | None) -> dict[str, Any]:
+def _describe_verdict(stored: str) -> dict[str, Any]:
+    return present(decode_verdict(stored).for_learner())
+
+
+def list_submissions(user_id: int, exercise: str | None, before: int | None) -> dict[str, Any]:
     """A page of summaries, newest first."""
-    query = _SUMMARY.order_by(Submission.id.desc()).limit(PAGE + 1)
+    query = _SUMMARY.order_by(Submission.id.desc()).limit(PAGE_SIZE + 1)
     if exercise is not None:
         query = query.where(Submission.exercise == exercise)
     if before is not None:
         query = query.where(Submission.id < before)
     rows = db.execute(query, {"user_id": user_id}).all()
     return {
-        "submissions": [dict(row._mapping) for row in rows[:PAGE]],
-        "next": rows[PAGE - 1].id if len(rows) > PAGE else None,
+        "submissions": [dict(row._mapping) for row in rows[:PAGE_SIZE]],
+        "next": rows[PAGE_SIZE - 1].id if len(rows) > PAGE_SIZE else None,
     }

@@ -1,0 +1,49 @@
+"""The author's code that a worker grades with, and the record of which version of it the site serves."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from course_app.course.model import Course
+from course_app.grading.queue.models import ServedCourse
+from graders.authoring.exercise import Exercise
+from graders.model.source import UnreadableSource, read_source
+
+SERVED_VERSION = select(ServedCourse.version)
+
+
+class ScenarioFile(NamedTuple):
+    path: Path
+    source: str
+
+
+class CourseCode(NamedTuple):
+    """A copy in memory, which later edits to the files do not change."""
+
+    exercises: dict[str, Exercise]
+    scenarios: dict[str, ScenarioFile]  # by lesson id
+    version: str  # It leaves out the prose, so that correcting a typo stops no worker.
+
+    @classmethod
+    def of(cls, course: Course) -> Self:
+        exercises = {exercise.id: exercise.spec for exercise in course.exercises.values()}
+        scenarios = {}
+        for lesson in course.lessons.values():
+            if path := next((snippet.scenarios for snippet in lesson.snippets.values() if snippet.scenarios), None):
+                with suppress(UnreadableSource):  # The course already lists that among its problems.
+                    scenarios[lesson.id] = ScenarioFile(path, read_source(path))
+        parts = [f"{name} {exercise.version}" for name, exercise in exercises.items()]
+        parts += [f"{name} {file.source}" for name, file in scenarios.items()]
+        return cls(exercises, scenarios, hashlib.sha256("\0".join(sorted(parts)).encode()).hexdigest()[:12])
+
+
+def publish_version(session: Session, version: str) -> None:
+    session.merge(ServedCourse(id=1, version=version))
+    with suppress(IntegrityError):  # Another web process, starting at the same moment, was first.
+        session.commit()
+    session.rollback()
