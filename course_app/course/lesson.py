@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from course_app.course.document import Document
 from course_app.course.layout import lesson_id
-from course_app.course.markdown import Tokens, line_of, plain_text, render
+from course_app.course.markdown import Tokens, line_of, plain_prose, plain_text, render
 from course_app.course.model import Block, Embed, Explorer, Lesson, Quiz, Section, Snippet
 from course_app.course.problems import Problem
 from course_app.course.quizzes import is_quiz, read_quiz
@@ -57,7 +57,7 @@ def read_lesson(folder: Path, path: Path, problems: list[Problem]) -> Lesson:
     )
 
 
-def prose(document: Document, tokens: Tokens) -> Markup:
+def render_static(document: Document, tokens: Tokens) -> Markup:
     """Render text in a place where nothing interactive can stand. A stray quick check would show its answers."""
     strays = [t for t in tokens if is_quiz([t]) or is_snippet(t) or is_fence(t, EXPLORER)]
     for token in strays:
@@ -95,7 +95,7 @@ def _blocks(document: Document) -> Iterator[Block]:
             if is_first("exercise", exercise_id, line):
                 yield Embed(exercise_id)
         else:
-            yield prose(document, element)
+            yield render_static(document, element)
 
 
 def _embedded_exercise(element: Tokens) -> str | None:
@@ -109,14 +109,14 @@ def _embedded_exercise(element: Tokens) -> str | None:
 
 def _sections(document: Document, title: str) -> Iterator[Section]:
     slug, level = document.title_slug, 1
-    texts: list[str] = []
+    body: Tokens = []
     for element in document.elements:
         if element[0].type == "heading_open":
-            yield Section(slug, title, level, "\n".join(texts))
-            slug, title, level, texts = str(element[0].attrs["id"]), plain_text(element), int(element[0].tag[1]), []
+            yield Section(slug, title, level, plain_text(body), plain_prose(body))
+            slug, title, level, body = str(element[0].attrs["id"]), plain_text(element), int(element[0].tag[1]), []
         elif not any(is_quiz([token]) for token in element) and not is_fence(element[0], EXPLORER):
-            texts.append(plain_text(element))
-    yield Section(slug, title, level, "\n".join(texts))
+            body += element
+    yield Section(slug, title, level, plain_text(body), plain_prose(body))
 
 
 def _minutes(text: str) -> int:

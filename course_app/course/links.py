@@ -53,5 +53,6 @@ def resolve(address: str, folder: Path, source: Path, line: int, *, image: bool)
         case _:
             remedy = "Link to a lesson, a task.md, the glossary, or an image or attachment kept beside them."
             raise BadLink(f"The site does not publish {name}.", remedy)
-    page = _ADDRESSES[link.kind].format(quote(link.target)) if name else ""
+    # Even a bare `#slug` gets its page, since a definition or a task's summary is also shown on other pages.
+    page = _ADDRESSES[link.kind].format(quote(link.target))
     return f"{page}#{quote(slug)}" if slug else page, link

@@ -16,8 +16,8 @@ from course_app.course.stamps import fingerprint, stamps
 
 log = logging.getLogger(__name__)
 
-LOOK_EVERY_SECONDS = 0.1
-PATIENCE_SECONDS = 0.5
+POLL_SECONDS = 0.1
+LOCK_WAIT_SECONDS = 0.5
 
 
 class LiveCourse:
@@ -25,12 +25,12 @@ class LiveCourse:
         self.reload = reload
         self._reader = CourseReader(folder)
         self._lock = threading.Lock()
-        self._looked_at = 0.0
+        self._polled_at = 0.0
         self._course = self._read(self._revision())
 
     def current(self) -> Course:
-        # Reading runs the author's Python, which may hang for some seconds. Other threads then serve what they have.
-        if self.reload and self._lock.acquire(timeout=PATIENCE_SECONDS):
+        # Reading runs the author's Python, which may hang for some seconds. Other threads serve the old course.
+        if self.reload and self._lock.acquire(timeout=LOCK_WAIT_SECONDS):
             try:
                 self._follow_files()
             finally:
@@ -38,11 +38,11 @@ class LiveCourse:
         return self._course
 
     def _follow_files(self) -> None:
-        if time.monotonic() - self._looked_at < LOOK_EVERY_SECONDS:
+        if time.monotonic() - self._polled_at < POLL_SECONDS:
             return
         if (revision := self._revision()) != self._course.revision:
             self._course = self._read(revision)
-        self._looked_at = time.monotonic()
+        self._polled_at = time.monotonic()
 
     def _revision(self) -> str:
         return fingerprint(stamps(self._reader.folder / "lessons", self._reader.folder / "exercises"))

@@ -22,7 +22,7 @@ def load_course(folder: Path) -> Course:
 
 
 @dataclass
-class _Reading:
+class _CachedPart:
     stamps: Stamps
     part: Any
     problems: list[Problem]
@@ -34,7 +34,7 @@ class CourseReader:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self._readings: dict[Path, _Reading] = {}
+        self._cache: dict[Path, _CachedPart] = {}
         self._problems: list[Problem] = []
 
     def read(self) -> Course:
@@ -103,15 +103,15 @@ class CourseReader:
         return valid
 
     def _part(self, read: Callable[[Path, Path, list[Problem]], Part], path: Path, *companions: Path) -> Part:
-        now, reading = stamps(path, *companions), self._readings.get(path)
-        if not reading or reading.stamps != now:
+        now, cached = stamps(path, *companions), self._cache.get(path)
+        if not cached or cached.stamps != now:
             problems: list[Problem] = []
             fresh = read(self.folder, path, problems)
-            if problems and reading and reading.good:
-                reading = _Reading(now, reading.part, problems, good=True)
+            if problems and cached and cached.good:
+                cached = _CachedPart(now, cached.part, problems, good=True)
             else:
-                reading = _Reading(now, fresh, problems, good=not problems)
-            self._readings[path] = reading
-        self._problems += reading.problems
-        part: Part = reading.part
+                cached = _CachedPart(now, fresh, problems, good=not problems)
+            self._cache[path] = cached
+        self._problems += cached.problems
+        part: Part = cached.part
         return part

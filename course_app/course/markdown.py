@@ -62,6 +62,11 @@ def plain_text(tokens: Tokens) -> str:
     return "\n".join(lines)
 
 
+def plain_prose(tokens: Tokens) -> str:
+    """Like `plain_text`, without the blocks of code."""
+    return plain_text([token for token in tokens if token.type == "inline"])
+
+
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
     return opens and html_block(state, start, end, silent)

@@ -29,6 +29,7 @@ class Section:
     title: str
     level: int
     text: str  # plain, and without quick checks, so that it gives no answer away
+    prose: str  # the same without its blocks of code
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ class CourseExercise:
     summary: Markup  # the task's first paragraph, inline
     task_html: Markup
     task_text: str
+    task_prose: str
     hints: tuple[Markup, ...]
     slugs: frozenset[str]
     links: tuple[Link, ...]
@@ -135,6 +137,7 @@ class Term:
     title: str
     html: Markup
     text: str
+    prose: str
 
 
 @dataclass(frozen=True, eq=False)

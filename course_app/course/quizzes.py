@@ -20,7 +20,7 @@ def is_quiz(element: Tokens) -> bool:
 
 
 def read_quiz(document: Document, element: Tokens) -> Quiz | None:
-    """None, with every fault reported, for a quick check that cannot be asked."""
+    """None, with every problem reported, for a quick check that cannot be asked."""
     quiz_id, *options = element[0].meta["arguments"] or [""]
     rest = deque(children(element))
     question: list[Markup] = []
@@ -49,10 +49,10 @@ def read_quiz(document: Document, element: Tokens) -> Quiz | None:
         snippet = replace(snippet, output=right[0].text)
 
     quiz = Quiz(quiz_id, line_of(element[0]), kind, Markup().join(question), choices, render(joined(rest)), snippet)
-    faults = [*_heading_faults(quiz, options), *_answer_faults(quiz), *_choice_faults(quiz, items)]
-    for fault in faults:
-        document.report(*fault)
-    return None if faults else quiz
+    problems = [*_heading_problems(quiz, options), *_answer_problems(quiz), *_choice_problems(quiz, items)]
+    for problem in problems:
+        document.report(*problem)
+    return None if problems else quiz
 
 
 def _is_choices(element: Tokens) -> bool:
@@ -70,7 +70,7 @@ def _read_choice(item: Tokens) -> Choice:
     return Choice(render(label), plain_text(label).strip(), bool(item[0].meta.get("checked")), render(explanation))
 
 
-def _heading_faults(quiz: Quiz, options: list[str]) -> Iterator[tuple[int, str, str]]:
+def _heading_problems(quiz: Quiz, options: list[str]) -> Iterator[tuple[int, str, str]]:
     if not is_id(quiz.id):
         yield quiz.line, "This quick check needs an id.", f"Start it with `> [!QUIZ] my-id`. {ID_RULE}"
     if set(options) - {"several"}:
@@ -80,7 +80,7 @@ def _heading_faults(quiz: Quiz, options: list[str]) -> Iterator[tuple[int, str, 
         yield quiz.line, "This quick check asks nothing.", "Write the question above the choices."
 
 
-def _answer_faults(quiz: Quiz) -> Iterator[tuple[int, str, str]]:
+def _answer_problems(quiz: Quiz) -> Iterator[tuple[int, str, str]]:
     ticked = any(choice.right for choice in quiz.choices)
     if quiz.kind == "typed":
         if ticked:
@@ -95,7 +95,7 @@ def _answer_faults(quiz: Quiz) -> Iterator[tuple[int, str, str]]:
         yield quiz.line, "Code has only one output.", "Tick one choice, or remove `run` from the fence."
 
 
-def _choice_faults(quiz: Quiz, items: list[Tokens]) -> Iterator[tuple[int, str, str]]:
+def _choice_problems(quiz: Quiz, items: list[Tokens]) -> Iterator[tuple[int, str, str]]:
     seen = set()
     for choice, item in zip(quiz.choices, items, strict=True):
         line = line_of(item[0])

@@ -29,8 +29,8 @@ def see_links(course: Course) -> Iterator[Link]:
 
 def broken_links(course: Course, links: Iterable[Link]) -> Iterator[Problem]:
     for link in links:
-        if fault := _fault(course, link):
-            yield Problem(link.path, link.line, *fault)
+        if words := _problem_with(course, link):
+            yield Problem(link.path, link.line, *words)
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
@@ -38,7 +38,7 @@ def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
     return f"Did you mean `{close[0]}`?" if close else otherwise
 
 
-def _fault(course: Course, link: Link) -> tuple[str, str] | None:
+def _problem_with(course: Course, link: Link) -> tuple[str, str] | None:
     target, slug = link.target, link.slug
     if link.kind == "file":
         if target in course.files:

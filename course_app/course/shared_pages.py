@@ -7,8 +7,8 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from course_app.course.document import Document, slugify
-from course_app.course.lesson import prose
-from course_app.course.markdown import Tokens, joined, line_of, plain_text
+from course_app.course.lesson import render_static
+from course_app.course.markdown import Tokens, joined, line_of, plain_prose, plain_text
 from course_app.course.model import Link, Term
 from course_app.course.problems import Problem
 
@@ -33,7 +33,7 @@ class Glossary:
 
 def read_introduction(folder: Path, path: Path, problems: list[Problem]) -> Introduction:
     document = Document(folder, path, problems)
-    html = prose(document, joined(document.elements))
+    html = render_static(document, joined(document.elements))
     return Introduction(document.title, html, document.front_matter(FrontMatter).language, tuple(document.links))
 
 
@@ -58,5 +58,6 @@ def read_glossary(folder: Path, path: Path, problems: list[Problem]) -> Glossary
         elif not definition:
             document.report(line, f"`{title}` has no definition.", "Write one under the heading.")
         else:
-            terms[slug] = Term(slug, title, prose(document, definition), plain_text(definition))
+            html = render_static(document, definition)
+            terms[slug] = Term(slug, title, html, plain_text(definition), plain_prose(definition))
     return Glossary(terms, tuple(document.links))

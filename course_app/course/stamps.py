@@ -21,7 +21,7 @@ def fingerprint(files: Stamps) -> str:
 
 
 def _stamps(path: str) -> Iterator[tuple[str, int, int]]:
-    # On `os`, because pathlib is several times slower and under `serve --reload` a page waits for this.
+    # This uses `os` because pathlib is several times slower, and under `serve --reload` each page waits for it.
     with suppress(OSError):  # absent, or in the middle of being saved
         if os.path.isdir(path):  # noqa: PTH112
             for name in sorted(os.listdir(path)):  # noqa: PTH208

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from course_app.course.document import Document
 from course_app.course.layout import sample_paths
-from course_app.course.lesson import prose
-from course_app.course.markdown import Tokens, children, joined, plain_text, render
+from course_app.course.lesson import render_static
+from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render
 from course_app.course.model import CourseExercise
 from course_app.course.problems import Problem
 from graders.authoring.exercise import load_exercise, read_authored
@@ -22,8 +22,8 @@ def read_exercise(course_folder: Path, folder: Path, problems: list[Problem]) ->
     document = Document(course_folder, folder / "task.md", problems)
     title = document.require_title(folder.name)
     task, hints = _split_hints(document.elements)
-    task_html = prose(document, joined(task))
-    hints_html = tuple(prose(document, hint) for hint in hints)
+    task_html = render_static(document, joined(task))
+    hints_html = tuple(render_static(document, hint) for hint in hints)
     solution = read_answer(folder / "solution.py", problems) or ""
     accepted = {
         path.stem: source for path in sample_paths(folder, "accepted") if (source := read_answer(path, problems))
@@ -39,6 +39,7 @@ def read_exercise(course_folder: Path, folder: Path, problems: list[Problem]) ->
         summary=next((render(part[1:-1]) for part in task if part[0].type == "paragraph_open"), Markup()),
         task_html=task_html,
         task_text=plain_text(joined(task)),
+        task_prose=plain_prose(joined(task)),
         hints=hints_html,
         slugs=frozenset(document.slugs),
         links=tuple(document.links),

@@ -1,4 +1,4 @@
-"""Judging an answer to a quick check."""
+"""Marking an answer to a quick check."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ class Answer(Struct, forbid_unknown_fields=True):
     text: Annotated[str, Meta(max_length=10_000)] = ""
 
 
-class Judgement(Struct):
+class Marking(Struct):
     right: bool
     message: str
     notes: dict[int, str]  # HTML, for the choices picked
@@ -25,9 +25,9 @@ class UnfitAnswer(ValueError):
     """It is neither right nor wrong: it does not answer this kind of question."""
 
 
-def judge(quiz: Quiz, answer: Answer) -> Judgement:
+def mark(quiz: Quiz, answer: Answer) -> Marking:
     if quiz.kind == "typed":
-        return _judge_text(quiz, answer.text)
+        return _mark_text(quiz, answer.text)
     if not answer.choices or not answer.choices <= set(range(len(quiz.choices))):
         raise UnfitAnswer("Pick from the choices shown.")
     if quiz.kind == "one" and len(answer.choices) > 1:
@@ -35,10 +35,10 @@ def judge(quiz: Quiz, answer: Answer) -> Judgement:
 
     wanted = {index for index, choice in enumerate(quiz.choices) if choice.right}
     if wrong := answer.choices - wanted:
-        return Judgement(False, "Not quite.", _notes(quiz, wrong))
+        return Marking(False, "Not quite.", _notes(quiz, wrong))
     if answer.choices != wanted:
-        return Judgement(False, "Right so far, but there is more to pick.", {})
-    return Judgement(True, "Right.", _notes(quiz, answer.choices), str(quiz.explanation))
+        return Marking(False, "Right so far, but there is more to pick.", {})
+    return Marking(True, "Right.", _notes(quiz, answer.choices), str(quiz.explanation))
 
 
 def same_output(one: str, other: str) -> bool:
@@ -46,14 +46,14 @@ def same_output(one: str, other: str) -> bool:
     return _words(one) == _words(other)
 
 
-def _judge_text(quiz: Quiz, text: str) -> Judgement:
+def _mark_text(quiz: Quiz, text: str) -> Marking:
     if not text.strip():
         raise UnfitAnswer("Type what the code prints.")
     if quiz.snippet and same_output(text, quiz.snippet.output or ""):
-        return Judgement(True, "Right.", {}, str(quiz.explanation))
+        return Marking(True, "Right.", {}, str(quiz.explanation))
     if foreseen := next((choice for choice in quiz.choices if same_output(text, choice.text)), None):
-        return Judgement(False, "Not quite.", {}, str(foreseen.explanation))
-    return Judgement(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
+        return Marking(False, "Not quite.", {}, str(foreseen.explanation))
+    return Marking(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
 
 
 def _notes(quiz: Quiz, picked: frozenset[int]) -> dict[int, str]:

@@ -14,9 +14,9 @@ from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
 from course_app.course.references import is_published
 from course_app.platform.api import read_json
-from course_app.reading.answers import Answer, UnfitAnswer, judge
+from course_app.reading.answers import Answer, UnfitAnswer, mark
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
-from course_app.reading.search import MAX_QUERY_CHARACTERS, find
+from course_app.reading.search.results import MAX_QUERY_CHARACTERS, find
 
 blueprint = Blueprint("reading", __name__, template_folder="templates")
 
@@ -59,10 +59,8 @@ def search() -> str:
     query = request.args.get("q", "").strip()
     if len(query) > MAX_QUERY_CHARACTERS:
         abort(400, f"Search for at most {MAX_QUERY_CHARACTERS} characters.")
-    results, count = find(current_course(), query)
-    return render_template(
-        "reading/search.html", query=query, results=results, count=count, longest=MAX_QUERY_CHARACTERS
-    )
+    results = find(current_course(), query)
+    return render_template("reading/search.html", query=query, results=results, longest=MAX_QUERY_CHARACTERS)
 
 
 @blueprint.get("/files/<path:name>")
@@ -82,12 +80,12 @@ def answer(lesson_id: str, quiz_id: str) -> Response:
     lesson = _find_lesson(lesson_id)
     quiz = lesson.quizzes.get(quiz_id) or abort(404, "This lesson has no such quick check. Reload the page.")
     try:
-        judgement = judge(quiz, read_json(Answer))
+        marking = mark(quiz, read_json(Answer))
     except UnfitAnswer as error:
         abort(400, str(error))
-    if saved := judgement.right and current_user.is_authenticated:
+    if saved := marking.right and current_user.is_authenticated:
         record_solved(current_user.id, lesson, quiz)
-    return jsonify(**msgspec.to_builtins(judgement), saved=saved)
+    return jsonify(**msgspec.to_builtins(marking), saved=saved)
 
 
 @blueprint.get("/api/course/revision")

@@ -12,7 +12,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from course_app.platform.settings import Settings
 from course_app.tutor.endpoint import loggable, stream_answer
-from course_app.tutor.stream import EndpointFault, Piece, Signal
+from course_app.tutor.stream import EndpointError, Piece, Signal
 
 log = logging.getLogger(__name__)
 
@@ -30,10 +30,10 @@ def stream_to_learner(settings: Settings, messages: list[dict[str, str]]) -> Res
         pieces = cleanup.enter_context(closing(stream_answer(settings, messages)))
         try:
             first = next(pieces)
-        except EndpointFault as fault:
-            _log(fault, settings)
+        except EndpointError as error:
+            _log(error, settings)
             message = "The tutor's model is not answering. Grading and explanations still work."
-            raise ServiceUnavailable(message, retry_after=30) from fault
+            raise ServiceUnavailable(message, retry_after=30) from error
         response = Response(_events(chain([first], pieces), settings), mimetype="application/x-ndjson")
         response.headers["X-Accel-Buffering"] = "no"  # or nginx holds the words back until the end
         response.call_on_close(cleanup.pop_all().close)
@@ -54,11 +54,11 @@ def _events(pieces: Iterator[Piece], settings: Settings) -> Iterator[bytes]:
                     yield _event(error="This answer was cut short. Ask the tutor to go on, or ask a narrower question.")
                     return
                 case Signal.CUT:
-                    _log(EndpointFault("a token limit or a content filter stopped it before its answer"), settings)
+                    _log(EndpointError("a token limit or a content filter stopped it before its answer"), settings)
                     yield _event(error="The model was stopped before it began to answer. Ask a narrower question.")
                     return
-    except EndpointFault as fault:
-        _log(fault, settings)
+    except EndpointError as error:
+        _log(error, settings)
         yield _event(error="The tutor's answer broke off. Ask again.")
     else:
         yield _event(done=True)
@@ -68,5 +68,5 @@ def _event(**fields: object) -> bytes:
     return msgspec.json.encode(fields) + b"\n"
 
 
-def _log(fault: EndpointFault, settings: Settings) -> None:
-    log.warning("tutor endpoint failed", extra={"cause": loggable(fault, settings)})
+def _log(error: EndpointError, settings: Settings) -> None:
+    log.warning("tutor endpoint failed", extra={"cause": loggable(error, settings)})

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 
 from course_app.platform.settings import Settings
-from course_app.tutor.stream import EndpointFault, Piece, read_pieces
+from course_app.tutor.stream import EndpointError, Piece, read_pieces
 
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 60  # A model on a CPU reads for a long time before its first word.
@@ -22,7 +22,7 @@ _AZURE_VERSION = "api-version"
 
 
 def stream_answer(settings: Settings, messages: list[dict[str, str]]) -> Generator[Piece, None, None]:
-    """Yields the answer piece by piece, or raises EndpointFault. Closing it hangs up, which stops the model."""
+    """Yields the answer piece by piece, or raises EndpointError. Closing it hangs up, which stops the model."""
     body = {"messages": messages, "stream": True} | ({"model": settings.tutor_model} if settings.tutor_model else {})
     timeout = httpx.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS)
     try:
@@ -37,13 +37,13 @@ def stream_answer(settings: Settings, messages: list[dict[str, str]]) -> Generat
                     return
                 if not limit or response.status_code not in _BAD_REQUEST:
                     reason = b" ".join(_lines(response)).decode(errors="replace")
-                    raise EndpointFault(f"it answered {response.status_code}: {reason}")
+                    raise EndpointError(f"it answered {response.status_code}: {reason}")
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, RecursionError) as error:
-        raise EndpointFault(f"{type(error).__name__}: {error}") from error
+        raise EndpointError(f"{type(error).__name__}: {error}") from error
 
 
-def loggable(fault: EndpointFault, settings: Settings) -> str:
-    """The start of the fault's reason, without any word that quotes a secret.
+def loggable(error: EndpointError, settings: Settings) -> str:
+    """The start of the error's reason, without any word that quotes a secret.
 
     Endpoints quote a refused key, some whole and some with its middle starred out, so either end marks a word.
     """
@@ -51,7 +51,7 @@ def loggable(fault: EndpointFault, settings: Settings) -> str:
     in_query = [value for name, value in parse_qsl(url.query) if name != _AZURE_VERSION]
     secrets = " ".join([settings.tutor_key or "", url.password or "", *in_query]).split()
     ends = [end for secret in secrets for end in (secret[:6], secret[-4:])]
-    words = re.split(r"\s+", str(fault), maxsplit=MAX_REASON_CHARACTERS)
+    words = re.split(r"\s+", str(error), maxsplit=MAX_REASON_CHARACTERS)
     return " ".join("[secret]" if any(end in word for end in ends) else word for word in words)[:MAX_REASON_CHARACTERS]
 
 
@@ -73,7 +73,7 @@ def _lines(response: httpx.Response) -> Iterator[bytes]:
     for data in response.iter_bytes():
         received += len(data)
         if received > MAX_STREAM_BYTES or time.monotonic() > deadline:
-            raise EndpointFault("its answer was too long or too slow")
+            raise EndpointError("its answer was too long or too slow")
         *lines, unfinished = (unfinished + data).split(b"\n")
         yield from lines
     yield unfinished

@@ -32,7 +32,7 @@ def readings(course: Course, exercise: CourseExercise) -> dict[str, Reading]:
     for key, see in targets.items():
         if place := find_section(course, see):
             lesson, section = place
-            opening = re.sub(":$", " …", section.text.partition("\n")[0])  # It may lead into a list or a snippet.
+            opening = re.sub(":$", " …", section.prose.partition("\n")[0])  # It may lead into a list or a snippet.
             excerpt = textwrap.shorten(opening, _EXCERPT_CHARACTERS, placeholder=" …")
             found[key] = Reading(see, lesson.title, section.title, excerpt)
     return found

@@ -14,7 +14,7 @@ _THOUGHTS_OPEN = "<think>"
 _LEADING_THOUGHTS = re.compile(r"\A<think>.*?(</think>\s*|\Z)", re.DOTALL)
 
 
-class EndpointFault(Exception):
+class EndpointError(Exception):
     """The message is for the operator. It may quote the endpoint, so log it only through `endpoint.loggable`."""
 
 
@@ -59,7 +59,7 @@ def read_pieces(lines: Iterator[bytes]) -> Iterator[Piece]:
         if choice.finish_reason:
             break
     if not relayed:
-        raise EndpointFault("its answer was empty")
+        raise EndpointError("its answer was empty")
 
 
 def _without_thoughts(content: str) -> str:
@@ -77,6 +77,6 @@ def _choices(lines: Iterator[bytes]) -> Iterator[_Choice]:
             return
         chunk = msgspec.json.decode(data, type=_Chunk)
         if chunk.error:
-            raise EndpointFault(f"it reported an error in its stream: {chunk.error}")
+            raise EndpointError(f"it reported an error in its stream: {chunk.error}")
         yield from chunk.choices[:1]
-    raise EndpointFault("its reply was no event stream, or was cut short")
+    raise EndpointError("its reply was no event stream, or was cut short")

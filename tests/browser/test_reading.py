@@ -1,11 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.workbench import sign_up
 from tests.course.writing import QUIZ, reference_course, write
 from tests.fixtures.browser import PHONE
 from tests.fixtures.server import LiveServer
 
 CODE = "<a<b>>\n?a=1&copy=2 &amp;\n\t{{ x }} {% y %}  \n\n</code></pre>"
+GLOSSARY = "# Glossary\n## Thundering herd\nMany clients arriving. See [spread](#jitter).\n## Jitter\nChance."
 HOSTILE_SVG = (
     """<svg xmlns="http://www.w3.org/2000/svg" onload="window.ran = 1"><script>window.ran = 1</script></svg>"""
 )
@@ -17,6 +19,7 @@ def course_folder(tmp_path):
         "lessons/code.md": "# Code\n" + "".join(f"```{kind}\n{CODE}\n```\n" for kind in ("python run", "html", "")),
         "lessons/hostile.md": "# Hostile\n<script>window.ran = 1</script>\n\n![A picture](hostile.svg)",
         "lessons/hostile.svg": HOSTILE_SVG,
+        "lessons/glossary.md": GLOSSARY,
     }
     return write(reference_course(tmp_path / "course"), files)
 
@@ -113,6 +116,14 @@ def test_the_explorer_shows_each_wait_and_how_jitter_spreads_the_load(page, app_
     page.get_by_role("button", name="Roll again").click()
     assert waits() != before
 
+    for name, value in {"Base": "0.1", "Cap": "1", "Attempts": "3", "Clients": "100"}.items():
+        page.get_by_role("slider", name=name).fill(value)
+    page.get_by_label("Full").check()
+    assert peak() < 50
+    for name, value in {"Base": "10", "Cap": "120", "Attempts": "6"}.items():
+        page.get_by_role("slider", name=name).fill(value)
+    assert {label.split()[1] for label in page.locator(".explorer-load text[x]").all_text_contents()} == {"s"}
+
 
 def test_a_term_shows_its_definition_and_a_second_tap_opens_the_glossary(new_page, app_url):
     page = new_page(has_touch=True, viewport=PHONE)
@@ -124,9 +135,84 @@ def test_a_term_shows_its_definition_and_a_second_tap_opens_the_glossary(new_pag
     page.wait_for_url(f"{app_url}/glossary#thundering-herd")
 
 
-def test_search_shows_results_while_typing(page, app_url):
-    page.goto(f"{app_url}/search")
+@pytest.mark.parametrize("has_touch", [False, True])
+def test_a_link_in_a_definition_leads_to_its_term(new_page, app_url, has_touch):
+    page = new_page(has_touch=has_touch)
+    open_lesson(page, app_url)
+    term, link = page.get_by_role("link", name="the herd"), page.get_by_role("tooltip").get_by_role("link")
+    if has_touch:
+        term.tap()
+        link.tap()
+    else:
+        term.focus()
+        link.click(delay=300)  # longer than a definition lingers
+    page.wait_for_url(f"{app_url}/glossary#jitter")
+
+
+def sign_up_from(page, link):
+    link.click()
+    page.get_by_role("main").locator("a[href^='/sign-up']").click()
+    sign_up(page, "new@example.test")
+
+
+def test_a_solved_quick_check_keeps_its_answer_through_reloads_and_sign_up(page, app_url):
+    typed, picked = page.locator("#quiz-total-wait"), page.locator("#quiz-status-500")
+
+    def expect_answers():
+        expect(typed.get_by_role("textbox")).to_have_value("7")
+        expect(picked.get_by_role("radio").nth(1)).to_be_checked()
+        expect(picked).to_contain_text("still an answer")
+        expect(page.locator(".quiz-result .right")).to_have_count(2)
+
+    open_lesson(page, app_url)
+    typed.get_by_role("textbox").fill("7")
+    picked.get_by_role("radio").nth(1).check()
+    for quiz in (typed, picked):
+        quiz.get_by_role("button", name="Check").click()
+    expect_answers()
+    open_lesson(page, app_url)
+    expect_answers()
+    sign_up_from(page, typed.get_by_role("link", name="Sign in"))
+    expect(page.locator(".quiz .badge:visible")).to_have_count(2)
+    page.reload()
+    assert page.evaluate("sessionStorage.length") == 0  # so the answers now come from the server
+    expect_answers()
+
+
+def test_an_edited_snippet_survives_a_link_and_sign_up_and_stays_its_owners(page, app_url, allowed_console_errors):
+    allowed_console_errors.append("status of 401")
+    snippet = page.get_by_role("group", name="Snippet 1")
+    editor = snippet.get_by_role("textbox")
+    open_lesson(page, app_url)
+    snippet.get_by_role("button", name="Edit").click()
+    editor.press("Control+a")
+    page.keyboard.type("42")
+    page.get_by_role("link", name="Glossary").click()
+    page.go_back()
+    expect(editor).to_have_text("42")
+
+    snippet.get_by_role("button", name="Run").click()
+    sign_up_from(page, snippet.get_by_role("link", name="Sign in"))
+    expect(editor).to_have_text("42")
+    another_tab = page.context.new_page()
+    open_lesson(another_tab, app_url)
+    expect(another_tab.get_by_role("textbox", name="Code of Snippet 1")).to_have_text("42")
+
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign out").click()
+    open_lesson(page, app_url)
+    snippet.get_by_role("button", name="Edit").click()
+    expect(editor).to_contain_text("range(3)")
+
+
+def test_search_shows_results_while_typing_and_none_while_offline(page, app_url, allowed_console_errors):
+    allowed_console_errors.append("ERR_INTERNET_DISCONNECTED")
+    page.goto(f"{app_url}/search?q=herd")
+    page.context.set_offline(True)
     page.get_by_role("searchbox").fill("worth retry")
+    expect(page.locator("#found")).to_contain_text("cannot reach the server")
+    expect(page.locator("#results")).to_be_empty()
+    page.context.set_offline(False)
     page.get_by_role("link", name="What is worth retrying").click()
     page.wait_for_url(f"{app_url}/lessons/errors#what-is-worth-retrying")
 

@@ -27,7 +27,9 @@ class Workbench:
             """(editor, code) => {
                 const clipboardData = new DataTransfer();
                 clipboardData.setData("text/plain", code);
-                editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+                // Firefox empties the data of a ClipboardEvent that a script has made.
+                const paste = new Event("paste", { bubbles: true, cancelable: true });
+                editor.dispatchEvent(Object.assign(paste, { clipboardData }));
             }""",
             code,
         )

@@ -47,7 +47,7 @@ def test_headings_can_be_linked_to_in_any_script(tmp_path, heading, slug):
     course = course_of(tmp_path, {"lessons/a.md": f"# Title\n## {heading}\n## {heading}\n[Go](#{slug}-1)"})
     assert course.problems == ()
     assert [section.slug for section in course.lessons["a"].sections[1:]] == [slug, f"{slug}-1"]
-    assert f'<a href="#{quote(slug)}-1">' in html_of(course.lessons["a"])
+    assert f'<a href="/lessons/a#{quote(slug)}-1">' in html_of(course.lessons["a"])
 
 
 @pytest.mark.parametrize("target", ["07-b.md#cap", "02-b.md#cap", "b.md#cap", "../lessons/b.md#cap", "/lessons/b#cap"])

@@ -26,7 +26,7 @@ def test_the_page_does_not_depend_on_which_answer_is_right(client, app, course_f
         write(course_folder, {"lessons/sky.md": f"# Sky\n{text}"})
         return client.get("/lessons/sky").text.partition("<article>")[2].partition("</article>")[0]
 
-    monkeypatch.setattr(live, "LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(live, "POLL_SECONDS", 0)
     live_course(app).reload = True
     other = "\n> [!QUIZ] sky\n> What colour is the sky?\n>\n> - [x] Green\n> - [ ] Blue\n>   - No.\n"
     assert "Blue" in article(QUIZ)
@@ -73,7 +73,7 @@ def test_under_reload_a_problem_shows_names_as_code_and_never_as_html(app, clien
 
 
 def test_without_reload_the_course_stays_as_it_was_read(client, course_folder, monkeypatch):
-    monkeypatch.setattr(live, "LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(live, "POLL_SECONDS", 0)
     client.get("/")
     write(course_folder, {"lessons/05-backoff.md": "# Changed"})
     assert "Changed" not in client.get("/lessons/backoff").text

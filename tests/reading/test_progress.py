@@ -85,7 +85,7 @@ def test_continue_leads_onward_from_the_latest_work_and_then_to_what_was_skipped
 
 
 def test_progress_survives_renumbering_deleting_and_restoring(app, ada, course_folder, pass_exercise, monkeypatch):
-    monkeypatch.setattr(live, "LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(live, "POLL_SECONDS", 0)
     live_course(app).reload = True
     solve(ada, "one")
     pass_exercise()

@@ -6,17 +6,17 @@ def answer(client, quiz, **body):
 
 
 def test_a_wrong_choice_gets_its_own_explanation_and_no_other(client):
-    judgement = answer(client, "status-500", choices=[2]).json
-    assert not judgement["right"]
-    assert list(judgement["notes"]) == ["2"]
-    assert "makes one attempt" in judgement["notes"]["2"]
-    assert judgement["explanation"] == ""
+    marking = answer(client, "status-500", choices=[2]).json
+    assert not marking["right"]
+    assert list(marking["notes"]) == ["2"]
+    assert "makes one attempt" in marking["notes"]["2"]
+    assert marking["explanation"] == ""
 
 
-def test_a_visitor_is_judged_but_not_recorded(client):
-    judgement = answer(client, "status-500", choices=[1]).json
-    assert (judgement["right"], judgement["saved"]) == (True, False)
-    assert "still an answer" in judgement["explanation"]
+def test_a_visitor_is_marked_but_not_recorded(client):
+    marking = answer(client, "status-500", choices=[1]).json
+    assert (marking["right"], marking["saved"]) == (True, False)
+    assert "still an answer" in marking["explanation"]
 
 
 @pytest.mark.parametrize(("choices", "right"), [([0, 2], True), ([2, 0, 0], True), ([0], False), ([0, 1, 2], False)])

@@ -10,7 +10,8 @@ from tests.course.writing import QUIZ, exercise, write
 def course_folder(tmp_path):
     files = {
         "lessons/1-latin.md": f"# Café\n\nJitter, in passing, and `<b>.*`.\n\n## Jitter\n\nSpread the crowd.\n{QUIZ}",
-        "lessons/2-cyrillic.md": "# Повторы\n\n- Ждите дольше.",
+        "lessons/2-cyrillic.md": "---\nlanguage: ru\n---\n# Повторы\n\n- Ждите ответа дольше.",
+        "lessons/5-forms.md": "# Circuit breaker\n```\nretry(fuse)\n```\nIt stops a retry. `Retry-After`: sleep.",
         "lessons/3-chinese.md": "# 退避\n\n请求失败后应该重\n试三次。",
         "lessons/4-burmese.md": "# မြန်မာ\n\nထပ်မံ\u200bကြိုးစားခြင်းသည်",
         "lessons/glossary.md": "# Glossary\n## Herd\nA crowd.",
@@ -31,6 +32,8 @@ def search(client, query):
         ("CAFE", "/lessons/latin", "Café"),
         ("<b>.*", "/lessons/latin", "<b>.*"),
         ("жДИТЕ", "/lessons/cyrillic", "Ждите"),
+        ("ответы", "/lessons/cyrillic", "ответа"),
+        ("重试\uff1f", "/lessons/chinese", "重试"),
         ("重试", "/lessons/chinese", "重试"),
         ("ကြိုးစား", "/lessons/burmese", "ကြိုးစား"),
         ("ထပ်မံကြိုး", "/lessons/burmese", "ထပ်မံကြိုး"),
@@ -42,7 +45,41 @@ def test_search_works_in_any_script(client, query, address, marked):
     assert search(client, query) == ([address], [marked])
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "circuit breakers",
+        "circuit-breakers",
+        "Retry-After?",
+        "`retry-after`,",
+        "retries",
+        "stopped",
+        "sleep()",
+        "the breaker's",
+        "What is a circuit breaker?",
+        "how do I stop retrying...",
+        "fuse",
+    ],
+)
+def test_plurals_punctuation_and_questions_find_the_passage(client, query):
+    assert search(client, query)[0] == ["/lessons/forms"]
+    page = client.get("/search", query_string={"q": query}).text
+    assert "1 result." in page
+    assert "fuse" not in page.partition('id="results"')[2]  # The excerpt is prose.
+
+
+def test_when_nothing_has_every_word_the_rarest_counts_most(client):
+    assert search(client, "crowd multiply zebra")[0][0] == "/exercises/double"
+    assert "some of them" in client.get("/search?q=crowd+zebra").text
+
+
+@pytest.mark.parametrize("query", ["", "?", "- --", "a--b (((", "\\", "\0", "a-" * 100])
+def test_odd_queries_are_answered(client, query):
+    assert client.get("/search", query_string={"q": query}).status_code == 200
+
+
 def test_a_heading_outranks_a_mention_and_every_word_must_occur(client):
+    assert search(client, "what is jitter?") == search(client, "jitter")
     assert search(client, "jitter")[0] == ["/lessons/latin#jitter", "/lessons/latin"]
     assert search(client, "crowd jitter")[0] == ["/lessons/latin#jitter"]
 

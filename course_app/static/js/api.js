@@ -3,7 +3,7 @@
 const TIMEOUT_MS = 30_000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 15_000;
-const PASSING_FAULTS = new Set([0, 408, 429, 500, 502, 503, 504]);
+const RETRYABLE_STATUSES = new Set([0, 408, 429, 500, 502, 503, 504]);
 
 /** `status` is 0 when no reply came. `body` is the reply's JSON, if it had any. */
 export class ApiError extends Error {
@@ -35,7 +35,7 @@ export async function api(method, path, body, { idempotencyKey, retries, signal,
     } catch (cause) {
       signal?.throwIfAborted();
       const error = cause instanceof ApiError ? cause : new ApiError(0, "The server cannot be reached.");
-      if (attempt >= retries || !PASSING_FAULTS.has(error.status) || error.retryAfterMs > LONGEST_WAIT_MS) throw error;
+      if (attempt >= retries || !RETRYABLE_STATUSES.has(error.status) || error.retryAfterMs > LONGEST_WAIT_MS) throw error;
       const waitMs = error.retryAfterMs + Math.random() * Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt);
       onRetry?.(error, waitMs);
       await sleep(waitMs, signal);

@@ -1,6 +1,7 @@
 // The explorer's model: a crowd of clients that fail together, and go on failing until their attempts run out.
 
-export const SLOT = 0.1; // seconds: requests in one slot count as arriving together
+/** The seconds within which retries count as arriving together. A slot as long as a wait would hide all jitter. */
+export const slotLength = ({ base }) => Math.min(base, 1) / 10;
 
 const doubled = ({ base, cap }, retry) => Math.min(cap, base * 2 ** retry);
 
@@ -33,15 +34,13 @@ export function waits(policy, random) {
   });
 }
 
-/** How many retries arrive in each slot, by the slot's number. */
-export function load(crowd) {
+/** How many clients retry in each slot, by the slot's number. A client has one request at a time, so it counts once. */
+export function load(policy, crowd) {
   const slots = new Map();
   for (const client of crowd) {
     let now = 0;
-    for (const wait of client) {
-      const slot = Math.floor((now += wait) / SLOT + 1e-6);
-      slots.set(slot, (slots.get(slot) ?? 0) + 1);
-    }
+    const own = new Set(client.map((wait) => Math.floor((now += wait) / slotLength(policy) + 1e-6)));
+    for (const slot of own) slots.set(slot, (slots.get(slot) ?? 0) + 1);
   }
   return slots;
 }

@@ -1,13 +1,15 @@
 // The backoff explorer: each wait of one client, and the load that the whole crowd puts on the server.
 
 import { html, svg } from "../dom.js";
-import { count, percent, seconds } from "../verdict/format.js";
+import { percent } from "../verdict/format.js";
 import { roundTimes } from "../verdict/scale.js";
-import { JITTERS, SLOT, load, randomStream, waits } from "./backoff.js";
+import { JITTERS, load, randomStream, slotLength, waits } from "./backoff.js";
 
 const PLOT = { top: 18, height: 150 }; // pixels
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+// Always in seconds, as the sliders are, so that any two labels can be compared.
+const seconds = (value) => `${value.toLocaleString("en", { maximumFractionDigits: 2 })}\u00a0s`;
 
 export function setUpExplorer(form) {
   let roll = 1;
@@ -16,7 +18,7 @@ export function setUpExplorer(form) {
     const { jitter, ...sliders } = Object.fromEntries(new FormData(form));
     const policy = { jitter, ...Object.fromEntries(Object.entries(sliders).map(([name, text]) => [name, Number(text)])) };
     const crowd = Array.from({ length: policy.clients }, (_, client) => waits(policy, randomStream(roll, client)));
-    const slots = load(crowd);
+    const slots = load(policy, crowd);
     const peak = Math.max(...slots.values());
 
     for (const label of form.querySelectorAll("[data-shows]")) {
@@ -28,15 +30,12 @@ export function setUpExplorer(form) {
     form.querySelector(".explorer-charts").replaceChildren(
       title("One client’s waits", jitter !== "none" && "The pale band is what each could have been."),
       waitChart(policy, crowd[0]),
-      title(`Retries that reach the server in each ${SLOT} s`, jitter !== "none" && "Dotted: without jitter."),
+      title(`Clients that retry in each ${seconds(slotLength(policy))}`, jitter !== "none" && "Dotted: without jitter."),
       loadChart(policy, slots, peak),
     );
     form.querySelector(".explorer-summary").replaceChildren(
-      `At the worst moment, the server gets `,
-      html("strong", {}, `${count(peak, "request")} at once`),
-      ` from ${count(policy.clients, "client")}. On average a client makes its last attempt after `,
-      html("strong", {}, seconds(sum(crowd.map(sum)) / policy.clients)),
-      ".",
+      figure("Most clients retrying at once:", `${peak} of ${policy.clients}`),
+      figure("Average time to the last attempt:", seconds(sum(crowd.map(sum)) / policy.clients)),
     );
   }
 
@@ -48,6 +47,8 @@ export function setUpExplorer(form) {
   });
   draw();
 }
+
+const figure = (label, value) => html("span", {}, label, " ", html("strong", {}, value), " ");
 
 const title = (text, legend) => html("p", { class: "explorer-title" }, `${text}. `, html("span", {}, legend));
 
@@ -68,21 +69,21 @@ function waitChart(policy, drawn) {
 }
 
 function loadChart(policy, slots, peak) {
-  const unjittered = load([waits({ ...policy, jitter: "none" }, () => 0)]);
+  const unjittered = load(policy, [waits({ ...policy, jitter: "none" }, () => 0)]);
   const width = Math.ceil(Math.max(...slots.keys(), ...unjittered.keys()) * 1.03 + 1); // in slots
-  const top = Math.max(peak, policy.clients);
-  const bars = [...slots].map(([slot, requests]) => `M${slot} ${top}v${-requests}h1v${requests}`);
+  const [top, duration] = [policy.clients, width * slotLength(policy)];
+  const bars = [...slots].map(([slot, clients]) => `M${slot} ${top}v${-clients}h1v${clients}`);
   const ghosts = [...unjittered.keys()].map((slot) => `M${slot + 0.5} ${top}v${-policy.clients}`);
   const rule = (y) => svg("line", { x1: 0, x2: "100%", y1: y, y2: y });
   const floor = PLOT.top + PLOT.height;
-  const ticks = roundTimes(width * SLOT).map((at) => {
-    const place = at / (width * SLOT);
+  const ticks = roundTimes(duration).map((at) => {
+    const place = at / duration;
     return svg("text", { x: percent(place), y: floor + 18, "text-anchor": at ? "middle" : "start" }, seconds(at));
   });
   return svg(
     "svg",
     { class: "explorer-load", role: "img", "aria-label": `Retries over time. The peak is ${peak}.` },
-    svg("text", { y: PLOT.top - 6 }, count(top, "request")),
+    svg("text", { y: PLOT.top - 6 }, "All clients"),
     [PLOT.top, PLOT.top + PLOT.height / 2, floor].map(rule),
     svg(
       "svg",

@@ -1,31 +1,33 @@
-// A quick check. The page holds no answers: the server judges, and sends the explanations as HTML that it rendered.
+// A quick check. The page holds no unsolved answers: the server marks them, and sends its explanations as HTML.
 
 import { api } from "../api.js";
 import { html } from "../dom.js";
+import { tryStorage } from "../storage.js";
 import { signInLink } from "./account.js";
 
 export function setUpQuiz(form, lesson) {
   const path = `/api/lessons/${encodeURIComponent(lesson)}/quizzes/${encodeURIComponent(form.dataset.quiz)}`;
   const choices = [...form.querySelectorAll(".quiz-choice")];
   const [result, explanation] = [form.querySelector(".quiz-result"), form.querySelector(".quiz-explanation")];
-  let asking;
+  const storageKey = `retrylab:quiz:${lesson}:${form.dataset.quiz}`;
+  let request;
 
   function clear() {
-    asking?.abort();
+    request?.abort();
     for (const choice of choices) choice.classList.remove("right", "wrong");
     for (const element of [result, explanation, ...form.querySelectorAll(".quiz-note")]) element.replaceChildren();
   }
 
-  function show(judgement) {
-    const tone = judgement.right ? "right" : "wrong";
-    for (const [index, note] of Object.entries(judgement.notes)) {
+  function show(marking) {
+    const tone = marking.right ? "right" : "wrong";
+    for (const [index, note] of Object.entries(marking.notes)) {
       choices[index].classList.add(tone);
       choices[index].querySelector(".quiz-note").innerHTML = note;
     }
-    explanation.innerHTML = judgement.explanation;
-    result.append(html("strong", { class: tone }, judgement.message));
-    if (judgement.saved) markSolved(form);
-    else if (judgement.right) result.append(" ", signInLink(), " and check again to keep it.");
+    explanation.innerHTML = marking.explanation;
+    result.append(html("strong", { class: tone }, marking.message));
+    if (marking.saved) markSolved(form);
+    else if (marking.right) result.append(" ", signInLink(form, "Sign in to keep it."));
   }
 
   form.addEventListener("input", clear);
@@ -38,12 +40,24 @@ export function setUpQuiz(form, lesson) {
       result.append(choices.length ? "Pick an answer first." : "Type what the code prints.");
       return;
     }
-    const { signal } = (asking = new AbortController());
+    const { signal } = (request = new AbortController());
     try {
-      show(await api("POST", path, answer, { retries: 3, signal })); // an answer given twice counts once
+      const marking = await api("POST", path, answer, { retries: 3, signal }); // an answer given twice counts once
+      show(marking);
+      if (marking.saved) tryStorage(() => sessionStorage.removeItem(storageKey));
+      else if (marking.right) tryStorage(() => sessionStorage.setItem(storageKey, JSON.stringify(answer)));
     } catch (error) {
       if (!signal.aborted) result.append(error.message);
     }
+  });
+
+  // A visitor's right answer waits in the tab, and is given again on each visit until an account has recorded it.
+  tryStorage(() => {
+    const answer = JSON.parse(sessionStorage.getItem(storageKey));
+    if (!answer) return;
+    choices.forEach((choice, index) => (choice.querySelector("input").checked = answer.choices.includes(index)));
+    if (form.elements.text) form.elements.text.value = answer.text;
+    form.requestSubmit();
   });
 }
 

@@ -1,23 +1,36 @@
 // Shows results as the reader types, by fetching the page that the form would have opened.
 
 const PAUSE_MS = 150;
+const TIMEOUT_MS = 10_000;
 
 const field = document.querySelector('.search input[name="q"]');
-let waiting, asking;
+const [found, results] = ["found", "results"].map((id) => document.getElementById(id));
+let timer, request;
 
 async function refresh() {
-  asking?.abort();
-  asking = new AbortController();
+  request?.abort();
+  const { signal } = (request = new AbortController());
   const address = `?${new URLSearchParams({ q: field.value })}`;
-  const response = await fetch(address, { signal: asking.signal });
-  if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const id of ["found", "results"]) document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
-  document.title = page.title;
-  history.replaceState(null, "", address);
+  try {
+    const response = await fetch(address, { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+    if (!response.ok) return showFailure();
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    for (const part of [found, results]) part.replaceChildren(...page.getElementById(part.id).childNodes);
+    document.title = page.title;
+    history.replaceState(null, "", address);
+  } catch {
+    if (!signal.aborted) showFailure();
+  }
+}
+
+/** The results on the page are those of an earlier query, so they go. */
+function showFailure() {
+  found.textContent = "Search cannot reach the server. Check your connection and try again.";
+  results.replaceChildren();
 }
 
 field.addEventListener("input", () => {
-  clearTimeout(waiting);
-  waiting = setTimeout(() => refresh().catch(() => {}), PAUSE_MS); // on a failure, the button still searches
+  clearTimeout(timer);
+  timer = setTimeout(refresh, PAUSE_MS);
 });
+addEventListener("online", refresh);

@@ -4,24 +4,43 @@ import { api } from "../api.js";
 import { html } from "../dom.js";
 import { signInLink } from "./account.js";
 import { copy } from "./copy.js";
+import { snippetEdits } from "./snippet-edits.js";
 
 export function setUpSnippet(element, lesson) {
   const part = (name) => element.querySelector(`.snippet-${name}`);
   const button = (action) => element.querySelector(`[data-action="${action}"]`);
   const listing = part("code").firstElementChild;
   const written = { code: listing.textContent, output: [...part("output").childNodes] };
+  const edits = snippetEdits(lesson, element.dataset.snippet);
   let editor = null;
 
   const code = () => editor?.getCode() ?? written.code;
   const complain = (...words) => part("output").replaceChildren(html("p", { class: "snippet-ending" }, words));
 
-  async function edit() {
+  async function openEditor() {
     const { createEditor } = await import("../editor.js");
     if (editor) return;
     listing.remove();
-    editor = createEditor(part("code"), { code: written.code, label: `Code of ${element.ariaLabel}`, onRun: actions.run });
+    editor = createEditor(part("code"), {
+      code: written.code,
+      label: `Code of ${element.ariaLabel}`,
+      onChange: (code) => edits.write(code === written.code ? null : code),
+      onRun: actions.run,
+    });
     [button("edit").hidden, button("reset").hidden] = [true, false];
+  }
+
+  async function edit() {
+    await openEditor();
     editor.focus();
+  }
+
+  async function restoreEdits() {
+    const kept = edits.read();
+    if (!kept.length) return;
+    await openEditor();
+    kept.forEach(editor.setCode); // If there are two, Undo leads from the second to the first.
+    part("output").replaceChildren(html("p", { class: "small muted" }, "This is your edit. Reset brings back the original."));
   }
 
   function reset() {
@@ -55,10 +74,11 @@ export function setUpSnippet(element, lesson) {
       await action();
     } catch (error) {
       part("timeline").replaceChildren();
-      if (error.status === 401) complain(signInLink(), " to run your own code. Your changes will wait here.");
+      if (error.status === 401) complain(signInLink(element, "Sign in to run your own code."), " Your changes are kept.");
       else complain(error.name === "ApiError" ? error.message : "Part of this page could not be loaded. Reload it.");
     }
   };
   const actions = { run: reporting(run), edit: reporting(edit), reset, copy: () => copy(button("copy"), code()) };
   for (const [name, action] of Object.entries(actions)) button(name).addEventListener("click", action);
+  reporting(restoreEdits)();
 }

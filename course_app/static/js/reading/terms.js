@@ -42,6 +42,9 @@ export function showDefinitions(page) {
   for (const definition of page.querySelectorAll(".definition")) {
     definition.addEventListener("pointerenter", () => clearTimeout(leaving));
     definition.addEventListener("pointerleave", leave);
+    // The term keeps the focus, or its definition would close while a link in it is being pressed.
+    definition.addEventListener("mousedown", (event) => event.target.closest("a") && event.preventDefault());
   }
+  addEventListener("pointerdown", (event) => event.target.closest(".term, .definition") || hide());
   addEventListener("keydown", (event) => event.key === "Escape" && hide());
 }

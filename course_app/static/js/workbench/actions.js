@@ -12,7 +12,7 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
   /** Shows the outcome of `work`, unless the learner has started something else by then. */
   async function perform(label, work) {
     if (submitting) return;
-    if (!page.user) return insistOnAccount();
+    if (!page.user) return focusSignInNotice();
     latest.abort();
     const { signal } = (latest = new AbortController());
     results.showWaiting(label);
@@ -20,7 +20,7 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
       await work(draft.code, (text) => signal.aborted || results.showWaiting(text), signal);
     } catch (error) {
       if (signal.aborted) return;
-      if (error.status === 401) insistOnAccount();
+      if (error.status === 401) focusSignInNotice();
       results.showProblem(error);
     }
   }
@@ -90,7 +90,7 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
   return { run: runIfPossible, submit, recall };
 }
 
-function insistOnAccount() {
+function focusSignInNotice() {
   askToSignIn();
   byId("sign-in-notice").querySelector("a").focus();
 }

@@ -24,7 +24,7 @@ export class Draft extends EventTarget {
   #serverRival = null; // The server's {code, version}, when it and `code` have both changed.
   #browserRivals = []; // What other pages left unsaved, as {code, origin}.
   #sent = null; // A text whose save had no reply. It may have arrived, so it is sent again before any newer one.
-  #fault = null;
+  #saveError = null;
   #syncing = false;
   #timer;
   #saveBy = null;
@@ -52,7 +52,7 @@ export class Draft extends EventTarget {
     if (!this.isUnsaved) return this.#base.version ? "saved" : "untouched";
     if (!this.#page.user) return "visitor";
     if (!this.#fits(this.code)) return "too-large";
-    if (this.#fault) return { 0: "offline", 401: "signed-out" }[this.#fault.status] ?? "refused";
+    if (this.#saveError) return { 0: "offline", 401: "signed-out" }[this.#saveError.status] ?? "refused";
     return "saving";
   }
 
@@ -89,10 +89,10 @@ export class Draft extends EventTarget {
     [this.#syncing, this.#saveBy] = [true, null];
     try {
       await this.#exchange(pull);
-      this.#fault = null;
+      this.#saveError = null;
       if (this.state === "saving") this.#syncIn(PAUSE_MS);
     } catch (error) {
-      this.#fault = error;
+      this.#saveError = error;
       if (error.status !== 401) this.#syncIn(error.retryAfterMs + RETRY_MS * (0.5 + Math.random()));
     }
     this.#syncing = false;
@@ -167,7 +167,7 @@ export class Draft extends EventTarget {
 
   #request(method, suffix = "", body = null) {
     const onRetry = (error) => {
-      this.#fault = error;
+      this.#saveError = error;
       this.#changed();
     };
     return api(method, `/api/drafts/${this.#page.exercise}${suffix}`, body, { retries: 2, onRetry });
