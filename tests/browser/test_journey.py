@@ -5,8 +5,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.workbench import Workbench, sign_up
+from tests.fixtures.browser import in_both_browsers
 
 
+@in_both_browsers
 def test_a_learner_fails_learns_why_passes_and_keeps_the_progress(
     live_server, new_page, course_folder, assert_accessible
 ):
