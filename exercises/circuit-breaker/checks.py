@@ -114,6 +114,15 @@ def sends_one_probe_at_a_time(run):
     follows(run, [*TRIP, OK, REFUSED, REFUSED, OK, OK, OK], "Let one probe out, and refuse other calls until it ends.")
 
 
+@check(server=[DOWN, OK], calls=[call(1, 30), GET, pause(31), together(GET, GET)], see=PROBE)
+def sends_one_probe_for_two_calls_at_once(run):
+    probes = [made for made in run.calls[2:] if made.attempts]
+    if len(probes) > 1:
+        rules.fail("Two calls came at the same instant, and both went out as the probe.", at=probes[1].attempts[0])
+    expected = [OK, REFUSED] if run.calls[2].attempts else [REFUSED, OK]
+    follows(run, [DOWN, *expected], "Let one probe out, and refuse other calls until it ends.")
+
+
 STRAGGLER = together(GET, [pause(0.25), GET])
 
 

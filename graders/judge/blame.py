@@ -51,6 +51,7 @@ def with_failure(
 
 def with_violation(result: CheckResult, violation: Violation, source: str) -> CheckResult:
     cause, call = violation.at, _call_that_raised(violation)
+    result = replace(result, preempted_line=violation.run.preempted_line if violation.run else None)
     error = call.error if call else None
     line = violation.line
     # A slip's own line says more than that of the request or statement before it.

@@ -1,6 +1,7 @@
 """Plays the cases of one check, and judges the record of each."""
 
 import inspect
+from functools import partial
 
 from graders.authoring.authored import authored
 from graders.authoring.checks import Case, Check
@@ -8,12 +9,15 @@ from graders.authoring.generation import shrink
 from graders.authoring.record import Run
 from graders.authoring.violations import Suspicion, Violation
 from graders.judge.blame import run_with
+from graders.judge.crowds import record_crowd
+from graders.judge.interleavings import interleavings
 from graders.judge.plan import perform
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.model.failures import Assertion
+from graders.wire.messages import Preemption
 
 MOST_PLAYS = 5  # of a case that keeps raising a Suspicion
 # Shrinking stops after so many calls, attempts and steps. Time would not do, since a verdict must not depend on it.
@@ -69,10 +73,12 @@ class Player:
             return explore(self.submission, self.check, case, seed, self._judge)
         earlier: list[Run] = []
         for play in range(1, MOST_PLAYS + 1):
-            run = self._record(case, f"{seed} {play}")
-            run.earlier = earlier
+            record = partial(self._record, case, f"{seed} {play}")
+            run, *others = record_crowd(self.submission, self.check.clients, record)
             try:
-                self._judge(case, run)
+                self._judge_crowd(case, [run, *others], earlier)
+                for interleaved in interleavings(run, partial(record, 0)):
+                    self._judge_crowd(case, [interleaved, *others], earlier)
                 break
             except Suspicion:
                 if play == MOST_PLAYS:
@@ -80,19 +86,22 @@ class Player:
                 earlier += run.clients
         return run
 
-    def _record(self, case: Case, seed: str) -> Run:
-        crowd: list[Run] = []
-        for client in range(self.check.clients):
-            stage = Stage(self.submission, self.check, case, f"{seed} {client}", client)
-            self.latest, stage.run.clients = stage.run, crowd
-            crowd.append(stage.run)
-            try:
-                perform(stage, case.calls or [])
-            except Violation as violation:
-                violation.run = stage.run
-                self._count(stage.run)
-                raise
-        return crowd[0]
+    def _record(self, case: Case, seed: str, client: int, preemption: Preemption | None = None) -> Run:
+        stage = Stage(self.submission, self.check, case, f"{seed} {client}", client)
+        self.latest, stage.run.clients, stage.preemption = stage.run, [stage.run], preemption
+        try:
+            perform(stage, case.calls or [])
+        except Violation as violation:
+            violation.run = stage.run
+            self._count(stage.run)
+            raise
+        return stage.run
+
+    def _judge_crowd(self, case: Case, crowd: list[Run], earlier: list[Run]) -> None:
+        for client in crowd:
+            client.clients = crowd
+        crowd[0].earlier = earlier
+        self._judge(case, crowd[0])
 
     def _judge(self, case: Case, run: Run) -> None:
         for client in run.clients:

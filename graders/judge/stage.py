@@ -12,6 +12,7 @@ from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Violation
 from graders.judge.blame import Unloadable
 from graders.judge.clock import Clock
+from graders.judge.echoes import Echoes
 from graders.judge.server import Connection, FakeServer
 from graders.judge.submission import Submission
 from graders.model.defects import Misuse
@@ -25,7 +26,7 @@ from graders.wire import limits, messages
 from graders.wire.limits import HORIZON, LimitReached
 from graders.wire.values import Instance, pack, unpack
 
-_yields = msgpack.Decoder(messages.Yield)
+_yields = msgpack.Decoder(messages.Yield | messages.Echo)
 
 
 class Stage:
@@ -38,6 +39,8 @@ class Stage:
         self.notices: list[messages.Notice] = [
             messages.Begin(submission.source, not submission.entry, self.clock.epoch)
         ]
+        self.preemption: messages.Preemption | None = None
+        self.echoes = Echoes()
         self.connections: dict[int, Connection] = {}
         self.active: dict[int, Callable[[], None]] = {}  # by call, what follows it
         self.processes: list[int] = []  # by call
@@ -67,7 +70,8 @@ class Stage:
             raise AuthorError(Misuse("bad_arguments", name, path=str(self.submission.authored_path))) from error
         seed = f"{self.seed} {process}"
         identity = messages.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
-        self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed))
+        preemption = self.preemption if self.preemption and index in self.preemption.overlapping else None
+        self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed, preemption))
 
     def finish(self) -> None:
         self.finished = True
@@ -80,6 +84,9 @@ class Stage:
                 for action in message.actions:
                     self._perform(action)
                 self._wait(message)
+        except LimitReached as reached:
+            self.run.prints = self.echoes.prints_before(reached.limit, self.run.prints)
+            raise
         finally:
             self._file_attempts()
             self.run.elapsed = self.clock.seconds
@@ -131,9 +138,12 @@ class Stage:
 
     def _exchange(self) -> messages.Yield:
         notices, self.notices = self.notices, []
-        message = self.submission.child.exchange(
-            messages.Turn(self.clock.now, notices, not self.server.outage, self.is_calm()), _yields
-        )
+        turn = messages.Turn(self.clock.now, notices, not self.server.outage, self.is_calm())
+        message: messages.Yield | messages.Echo = self.submission.child.exchange(turn, _yields)
+        while isinstance(message, messages.Echo):
+            self.echoes.add(message)
+            message = self.submission.child.exchange(None, _yields)
+        self.echoes.end_turn()
         self.submission.threads = message.threads
         return message
 
@@ -170,6 +180,10 @@ class Stage:
                 )
             case messages.Ask() | messages.Query():
                 self.ask(action)
+            case messages.Overlapped() if 0 <= action.call < len(self.run.calls):
+                self.run.overlapping.add(action.call)
+            case messages.Preempted() if self.preemption:
+                self.run.preempted_line = action.line
             case messages.Missing():
                 raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))
             case messages.Breach():

@@ -22,6 +22,8 @@ class Submission:
         self.budget = Budget(observer)
         self.child = launcher.take(self.budget)
         self.threads = 0
+        self.was_replayed = False  # to see whether its clients are independent
+        self.needs_real_processes = False  # one for each client of a crowd, since they would affect each other
 
     @cached_property
     def database(self) -> Child:
@@ -29,8 +31,12 @@ class Submission:
 
     def between_runs(self) -> None:
         if self.threads > MOST_THREADS_CARRIED:
-            spent, self.child, self.threads = self.child, self.launcher.take(self.budget), 0
-            self.launcher.discard(spent)
+            self.replace_child()
+
+    def replace_child(self) -> None:
+        used, self.child, self.threads = self.child, self.launcher.take(self.budget), 0
+        used.measure()
+        self.launcher.discard(used)
 
     def report_cpu(self) -> None:
         """Most submissions end before the watchdog's first look."""

@@ -29,6 +29,7 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     see: str = ""  # the section that teaches the rule: "lesson-id#heading-slug"
     line: int | None = None  # of the event that broke the rule
     call: tuple[str, int] | None = None  # the name and number of the call that broke it, if that was a later one
+    preempted_line: int | None = None  # it broke when a thread was stopped before this line
     exception: LearnerException | None = None
     exception_leads: bool = False  # it explains the failure, so the message begins with it
 
@@ -45,7 +46,9 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
             and not (isinstance(failure, Assertion) and failure.is_literal)
         ):
             failure = RuleOnly(failure.rule)
-        return replace(self, failure=failure, line=None, call=None, exception=None, exception_leads=False)
+        return replace(
+            self, failure=failure, line=None, call=None, preempted_line=None, exception=None, exception_leads=False
+        )
 
 
 class Verdict(Struct, frozen=True):

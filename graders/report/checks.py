@@ -29,6 +29,13 @@ def gist(check: CheckResult) -> str:
         )
     raised = exceptions.explain(check.exception) if check.exception and check.exception_leads else ""
     said = clipped("\n".join(filter(None, [raised, failures.explain(check.failure)])), _MESSAGE_CHARACTERS)
+    if check.preempted_line:
+        switch = say(
+            "It took a switch of threads to show this: one was stopped just before line {line}, and the others ran "
+            "meanwhile. Lines that read shared state and then act on it need one lock around them all.",
+            line=check.preempted_line,
+        )
+        said = "\n".join([said, switch])
     if check.call:
         return " ".join([said, say("This was in call {number} of {name}().", name=check.call[0], number=check.call[1])])
     return said

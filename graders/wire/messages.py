@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, msgpack
 
 from graders.model.failures.endings import Limit
-from graders.wire.limits import MESSAGE_ACTIONS
+from graders.wire.limits import HORIZON, MESSAGE_ACTIONS
 from graders.wire.sql import Outcome, Statement
 
 HEADER = struct.Struct("!I")
@@ -76,6 +76,18 @@ class Raised(Message):
     frames: list[tuple[Line, str]]  # line and function, outermost first
 
 
+class Overlapped(Message):
+    """This call ran on a thread while another call of its process was under way."""
+
+    call: int
+
+
+class Preempted(Message):
+    """A thread was stopped before this line, as a Preemption had asked."""
+
+    line: Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
 class Waiting(Message):
     line: Line
 
@@ -104,10 +116,33 @@ class Query(Message):
     line: Line
 
 
-Action = Connect | Slept | Send | Close | Output | Loaded | Missing | Returned | Raised | Waiting | Breach | Ask | Query
+Action = (
+    Connect
+    | Slept
+    | Send
+    | Close
+    | Output
+    | Loaded
+    | Missing
+    | Returned
+    | Raised
+    | Waiting
+    | Breach
+    | Ask
+    | Query
+    | Overlapped
+    | Preempted
+)
 
 
-class Yield(Struct, array_like=True):
+class Echo(Message):
+    """A copy of some output, sent in the middle of a turn. The judge only acknowledges it."""
+
+    now: Annotated[int, Meta(ge=0, le=HORIZON)]
+    text: Annotated[str, Meta(min_length=1)]
+
+
+class Yield(Message):
     actions: Annotated[list[Action], Meta(max_length=MESSAGE_ACTIONS)]
     until: int | None
     reading: Annotated[list[int], Meta(max_length=MESSAGE_ACTIONS)]  # data comes only on these connections
@@ -130,6 +165,14 @@ class Identity(Struct, array_like=True):
     random_seed: str  # of the functions in `random`
 
 
+class Preemption(Struct, array_like=True):
+    """One call runs ahead of those that overlap it, and is then stopped until they have all blocked or ended."""
+
+    overlapping: frozenset[int]  # calls
+    call: int
+    point: int  # It is stopped after so many of the lines that it reaches while another thread could run.
+
+
 class Invoke(Message):
     call: int
     process: int  # a new number gets a fresh module, and this identity
@@ -137,6 +180,7 @@ class Invoke(Message):
     kind: Target
     name: str
     arguments: Packed
+    preemption: Preemption | None = None
 
 
 class Connected(Message):

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, NoReturn
 from graders.model.errors import SandboxUnavailable
 from graders.runtimes.python import libraries
 from graders.runtimes.python.simulator import clocks, locks, memos, polling, process, signals, sockets, threads, tls
-from graders.runtimes.python.simulator.link import Link, send
+from graders.runtimes.python.simulator.link import Link, exit_process, send
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.runtimes.python.sql.server import Database
 from graders.wire.messages import frame
@@ -80,7 +80,7 @@ class Template:
                     control.close()
                     self._be_child(descriptors[0], order)
                 finally:
-                    os._exit(1)
+                    exit_process(1)
             os.close(descriptors[0])
 
     def _be_child(self, channel: int, order: Order) -> None:
@@ -99,6 +99,7 @@ class Template:
         self.rehearsal.warm_up()
         tempfile.tempdir = "/tmp"  # or its search for a folder would hide that the sandbox is what refuses
         scheduler.link = Link(channel)
+        vars(os)["_exit"] = lambda status: scheduler.link.breach("exit")  # which hands over what was printed
         self.host.work()
 
 
@@ -120,4 +121,4 @@ def main(standard_path: list[str], control: str, confined: str, *preload: str) -
     except Exception:
         traceback.print_exc(file=sys.__stderr__)
     finally:
-        os._exit(1)  # an ordinary exit would wait for simulated threads
+        exit_process(1)  # an ordinary exit would wait for simulated threads

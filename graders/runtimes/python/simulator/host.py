@@ -7,13 +7,14 @@ import sys
 import threading
 import urllib.request
 from collections.abc import Callable, Coroutine
+from contextlib import nullcontext
 from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, NoReturn
 
 from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
-from graders.runtimes.python.simulator import database, loop, outcomes, store, threads
+from graders.runtimes.python.simulator import database, loop, outcomes, preemption, store, threads
 from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.link import current_call, learner_line
 from graders.runtimes.python.simulator.output import console
@@ -21,7 +22,7 @@ from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import ScheduledThread, scheduler
 from graders.runtimes.python.simulator.sockets import network
 from graders.wire.limits import MIB
-from graders.wire.messages import Begin, Cancel, Invoke, Kill, Loaded, Missing, Waiting, Where
+from graders.wire.messages import Begin, Cancel, Invoke, Kill, Loaded, Missing, Overlapped, Waiting, Where
 from graders.wire.values import unpack
 
 CALL_STACK_BYTES = 2 * MIB
@@ -85,7 +86,8 @@ class Host:
         self.program, self.processes, self.async_calls = notice, {}, {}
         self.cancelled, self.cancels_by_event = threading.Event(), False
         clocks.begin(notice.epoch)
-        console.written = network.uploaded = 0
+        console.begin_run()
+        network.uploaded = 0
         _restore_global_settings()
 
     def invoke(self, notice: Invoke) -> None:
@@ -98,6 +100,10 @@ class Host:
         process = self.processes[notice.process]
         thread = self.idle.pop() if self.idle else scheduler.spawn(self.work, None, CALL_STACK_BYTES)
         thread.process = process
+        thread.priority = int(notice.preemption is not None and notice.preemption.call == notice.call)
+        process.calls_on_threads.add(notice.call)
+        if len(process.calls_on_threads) > 1:
+            process.overlapping |= process.calls_on_threads
         self.jobs[thread] = partial(self._call, process, notice)
 
     def cancel(self, notice: Cancel) -> None:
@@ -129,7 +135,14 @@ class Host:
             scheduler.link.report(Loaded(notice.call))
             args, kwargs = unpack(notice.arguments, self._resolve)
             owner = process.built if notice.kind == "method" else process.module
-            result = getattr(owner, notice.name)(*args, **kwargs) if notice.name else None
+            result = None
+            try:
+                with preemption.tracing(notice.preemption, notice.call) if notice.preemption else nullcontext():
+                    result = getattr(owner, notice.name)(*args, **kwargs) if notice.name else None
+            finally:
+                process.calls_on_threads.discard(notice.call)
+                if notice.call in process.overlapping and not isinstance(result, Coroutine):
+                    scheduler.link.report(Overlapped(notice.call))
             if notice.kind == "entry":
                 process.built = result
             if isinstance(result, Coroutine):

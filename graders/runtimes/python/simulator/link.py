@@ -11,10 +11,26 @@ from msgspec import msgpack
 from graders.model.failures.endings import Limit
 from graders.protocol import FILENAME
 from graders.wire.limits import MESSAGE_ACTIONS, MESSAGE_BYTES
-from graders.wire.messages import HEADER, Action, Breach, Close, Connect, Loaded, Output, Slept, Turn, Yield, frame
+from graders.wire.messages import (
+    HEADER,
+    Action,
+    Breach,
+    Close,
+    Connect,
+    Echo,
+    Loaded,
+    Output,
+    Preempted,
+    Slept,
+    Turn,
+    Yield,
+    frame,
+)
 
-HARMLESS = {Close, Output, Loaded, Slept}  # to the promises of the last Turn
-MOST_UNSEEN_ACTIONS = 100
+# After any other action, the last Turn's `accepting` and `undisturbed` no longer hold.
+KEEP_PROMISES = {Close, Output, Loaded, Slept, Preempted}
+MOST_UNSEEN_ACTIONS = 100  # A loop of sleeps must still reach the judge, which counts them.
+exit_process = os._exit  # the real one
 current_call: ContextVar[int] = ContextVar("current_call", default=0)
 _decode_turn = msgpack.Decoder(Turn).decode
 _OUT_OF_MEMORY = frame(Yield([Breach("memory", None)], None, [], 0))  # made while there is memory to make it
@@ -32,7 +48,7 @@ def receive(descriptor: int) -> bytes:
     """One message. The judge hanging up ends the process."""
     data = b""
     while len(data) < HEADER.size or len(data) < HEADER.size + HEADER.unpack_from(data)[0]:
-        data += os.read(descriptor, 65536) or os._exit(0)
+        data += os.read(descriptor, 65536) or exit_process(0)
     return data[HEADER.size :]
 
 
@@ -52,8 +68,8 @@ class Link:
 
     def report(self, action: Action) -> None:
         self.actions.append(action)
-        harmless = type(action) in HARMLESS or (type(action) is Connect and action.assumed)
-        if not harmless or len(self.actions) > MOST_UNSEEN_ACTIONS:
+        promises_hold = type(action) in KEEP_PROMISES or (type(action) is Connect and action.assumed)
+        if not promises_hold or len(self.actions) > MOST_UNSEEN_ACTIONS:
             self.accepting = self.undisturbed = False
         if len(self.actions) >= MESSAGE_ACTIONS:
             self.breach("actions")
@@ -63,25 +79,34 @@ class Link:
         message = frame(Yield(actions, until, reading, threads))
         if len(message) > MESSAGE_BYTES:
             self.breach("result")
-        try:
-            if self.has_turn:
-                send(self.descriptor, message)
-            self.has_turn = True
-            turn = _decode_turn(receive(self.descriptor))
-        except OSError:
-            os._exit(0)
+        turn = _decode_turn(self._round_trip(message))
         self.accepting, self.undisturbed = turn.accepting, turn.undisturbed
         return turn
+
+    def echo(self, echo: Echo) -> None:
+        self._round_trip(frame(echo))
 
     def breach(self, limit: Limit, line: int | None = None) -> NoReturn:
         """Leave at once, since an exception could be caught by the very loop that is at fault."""
         try:
-            send(self.descriptor, frame(Yield([Breach(limit, line or learner_line())], None, [], 0)))
+            # Only what was printed, and when. Any other action could end the run before the judge saw the breach.
+            actions: list[Action] = [each for each in self.actions if isinstance(each, Output | Slept)]
+            actions[MESSAGE_ACTIONS - 1 :] = [Breach(limit, line or learner_line())]
+            send(self.descriptor, frame(Yield(actions, None, [], 0)))
         except MemoryError:
             self.out_of_memory()
         finally:
-            os._exit(0)
+            exit_process(0)
 
     def out_of_memory(self) -> NoReturn:
         os.write(self.descriptor, _OUT_OF_MEMORY)
-        os._exit(0)
+        exit_process(0)
+
+    def _round_trip(self, message: bytes) -> bytes:
+        try:
+            if self.has_turn:
+                send(self.descriptor, message)
+            self.has_turn = True
+            return receive(self.descriptor)
+        except OSError:
+            exit_process(0)

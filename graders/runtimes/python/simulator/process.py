@@ -4,6 +4,7 @@ import os
 import random
 import sys
 import uuid
+import zlib
 from datetime import date
 from functools import cached_property, partial
 from types import ModuleType
@@ -12,18 +13,24 @@ from typing import Any, ClassVar
 from graders.wire.messages import Identity
 
 NOBODY = Identity(1, "", "")
+OBJECT_ALIGNMENT = 16
 _seed = random.Random.seed
 
 
 def _has_salted_hash(value: object) -> bool:
     if isinstance(value, tuple | frozenset):
         return any(map(_has_salted_hash, value))
-    return isinstance(value, str | bytes | date)
+    return isinstance(value, str | bytes | date) or type(value).__hash__ is object.__hash__
 
 
 def _salted_hash(salt: str, value: object, /) -> int:
-    """Each real process hashes text in its own way, so such a hash is no key that two of them can share."""
+    """Each real process hashes text and addresses in its own way, so two of them never share such a hash."""
     return hash((salt, value) if _has_salted_hash(value) else value)
+
+
+def _shifted_id(salt: str, value: object, /) -> int:
+    """Each real process has its memory at other addresses, which forks of one template do not."""
+    return id(value) + zlib.crc32(salt.encode()) * OBJECT_ALIGNMENT
 
 
 class Process:
@@ -32,12 +39,14 @@ class Process:
     def __init__(self, identity: Identity, module_name: str) -> None:
         self.identity = identity
         self.module = ModuleType(module_name)
-        vars(self.module)["hash"] = partial(_salted_hash, identity.seed)
+        vars(self.module).update(hash=partial(_salted_hash, identity.seed), id=partial(_shifted_id, identity.seed))
         self.alive = True
         self.loading = False
         self.loaded = False
         self.built: Any = None  # what the entry point last returned, for the methods called after it
         self.random_state: Any = None
+        self.calls_on_threads: set[int] = set()  # those under way
+        self.overlapping: set[int] = set()  # calls that were under way together with another
         self.signal_handlers: dict[int, Any] = {}
 
     @cached_property

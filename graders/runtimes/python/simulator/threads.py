@@ -88,7 +88,7 @@ def end_call() -> None:
     thread = scheduler.current
     if thread.ident != MAIN_IDENT:
         _active.pop(thread.ident, None)
-    thread.process, thread.alarm, thread.ident = None, None, 0
+    thread.process, thread.alarm, thread.ident, thread.priority = None, None, 0, 0
 
 
 def forget_threads() -> None:
