@@ -13,15 +13,18 @@ from graders.model.verdict import Verdict
 
 # Sound code takes a few milliseconds for each scenario, while an endless loop never leaves its first. So a job's
 # allowance grows as it gets through scenarios, and a loop is recognised long before it reaches the CPU time limit.
-FIRST_ALLOWANCE_SECONDS = 0.1
-ALLOWANCE_PER_RUN_SECONDS = 0.02
+FIRST_ALLOWANCE_SECONDS = 0.06
+ALLOWANCE_PER_RUN_SECONDS = 0.03
 MAX_ALLOWANCE_SECONDS = 2
 # The observer uses the database no more often than this, so a quick job never pays for it.
 INTERVAL_SECONDS = 0.09
 
 
-class SetAside(Exception):
-    """Abandons the grading. The job will start again from its beginning, so its verdict is the same."""
+class SetAside(BaseException):
+    """Abandons the grading. The job will start again from its beginning, so its verdict is the same.
+
+    It is not an Exception, so that it passes through the handlers in an author's checks.
+    """
 
 
 class JobObserver(Observer):
@@ -29,6 +32,7 @@ class JobObserver(Observer):
         self._claim, self._sessions, self._job_changed = claim, sessions, job_changed
         self.cpu_seconds = 0.0
         self._allowance = FIRST_ALLOWANCE_SECONDS
+        self._is_set_aside = False
         self._unstored_failure: Verdict | None = None
         self._quiet_until = time.monotonic() + INTERVAL_SECONDS
 
@@ -42,14 +46,17 @@ class JobObserver(Observer):
     def cpu_used(self, seconds: float) -> None:
         self.cpu_seconds = seconds
         is_slow = seconds > self._allowance
-        if not (is_slow or self._unstored_failure) or time.monotonic() < self._quiet_until:
-            return
+        if (is_slow or self._unstored_failure) and not self._is_set_aside and time.monotonic() > self._quiet_until:
+            self._consult_queue(is_slow)
+        if self._is_set_aside:  # It is raised at every call, so no verdict comes out even if a check catches it.
+            raise SetAside
+
+    def _consult_queue(self, is_slow: bool) -> None:
         self._quiet_until = time.monotonic() + INTERVAL_SECONDS
         with suppress(SQLAlchemyError):  # Neither step is needed for the verdict, so grading goes on in an outage.
             self._store_failure()
             with self._sessions.begin() as session:
-                if is_slow and must_make_way(session, self._claim):
-                    raise SetAside
+                self._is_set_aside = is_slow and must_make_way(session, self._claim)
 
     def _store_failure(self) -> None:
         so_far, self._unstored_failure = self._unstored_failure, None

@@ -17,7 +17,7 @@ from course_app.platform.storage.database import UtcDateTime, utc_now
 DEBT_PER_CPU_SECOND = timedelta(seconds=20)
 MAX_DEBT = timedelta(minutes=2)
 # These are delays and not strict priorities, so that no flood of other work can keep a job waiting for ever.
-RUN_DELAY = timedelta(seconds=10)
+RUN_DELAY = timedelta(seconds=2)
 SLOW_DELAY = 2 * MAX_DEBT  # Slow work goes behind even the busiest account's other work.
 REGRADE_TURN = datetime(9999, 1, 1, tzinfo=UTC)
 

@@ -6,11 +6,13 @@ from random import Random
 
 import pytest
 from sqlalchemy import func, select, update
+from sqlalchemy.orm import sessionmaker
 
 from course_app.grading import quotas
 from course_app.grading.models import Submission
-from course_app.grading.queue import jobs, turns, waiting_room
+from course_app.grading.queue import job_observer, jobs, turns, waiting_room
 from course_app.grading.queue.course_code import SERVED_VERSION
+from course_app.grading.queue.job_observer import JobObserver, SetAside
 from course_app.grading.queue.jobs import claim_next, enqueue, finish, must_make_way, set_aside
 from course_app.grading.queue.models import Job, Kind, LoggedError
 from course_app.grading.queue.turns import charge
@@ -28,7 +30,9 @@ SLOW_BUT_RIGHT = RIGHT.replace("    return", "    sum(range(40_000_000))\n    re
 
 
 @pytest.fixture(autouse=True)
-def no_idle_worker(monkeypatch):
+def order_does_not_depend_on_the_machines_speed(monkeypatch):
+    now = utc_now()
+    monkeypatch.setattr(turns, "utc_now", lambda: now)
     monkeypatch.setattr(jobs, "PICKUP_TIME", timedelta())
 
 
@@ -68,6 +72,13 @@ def test_workers_are_shared_by_cpu_time_and_not_by_the_number_of_jobs(make_user)
     served = [serve_next(cpu_seconds=5)] + [serve_next(cpu_seconds=1.5) for _ in range(6)]
 
     assert served == [heavy_jobs[0], *light_jobs[:4], heavy_jobs[1], light_jobs[4]]
+
+
+def test_a_run_waits_behind_a_submission_that_comes_just_after_it(api):
+    run = add_job()
+    submission = api.submit().json["id"]
+
+    assert (claim().submission_id, claim().job_id) == (submission, run)
 
 
 def test_a_stream_of_newcomers_starves_nobody(learner, make_user, monkeypatch):
@@ -133,6 +144,19 @@ def test_a_job_that_was_set_aside_gets_the_same_verdict(api, api_for, make_user,
 
     first, second = (api.get(f"submissions/{each}").json for each in (interrupted, undisturbed))
     assert (first["status"], first["checks"], first["history"]) == ("passed", second["checks"], second["history"])
+
+
+def test_an_observer_that_has_set_its_job_aside_lets_no_verdict_out(app, make_user, monkeypatch):
+    monkeypatch.setattr(job_observer, "INTERVAL_SECONDS", -1)
+    for _ in range(2):
+        add_job(make_user())
+    observer = JobObserver(claim(), sessionmaker(app.extensions["engine"]), lambda job_id: None)
+    with pytest.raises(SetAside):
+        observer.cpu_used(1)
+    claim("another worker")
+
+    with pytest.raises(SetAside):
+        observer.cpu_used(1)
 
 
 @on_both_databases

@@ -45,14 +45,6 @@ def test_a_flood_occupies_only_one_worker(api, api_for, make_user):
     assert claim("second").submission_id == other
 
 
-def test_runs_wait_behind_submissions(api):
-    run = enqueue(db, Kind.RUN, None)
-    db.commit()
-    submission = api.submit().json["id"]
-
-    assert (claim().submission_id, claim().job_id) == (submission, run)
-
-
 def test_workers_that_race_never_get_the_same_job(app):
     jobs = [enqueue(db, Kind.RUN, None) for _ in range(40)]
     db.commit()
