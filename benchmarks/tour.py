@@ -6,6 +6,7 @@ import uuid
 from sqlalchemy import select
 
 from benchmarks.grown_site import EXERCISE
+from course_app.accounts.addresses import displace, user_with
 from course_app.accounts.links import password_link
 from course_app.accounts.models import Purpose, Token, User
 from course_app.classes.models import Assignment, Classroom, Student
@@ -63,7 +64,7 @@ def _teach(site, teacher):
     teacher.post(f"{home}/roster", typed=site.roster)
     teacher.post(f"{home}/roster/import", text=site.roster)
     teacher.post(f"{student}/extensions/{assignment}", days=1)
-    for action in (f"{home}/roster/match", f"{student}/extensions/{assignment}/delete", f"{home}/code"):
+    for action in (f"{student}/extensions/{assignment}/delete", f"{home}/code"):
         teacher.post(action)
     regrade = teacher.post(f"{home}/regrades", exercise=EXERCISE).headers["Location"]
     teacher.get(regrade)
@@ -87,6 +88,9 @@ def _start_a_class(site, teacher, browser):
     joiner.get("/join")
     joiner.fill_in(f"/join/{_newest(Classroom.join_code)}", **_new_account())
     joiner.post(f"{home}/leave")
+    account = invited.http.get("/api/login").json()["user"]
+    teacher.post(f"{student}/unmatch", account=account)
+    teacher.post(f"{home}/roster/match", pair=f"{_newest(Student.id)}:{student.rpartition('/')[2]}")
 
     invited.send("POST", "/api/submissions", {"exercise": EXERCISE, "code": ""}, timed=False)
     regrade = teacher.post(f"{home}/regrades", exercise=EXERCISE, timed=False).headers["Location"]
@@ -104,7 +108,10 @@ def _start_a_class(site, teacher, browser):
 
 
 def _manage_account(site, user):
-    user.fill_in("/sign-up", **_new_account())
+    user.fill_in("/sign-up", **(form := _new_account()))
+    displace(user_with(form["email"]))
+    db.commit()
+    user.post("/account/address", email=_new_account()["email"])
     user.get("/sign-in", "/account")
     user.post("/account/password", current=PASSWORD, password=PASSWORD)
     user.post("/account/tokens", label="Laptop")

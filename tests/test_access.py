@@ -35,6 +35,7 @@ EXPECTED = {
     "operations.metrics": NOBODY,
     "accounts.account": SIGNED_IN,
     "accounts.change_password": SIGNED_IN,
+    "accounts.choose_address": SIGNED_IN,
     "accounts.create_account": ANYONE,
     "accounts.create_first_instructor": NOBODY,
     "accounts.create_token": SIGNED_IN,
@@ -84,7 +85,7 @@ EXPECTED = {
     f"classes.teaching.{view}": OWN_INSTRUCTOR
     for views in (
         ("students", "choose_roster", "preview_roster", "import_roster", "match_students", "invitations_csv"),
-        ("student", "renew_invitation", "reset_password", "remove_student"),
+        ("student", "renew_invitation", "undo_match", "reset_password", "remove_student"),
         ("assignments", "edit_assignment", "save_assignment", "delete_assignment"),
         ("grant_extension", "withdraw_extension"),
         ("gradebook", "gradebook_csv", "insights", "work"),

@@ -1,19 +1,19 @@
-"""The signed-in user's own page: password, API tokens, export and deletion."""
+"""The signed-in user's own page: address, password, API tokens, export and deletion."""
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from course_app.accounts import logins, own_data, tokens, users
+from course_app.accounts import addresses, logins, own_data, tokens, users
 from course_app.accounts.links import site_url
 from course_app.accounts.logins import browser_login_required, current_user, login_required
 from course_app.accounts.throttle import throttle_own_password
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.limits import limiter
-from course_app.platform.storage.database import db
 
 
 def add_routes(blueprint: Blueprint) -> None:
     blueprint.get("/account")(account)
+    blueprint.post("/account/address")(choose_address)
     blueprint.post("/account/password")(change_password)
     blueprint.post("/account/tokens")(create_token)
     blueprint.post("/account/tokens/revoke")(revoke_token)
@@ -26,6 +26,14 @@ def account(new_token: str | None = None) -> ResponseReturnValue:
     return render_template(
         "accounts/account.html", tokens=tokens.api_tokens(current_user), new_token=new_token, site=site_url()
     )
+
+
+@browser_login_required
+@form_on(account)
+def choose_address() -> ResponseReturnValue:
+    addresses.choose_address(current_user, request.form["email"])
+    flash(f"From now on, sign in as {current_user.email}.")
+    return redirect(url_for(".account"))
 
 
 @browser_login_required
@@ -48,8 +56,8 @@ def create_token() -> ResponseReturnValue:
 
 @browser_login_required
 def revoke_token() -> ResponseReturnValue:
-    by_id = {str(token.id): token for token in tokens.api_tokens(current_user)}
-    db.delete(by_id.get(request.form["id"]) or abort(404, "You have no such token. It may have been revoked already."))
+    if not tokens.revoke_api_token(current_user, request.form["id"]):
+        abort(404, "You have no such token. It may have been revoked already.")
     flash("The token is revoked.")
     return redirect(url_for(".account"))
 

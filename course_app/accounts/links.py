@@ -3,7 +3,9 @@
 from flask import has_request_context, request
 from sqlalchemy import delete
 
+from course_app.accounts.addresses import user_with
 from course_app.accounts.models import Purpose, Token, User
+from course_app.accounts.own_data import holds_work
 from course_app.accounts.tokens import is_live, issue_token, revoke_tokens, spend_token, token_holder
 from course_app.accounts.users import authenticate, create_vouched, has_instructor, set_password
 from course_app.platform.forms.refusals import Refused
@@ -55,8 +57,11 @@ def opens_first_instructor(secret: str) -> bool:
 def redeem_first_instructor_link(secret: str, email: str, name: str, password: str) -> User:
     """Someone who tried the course first, and gives that account's password, keeps the account and its work."""
     _spend(Purpose.FIRST_INSTRUCTOR, secret)
-    db.execute(delete(Token).where(Token.purpose == Purpose.FIRST_INSTRUCTOR))  # Each start printed one.
-    user = authenticate(email, password) or create_vouched(email, name)
+    db.execute(delete(Token).where(Token.purpose == Purpose.FIRST_INSTRUCTOR))  # Each start of the server made one.
+    user = authenticate(email, password)
+    if user is None and (holder := user_with(email)) and (holder.vouched or holds_work(holder)):
+        raise Refused("password", "This address has an account. Give its password, or use another address.")
+    user = user or create_vouched(email, name)
     user.is_instructor = user.is_operator = True
     set_password(user, password)
     return user

@@ -3,23 +3,22 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from course_app.platform.storage.database import Base, utc_now
 
 
 class User(Base):
-    """Nobody verifies addresses, so `email` is only a name to sign in with. Refer to a user by `id`."""
+    """Nobody verifies addresses, so `email` is only a name to sign in with, and may change. Refer to a user by `id`."""
 
     __tablename__ = "users"
-    # Without AUTOINCREMENT, SQLite would hand a deleted account's id to the next one.
-    __table_args__ = (UniqueConstraint("email", "namesake"), {"sqlite_autoincrement": True})
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    email: Mapped[str]
-    # 0 for the first account with an address. Only an invitation or the operator can add another.
-    namesake: Mapped[int] = mapped_column(default=0)
+    email: Mapped[str] = mapped_column(unique=True)
+    # The address that this account lost to another, until its owner chooses a new one. See addresses.py.
+    former_email: Mapped[str | None] = mapped_column(index=True)
     name: Mapped[str]
     password_hash: Mapped[str | None] = mapped_column(info={"secret": True})
     is_instructor: Mapped[bool] = mapped_column(default=False)
@@ -43,6 +42,7 @@ class Token(Base):
     """A browser's login, an API token or a one-time link. Only a digest of the secret is kept."""
 
     __tablename__ = "tokens"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     digest: Mapped[str] = mapped_column(unique=True, info={"secret": True})

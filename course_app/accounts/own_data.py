@@ -1,7 +1,8 @@
 """Export and deletion of everything that belongs to a user.
 
 Both follow the foreign keys that cascade from `users`, so a new table is covered as soon as it is declared.
-A column's `info` can keep it out of the export (`{"secret": True}`) or rewrite it (`{"export": function}`).
+A column's `info` can keep it out of the export (`{"secret": True}`), rewrite it (`{"export": function}`), or put it
+beside every id that refers to its row (`{"exported_as": "class_name"}`).
 """
 
 import tempfile
@@ -10,7 +11,7 @@ from typing import IO
 
 import msgspec
 from blinker import Signal
-from sqlalchemy import ColumnElement, Table, delete, or_, select
+from sqlalchemy import ColumnElement, Label, Table, delete, exists, or_, select
 
 from course_app.accounts.models import User
 from course_app.platform.storage.database import Base, db
@@ -37,6 +38,12 @@ def delete_account(user: User) -> None:
     db.execute(delete(User).where(User.id == user.id))
 
 
+def holds_work(user: User) -> bool:
+    """Whether anything but logins and tokens belongs to the user."""
+    owned = (rows for table, rows in _owned_rows(user).items() if table.name not in ("users", "tokens"))
+    return any(db.scalar(select(exists().where(rows))) for rows in owned)
+
+
 def _owned_rows(user: User) -> dict[Table, ColumnElement[bool]]:
     owned = {Base.metadata.tables["users"]: User.id == user.id}
     for table in Base.metadata.sorted_tables:
@@ -52,8 +59,16 @@ def _owned_rows(user: User) -> dict[Table, ColumnElement[bool]]:
 
 def _exported(table: Table, owned: ColumnElement[bool]) -> Iterator[dict[str, object]]:
     columns = [column for column in table.columns if not column.info.get("secret")]
-    for row in db.execute(select(*columns).where(owned).order_by(*table.primary_key).execution_options(yield_per=50)):
-        yield {
-            str(column.name): column.info["export"](value) if "export" in column.info else value
-            for column, value in zip(columns, row, strict=True)
-        }
+    query = select(*columns, *_names_beside_ids(table)).where(owned).order_by(*table.primary_key)
+    rewrites = {column.name: column.info["export"] for column in columns if "export" in column.info}
+    for row in db.execute(query.execution_options(yield_per=50)).mappings():
+        yield {str(name): rewrites[name](value) if name in rewrites else value for name, value in row.items()}
+
+
+def _names_beside_ids(table: Table) -> list[Label[object]]:
+    return [
+        select(column).where(key.column == key.parent).scalar_subquery().label(column.info["exported_as"])
+        for key in table.foreign_keys
+        for column in key.column.table.columns
+        if "exported_as" in column.info
+    ]

@@ -47,6 +47,13 @@ def api_tokens(user: User) -> Sequence[Token]:
     return db.scalars(select(Token).filter_by(user_id=user.id, purpose=Purpose.API).order_by(Token.id)).all()
 
 
+def revoke_api_token(user: User, token_id: str) -> bool:
+    """False if the user has no API token with this id."""
+    chosen = [token.id for token in api_tokens(user) if str(token.id) == token_id]
+    revoke_tokens(user, Token.id.in_(chosen))
+    return bool(chosen)
+
+
 def token_holder(purpose: Purpose, secret: str) -> User | None:
     return db.scalar(_HOLDER, _presented(purpose, secret))
 

@@ -1,27 +1,16 @@
-"""Making, finding and changing accounts. The caller commits."""
-
-from collections.abc import Sequence
+"""Making accounts, and checking and changing their passwords. The caller commits."""
 
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
+from course_app.accounts.addresses import displace, free_address, present_and_displaced, user_with
 from course_app.accounts.models import Purpose, Token, User
+from course_app.accounts.own_data import holds_work
 from course_app.accounts.passwords import hash_password, password_matches
 from course_app.accounts.rules import MAX_NAME, normal_email, normal_name
 from course_app.accounts.tokens import revoke_tokens
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
-
-TAKEN = "An account with this address exists. Sign in, or use your invitation link if you have one."
-
-
-def users_with(email: str) -> Sequence[User]:
-    """Oldest first."""
-    return db.scalars(select(User).where(User.email == normal_email(email)).order_by(User.id)).all()
-
-
-def vouched_user(email: str) -> User | None:
-    return next((user for user in users_with(email) if user.vouched), None)
 
 
 def has_instructor() -> bool:
@@ -29,38 +18,48 @@ def has_instructor() -> bool:
 
 
 def authenticate(email: str, password: str) -> User | None:
-    """If the password fits several accounts, the newest: that is the one with the role or the place in a class."""
-    return next((user for user in reversed(users_with(email)) if password_matches(user.password_hash, password)), None)
+    """A displaced account still opens with its former address, so that its owner can get in to choose another."""
+    return next((user for user in present_and_displaced(email) if password_matches(user.password_hash, password)), None)
 
 
 def sign_up(email: str, name: str, password: str) -> User:
-    user = User(email=normal_email(email), name=normal_name(name), password_hash=hash_password(password))
-    if users_with(email):
-        raise Refused("email", TAKEN)
+    return _insert(User(name=normal_name(name), email=free_address(email), password_hash=hash_password(password)))
+
+
+def create_vouched(
+    email: str, name: str | None, *, is_instructor: bool = False, is_operator: bool = False, take_address: bool = False
+) -> User:
+    """An account made by the operator. It has no password until its one-time link is used.
+
+    Whoever signed up with the address is displaced, never promoted. If they have work, that needs `take_address`.
+    """
+    email = normal_email(email)
+    if holder := user_with(email):
+        if holder.vouched or holder.is_instructor:
+            raise Refused("email", f"{email} has an account already. `retrylab user reset` gives it a new password.")
+        if holds_work(holder) and not take_address:
+            raise Refused(
+                "email",
+                f"{email} has an account already, with work in it. `retrylab user reset` gives it a new password. "
+                "If someone else made it, `retrylab user add --take-address` gives the address to a new account.",
+            )
+        displace(holder)
+    is_operator = is_operator or (is_instructor and not has_instructor())
+    user = User(email=free_address(email), name=normal_name(name or email.partition("@")[0][:MAX_NAME]), vouched=True)
+    user.is_instructor, user.is_operator = is_instructor or is_operator, is_operator
     return _insert(user)
 
 
-def create_invited(email: str, name: str, password: str) -> User:
-    """An account for the holder of an invitation, even if somebody else signed up with their address.
-
-    Whoever knows the password of an account with that address owns it, and keeps it.
-    """
-    return authenticate(email, password) or _insert_beside_namesakes(
-        User(email=normal_email(email), name=normal_name(name), password_hash=hash_password(password))
-    )
+def is_unclaimed(user: User) -> bool:
+    """Whether the operator made this learner's account, and nobody has used it."""
+    return user.password_hash is None and not user.is_instructor and not holds_work(user)
 
 
-def create_vouched(email: str, name: str | None, *, is_instructor: bool = False, is_operator: bool = False) -> User:
-    """An account made by the operator. It has no password until its one-time link is used."""
-    email = normal_email(email)
-    if vouched_user(email):
-        raise Refused("email", f"{email} has an account already. `retrylab user reset` gives it a new password.")
-    name = normal_name(name or email.partition("@")[0][:MAX_NAME])
-    is_operator = is_operator or (is_instructor and not has_instructor())
-    user = User(
-        email=email, name=name, is_instructor=is_instructor or is_operator, is_operator=is_operator, vouched=True
-    )
-    return _insert_beside_namesakes(user)
+def claim(user: User, name: str, password: str) -> User:
+    """Give an unclaimed account to someone who did not come by the operator's link, and so is not vouched for."""
+    revoke_tokens(user)
+    user.name, user.password_hash, user.vouched = normal_name(name), hash_password(password), False
+    return user
 
 
 def confirm_password(user: User, password: str, *, field: str) -> None:
@@ -69,14 +68,9 @@ def confirm_password(user: User, password: str, *, field: str) -> None:
 
 
 def set_password(user: User, password: str) -> None:
-    """Also ends the user's logins and voids their password links."""
+    """Also ends the user's logins and their password links."""
     user.password_hash = hash_password(password)
     revoke_tokens(user, Token.purpose != Purpose.API)
-
-
-def _insert_beside_namesakes(user: User) -> User:
-    user.namesake = max((other.namesake + 1 for other in users_with(user.email)), default=0)
-    return _insert(user)
 
 
 def _insert(user: User) -> User:
@@ -85,5 +79,5 @@ def _insert(user: User) -> User:
         db.flush()
     except IntegrityError:
         db.rollback()
-        raise Refused("email", TAKEN) from None
+        raise Refused("email", "An account with this address has just been made. Sign in to it.") from None
     return user

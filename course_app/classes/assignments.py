@@ -1,12 +1,12 @@
-"""Setting assignments and granting extensions. The caller commits."""
+"""Setting assignments. The caller commits."""
 
 from collections.abc import Sequence
 
 from sqlalchemy import delete, select
 
 from course_app.accounts.rules import normal_name
-from course_app.classes.deadlines import add_days, parse_due, spell
-from course_app.classes.models import Assignment, Classroom, Extension, Student
+from course_app.classes.deadlines import parse_due
+from course_app.classes.models import Assignment, Classroom, lock_class
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
@@ -25,6 +25,7 @@ def save_assignment(
     classroom: Classroom, assignment: Assignment | None, title: str, due: str, exercises: Sequence[str]
 ) -> Assignment:
     """Change an assignment, or make one if given None."""
+    lock_class(classroom.id)
     if assignment_titled(classroom, title) not in (None, assignment):
         raise Refused("name", "The class already has an assignment with this title.")
     assignment = assignment or Assignment(class_id=classroom.id, exercises=[])
@@ -37,24 +38,6 @@ def save_assignment(
 
 def delete_assignment(assignment: Assignment) -> None:
     db.execute(delete(Assignment).filter_by(id=assignment.id))
-
-
-def grant_extension(assignment: Assignment, student: Student, *, days: int | None, until: str | None) -> Extension:
-    """Either some calendar days past the class's due date, or a due date of the student's own."""
-    if days is not None and not until:
-        due = add_days(assignment.due, days)
-    elif until and days is None:
-        due = parse_due(until, field="until")
-    else:
-        raise Refused("days", "Give either a number of extra days or a new due date.")
-    if due <= assignment.due:
-        usual = spell(assignment.due, student.classroom.time_zone)
-        raise Refused("until", f"An extension must end after the class's due date, {usual}.")
-    return db.merge(Extension(assignment_id=assignment.id, student_id=student.id, due=due))
-
-
-def withdraw_extension(assignment: Assignment, student: Student) -> None:
-    db.execute(delete(Extension).filter_by(assignment_id=assignment.id, student_id=student.id))
 
 
 def assigned_elsewhere(classroom: Classroom, assignment: Assignment | None) -> dict[str, str]:

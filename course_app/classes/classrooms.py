@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import delete, func, select
 
+from course_app.accounts.addresses import user_with
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_name
-from course_app.accounts.users import users_with
 from course_app.classes.deadlines import parse_zone
 from course_app.classes.joining import normal_code
-from course_app.classes.models import Classroom, Student, Teacher, taught_by
+from course_app.classes.models import Classroom, Student, Teacher, lock_class, taught_by
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
-CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Nothing that looks like something else on a projector.
+CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Without 0, O, 1, I and L, which are easily confused.
 CODE_LENGTH = 8
 
 
@@ -85,8 +85,8 @@ def sole_instructor() -> set[User]:
 
 def instructor_with(email: str) -> User:
     """Only the operator makes instructors, so their addresses can be trusted."""
-    if instructor := next((user for user in users_with(email) if user.is_instructor), None):
-        return instructor
+    if (user := user_with(email)) and user.is_instructor:
+        return user
     raise Refused("email", "No instructor has this address. The operator adds one with: retrylab user add --instructor")
 
 
@@ -94,12 +94,23 @@ def add_teacher(classroom: Classroom, email: str) -> None:
     db.merge(Teacher(class_id=classroom.id, user_id=instructor_with(email).id))
 
 
+def classes_taught_alone(user: User) -> list[Classroom]:
+    taught = classes_taught_by(user) if user.is_instructor else []
+    return [classroom for classroom, _ in taught if len(classroom.teachers) == 1]
+
+
 def stop_teaching(user: User) -> None:
-    """Runs when an account is about to be deleted."""
+    """Runs when an account is about to be deleted. No class may be left with no instructor."""
+    for class_id in db.scalars(select(Teacher.class_id).filter_by(user_id=user.id).order_by(Teacher.class_id)).all():
+        lock_class(class_id)
+    if alone := classes_taught_alone(user):
+        names = ", ".join(classroom.name for classroom in alone)
+        raise Refused(None, f"Nothing was deleted. First share or delete each class that you teach alone: {names}")
     withdraw_reset_links(taught_by(user))
 
 
 def remove_teacher(classroom: Classroom, user_id: int) -> None:
+    lock_class(classroom.id)
     if all(teacher.id == user_id for teacher in classroom.teachers):
         raise Refused(None, "A class needs an instructor. Add another first, or delete the class.")
     withdraw_reset_links(Student.class_id == classroom.id)

@@ -10,7 +10,7 @@ from course_app.platform.storage.database import db
 
 MAX_REMINDERS = 3
 
-_PLACES = (
+_OWN_STUDENT_ROWS = (
     select(Student)
     .where(Student.user_id == bindparam("user_id"))
     .options(joinedload(Student.classroom))
@@ -19,15 +19,16 @@ _PLACES = (
 
 
 def own_gradebooks(user: User) -> list[tuple[Student, Gradebook]]:
-    return [(place, Gradebook(place.classroom, [place])) for place in db.scalars(_PLACES, {"user_id": user.id}).all()]
+    students = db.scalars(_OWN_STUDENT_ROWS, {"user_id": user.id}).all()
+    return [(student, Gradebook(student.classroom, [student])) for student in students]
 
 
 def unfinished_work(user: User) -> list[tuple[Student, Standing]]:
     """The next few assignments: first those that can still be on time."""
     unfinished = [
-        (place, standing)
-        for place, book in own_gradebooks(user)
-        for standing in book.standings(place)
+        (student, standing)
+        for student, book in own_gradebooks(user)
+        for standing in book.standings(student)
         if standing.remaining
     ]
     return sorted(unfinished, key=lambda entry: (entry[1].is_past_due, entry[1].due))[:MAX_REMINDERS]

@@ -40,7 +40,9 @@ def parse_due(text: str, *, field: str = "due") -> datetime:
 def add_days(due: datetime, days: int) -> datetime:
     if not 1 <= days <= MAX_EXTRA_DAYS:
         raise Refused("days", f"An extension is from 1 to {MAX_EXTRA_DAYS} days.")
-    return due + timedelta(days=days)
+    if (later := due + timedelta(days=days)).year not in YEARS:
+        raise Refused("days", f"An extension must end before the year {YEARS.stop}.")
+    return later
 
 
 def instant(due: datetime, zone: str) -> datetime:
@@ -54,7 +56,7 @@ def late_from(due: datetime, zone: str) -> datetime:
     return instant(due, zone) + timedelta(minutes=1)
 
 
-def spell(moment: datetime, zone: str) -> str:
+def format_time(moment: datetime, zone: str) -> str:
     """Write an instant, or a wall-clock due date, as the class's clocks show it."""
     local = (moment if moment.tzinfo else instant(moment, zone)).astimezone(ZoneInfo(zone))
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"

@@ -11,8 +11,9 @@ from datetime import datetime
 
 from sqlalchemy import Row, Select, delete, func, select
 
-from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student
+from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student, lock_class
 from course_app.classes.roster import accounts_in, students_of
+from course_app.classes.stale_regrades import is_complete, staleness
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
 from course_app.grading.models import Progress, Regrade, StoredVerdict, Submission
@@ -23,7 +24,6 @@ from course_app.grading.regrading import (
     RegradeRefused,
     apply_regrade,
     discard_regrade,
-    is_outdated,
     preview_regrade,
     start_regrade,
 )
@@ -58,13 +58,11 @@ def regradable(classroom: Classroom) -> list[tuple[CourseExercise, int, int]]:
 
 
 def begin_regrade(classroom: Classroom, exercise_id: str) -> Regrade:
-    """Returns the exercise's open regrade if there is one, so that asking twice does the work once.
-
-    One from before the exercise last changed could not be applied, and is replaced.
-    """
+    """The exercise's open regrade if it is still complete, so that asking twice does the work once. Else a new one."""
     exercise = _served(exercise_id)
+    lock_class(classroom.id)
     if regrade := db.scalar(_of(classroom).where(Regrade.exercise == exercise.id, Regrade.applied_at.is_(None))):
-        if not is_outdated(regrade, exercise.spec.version):
+        if is_complete(classroom, regrade):
             return regrade
         discard_regrade(regrade)
     regrade = start_regrade(exercise.id, _accounts(classroom))
@@ -88,10 +86,9 @@ def apply_to_class(classroom: Classroom, regrade: Regrade) -> None:
     if regrade.applied_at:
         return
     lock_learners(db, _accounts(classroom))
+    if stale := staleness(classroom, regrade):
+        raise Refused(None, stale.message)
     db.execute(delete(KeptPass).filter_by(class_id=classroom.id, exercise=regrade.exercise))
-    regraded = select(Submission.id).join(StoredVerdict).where(StoredVerdict.regrade_id == regrade.id)
-    if db.scalar(regraded.where(Submission.user_id.not_in(accounts_in(classroom))).limit(1)):
-        raise Refused(None, "Someone has left the class since this regrade began. Discard it and start another.")
     for change in preview_regrade(regrade).changes:
         before, after = change.passed_at_before, change.passed_at_after
         if before and (after is None or after > before):

@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import Select, insert, select
 
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_email
-from course_app.classes.joining import invitation_link, new_invitation
-from course_app.classes.models import Classroom, Student
+from course_app.classes.invitations import invitation_link
+from course_app.classes.joining import new_invitation
+from course_app.classes.matching import return_extensions
+from course_app.classes.models import Classroom, Student, lock_class
 from course_app.classes.resets import withdraw_reset_links
-from course_app.classes.roster_file import Row
+from course_app.classes.roster_file import RosterRow
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.spreadsheet import Cell
 from course_app.platform.storage.database import db
@@ -24,10 +26,10 @@ Action = Literal["error", "add", "rename", "keep"]
 
 @dataclass(frozen=True)
 class ImportPlan:
-    steps: list[tuple[Row, Action]]
+    steps: list[tuple[RosterRow, Action]]
     listed: dict[str, Student]  # the roster before the import, by address
 
-    def rows(self, action: Action) -> list[Row]:
+    def rows(self, action: Action) -> list[RosterRow]:
         return [row for row, planned in self.steps if planned == action]
 
     @property
@@ -48,7 +50,7 @@ class ImportPlan:
 def students_of(classroom: Classroom) -> list[Student]:
     """In order of name, whatever the database's collation."""
     students = db.scalars(select(Student).filter_by(class_id=classroom.id).order_by(Student.id))
-    return sorted(students, key=lambda student: _folded(student.label))
+    return sorted(students, key=lambda student: _without_case_or_accents(student.label))
 
 
 def accounts_in(classroom: Classroom) -> Select[int | None]:
@@ -57,9 +59,9 @@ def accounts_in(classroom: Classroom) -> Select[int | None]:
 
 
 def search(students: Sequence[Student], text: str) -> list[Student]:
-    if not (words := _folded(text[:200]).split()):
+    if not (words := _without_case_or_accents(text[:200]).split()):
         return list(students)
-    described = ((student, _folded(f"{student.name} {student.email}")) for student in students)
+    described = ((student, _without_case_or_accents(f"{student.name} {student.email}")) for student in students)
     return [student for student, description in described if all(word in description for word in words)]
 
 
@@ -89,14 +91,13 @@ def invitation_table(students: Sequence[Student]) -> list[list[Cell]]:
     return [["email", "name", "invitation"], *rows]
 
 
-def plan_import(classroom: Classroom, rows: Sequence[Row]) -> ImportPlan:
+def plan_import(classroom: Classroom, rows: Sequence[RosterRow]) -> ImportPlan:
     listed = {student.email: student for student in students_of(classroom) if student.is_listed}
     return ImportPlan([(row, _action(row, listed.get(row.email))) for row in rows], listed)
 
 
-def import_roster(classroom: Classroom, rows: Sequence[Row]) -> ImportPlan:
-    # A write that changes nothing, for its lock: the second of two imports at once then finds the first one's rows.
-    db.execute(update(Classroom).filter_by(id=classroom.id).values(name=Classroom.name))
+def import_roster(classroom: Classroom, rows: Sequence[RosterRow]) -> ImportPlan:
+    lock_class(classroom.id)  # The second of two imports at once then finds the first one's rows.
     plan = plan_import(classroom, rows)
     for row in plan.rows("rename"):
         plan.listed[row.email].name = row.name
@@ -114,10 +115,11 @@ def attach_vouched_accounts(classroom: Classroom) -> None:
     waiting = pairs.where(Student.class_id == classroom.id, Student.user_id.is_(None))
     for student, user_id in db.execute(waiting.where(User.id.not_in(accounts_in(classroom).correlate(None)))).all():
         withdraw_reset_links(Student.user_id == user_id)
+        return_extensions(student, keep_for=user_id)
         student.user_id = user_id
 
 
-def _action(row: Row, student: Student | None) -> Action:
+def _action(row: RosterRow, student: Student | None) -> Action:
     if row.error:
         return "error"
     if student is None:
@@ -125,5 +127,5 @@ def _action(row: Row, student: Student | None) -> Action:
     return "rename" if row.name and row.name != student.name else "keep"
 
 
-def _folded(text: str) -> str:
+def _without_case_or_accents(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

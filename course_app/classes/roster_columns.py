@@ -46,6 +46,12 @@ class Header:
 
 
 def find_header(lines: Sequence[str]) -> Header:
+    if header := best_header(lines):
+        return header
+    raise Refused(None, "No column is headed Email. Put a row of headings above the students, such as: Name,Email")
+
+
+def best_header(lines: Sequence[str]) -> Header | None:
     """Of every way to split the opening lines, take the one that looks most like headings."""
     candidates = [
         header
@@ -54,9 +60,7 @@ def find_header(lines: Sequence[str]) -> Header:
         for separator in SEPARATORS
         if (header := _read_header(number, line, separator))
     ]
-    if not candidates:
-        raise Refused(None, "No column is headed Email. Put a row of headings above the students, such as: Name,Email")
-    return max(candidates, key=lambda header: (bool(header.name), bool(header.email), len(header.headings)))
+    return max(candidates, key=lambda each: (bool(each.name), bool(each.email), len(each.headings)), default=None)
 
 
 def _read_header(number: int, line: str, separator: str) -> Header | None:

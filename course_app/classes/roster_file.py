@@ -24,7 +24,7 @@ NAMED_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
 
 
 @dataclass(frozen=True)
-class Row:
+class RosterRow:
     line: int
     email: str
     name: str
@@ -40,18 +40,22 @@ def decode_roster(data: bytes) -> str:
         raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}") from None
 
 
-def read_roster(text: str) -> list[Row]:
+def read_roster(text: str) -> list[RosterRow]:
     """One row for each student or mistake. Raises `Refused` if the file as a whole cannot be read."""
-    if "\0" in text:
-        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}")
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = split_lines(text)
     header = find_header(lines)
     records = dict(_records(lines, header))
     if not records:
         raise Refused(None, f"There are no students below the headings on line {header.line}.")
     column = header.email_column(list(records.values()))
-    rows = (_read_row(line, cells, header, column) for line, cells in records.items())
-    return list(_without_repeats(row for row in rows if row))
+    rows = (read_row(line, cells, header, column) for line, cells in records.items())
+    return list(without_repeats(row for row in rows if row))
+
+
+def split_lines(text: str) -> list[str]:
+    if "\0" in text:
+        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}")
+    return io.StringIO(text, newline=None).readlines()
 
 
 def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -69,14 +73,14 @@ def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[s
         raise Refused(None, f'Line {line} has a stray quotation mark (") or a huge cell. {HOW_TO_SAVE}') from None
 
 
-def _read_row(line: int, cells: list[str], header: Header, email_column: int) -> Row | None:
+def read_row(line: int, cells: list[str], header: Header, email_column: int) -> RosterRow | None:
     width = len(header.headings)
     tidy = [_tidy(cell) for cell in cells] + [""] * (width - len(cells))
     email = tidy[email_column].removeprefix("mailto:")
     name = " ".join(filter(None, (tidy[column] for column in header.name)))
     if named := NAMED_ADDRESS.fullmatch(email):
         email, name = named[2].strip(), name or named[1].strip(' "')
-    row = Row(line, email[:MAX_EMAIL], name[:MAX_EMAIL])
+    row = RosterRow(line, email[:MAX_EMAIL], name[:MAX_EMAIL])
     if "@" not in email and next(filter(None, tidy), "").casefold() in NOT_STUDENTS:
         return None
     if any(tidy[width:]):
@@ -86,7 +90,7 @@ def _read_row(line: int, cells: list[str], header: Header, email_column: int) ->
     if not email:
         return replace(row, error="No email address.")
     try:
-        return Row(line, normal_email(email), name and normal_name(name))
+        return RosterRow(line, normal_email(email), name and normal_name(name))
     except Refused as refusal:
         return replace(row, error=NOT_AN_ADDRESS if refusal.field == "email" else refusal.message)
 
@@ -96,9 +100,9 @@ def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split()).strip(" \u200b\u200e\u200f\ufeff")
 
 
-def _without_repeats(rows: Iterator[Row]) -> Iterator[Row]:
+def without_repeats(rows: Iterator[RosterRow]) -> Iterator[RosterRow]:
     """An LMS lists a student once for each section. One address under two names is a mistake."""
-    seen: dict[str, Row] = {}
+    seen: dict[str, RosterRow] = {}
     for row in rows:
         first = row if row.error else seen.setdefault(row.email, row)
         if first is row:

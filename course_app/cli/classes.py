@@ -4,8 +4,8 @@ import time
 
 import click
 
-from course_app.classes import assignments, classrooms, regrades, roster
-from course_app.classes.deadlines import spell
+from course_app.classes import assignments, classrooms, extensions, regrades, roster
+from course_app.classes.deadlines import format_time
 from course_app.classes.joining import join_link
 from course_app.classes.models import Classroom
 from course_app.cli import CannotRun
@@ -69,16 +69,17 @@ def assign(class_name: str, title: str, exercises: tuple[str, ...], due: str) ->
         existing = assignments.assignment_titled(classroom, title)
         saved = assignments.save_assignment(classroom, existing, title, due, exercises)
         db.commit()
-        click.echo(f"{saved.title} is due {spell(saved.due, classroom.time_zone)}.")
+        click.echo(f"{saved.title} is due {format_time(saved.due, classroom.time_zone)}.")
 
 
 @classes.command()
 @class_argument
 @click.argument("title")
 @click.argument("email")
-@click.option("--days", type=int, help="Calendar days past the class's due date.")
+@click.option("--days", type=int, help="Calendar days to add to the student's present due date.")
 @click.option("--until", help="A due date of the student's own.")
-def extend(class_name: str, title: str, email: str, days: int | None, until: str | None) -> None:
+@click.option("--withdraw", is_flag=True, help="First drop any extension that the student has.")
+def extend(class_name: str, title: str, email: str, days: int | None, until: str | None, withdraw: bool) -> None:
     """Give one student more time for an assignment."""
     with open_site():
         classroom = classrooms.find_class(class_name)
@@ -86,9 +87,13 @@ def extend(class_name: str, title: str, email: str, days: int | None, until: str
         if assignment is None:
             raise CannotRun(f"{classroom.name} has no assignment titled {title}.")
         student = roster.student_with(classroom, email)
-        extension = assignments.grant_extension(assignment, student, days=days, until=until)
+        due = assignment.due
+        if withdraw:
+            extensions.withdraw_extension(assignment, student)
+        if days is not None or until or not withdraw:
+            due = extensions.grant_extension(assignment, student, days=days, until=until)
         db.commit()
-        click.echo(f"{student.label} has until {spell(extension.due, classroom.time_zone)}.")
+        click.echo(f"{student.label} has until {format_time(due, classroom.time_zone)}.")
 
 
 @classes.command()
@@ -125,6 +130,6 @@ def _print_preview(classroom: Classroom, regrade: Regrade) -> None:
         preview, changes = regrades.preview_for(classroom, regrade)
     for student, change in changes:
         times = change.passed_at_before, change.passed_at_after
-        before, after = (f"passed {spell(at, classroom.time_zone)}" if at else "not passed" for at in times)
+        before, after = (f"passed {format_time(at, classroom.time_zone)}" if at else "not passed" for at in times)
         click.echo(f"{student.email}\t{before}\t{after}")
     click.echo(f"{count(len(changes), 'student')} would change; {count(preview.errors, 'grading error')}.", err=True)

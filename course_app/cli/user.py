@@ -2,15 +2,16 @@
 
 import click
 
+from course_app.accounts.addresses import present_and_displaced, user_with
 from course_app.accounts.links import password_link
 from course_app.accounts.models import User
 from course_app.accounts.tokens import issue_api_token
-from course_app.accounts.users import create_vouched, users_with, vouched_user
+from course_app.accounts.users import create_vouched
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site
 from course_app.platform.storage.database import db
 
-account_id = click.option("--id", "user_id", type=int, help="Which account, if several share the address.")
+account_id = click.option("--id", "user_id", type=int, help="An account that lost this address, and has no other yet.")
 
 
 @click.group()
@@ -23,13 +24,15 @@ def user() -> None:
 @click.option("--instructor", is_flag=True, help="The account may create classes.")
 @click.option("--operator", is_flag=True, help="An instructor who sees the whole queue, as the site's first one does.")
 @click.option("--name", help="Default: the address up to the @.")
-def add(email: str, instructor: bool, operator: bool, name: str | None) -> None:
+@click.option("--take-address", is_flag=True, help="Someone else has signed up with the address, and has work.")
+def add(email: str, instructor: bool, operator: bool, name: str | None, take_address: bool) -> None:
     """Create an account, and print a one-time link that sets its password."""
     with open_site():
-        added = create_vouched(email, name, is_instructor=instructor, is_operator=operator)
-        if added.namesake:
-            click.echo("Somebody has signed up with this address. Their account stays apart from this one.", err=True)
+        displaced = user_with(email)
+        added = create_vouched(email, name, is_instructor=instructor, is_operator=operator, take_address=take_address)
         _print_link(added)
+        if displaced:
+            click.echo(f"Someone had signed up with this address. Their account is now {displaced.email}.", err=True)
 
 
 @user.command()
@@ -59,12 +62,12 @@ def _print_link(user: User) -> None:
 
 
 def _find(email: str, user_id: int | None) -> User:
-    found = [candidate for candidate in users_with(email) if user_id in (None, candidate.id)]
-    if not found:
-        raise CannotRun(f"No account has the address {email}{f' and the id {user_id}' if user_id else ''}.")
-    if len(found) == 1:
-        return found[0]
-    if vouched := vouched_user(email):
-        return vouched
-    choices = "".join(f"\n  --id {each.id}  {each.name}, created {each.created_at:%Y-%m-%d}" for each in found)
-    raise CannotRun(f"Several accounts have this address. Choose one:{choices}")
+    candidates = present_and_displaced(email)
+    if user := next((each for each in candidates if each.id == user_id), None) if user_id else user_with(email):
+        for other in (each for each in candidates if each.former_email and user_id is None):
+            click.echo(f"For {other.name}, whose account had this address before, add --id {other.id}.", err=True)
+        return user
+    former = "".join(f"\n  --id {each.id}  {each.name}" for each in candidates)
+    if former:
+        raise CannotRun(f"Choose one of the accounts that have or had this address:{former}")
+    raise CannotRun(f"No account has the address {email}.")

@@ -55,6 +55,7 @@ class Regrade(Base):
 
 class StoredVerdict(Base):
     __tablename__ = "verdicts"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id", ondelete="CASCADE"), index=True)

@@ -25,7 +25,7 @@ class Snapshot(Base):
     """A text that a reset, a restore or a conflict pushed out of the editor."""
 
     __tablename__ = "snapshots"
-    __table_args__ = (Index("ix_snapshots_user_exercise", "user_id", "exercise"),)
+    __table_args__ = (Index("ix_snapshots_user_exercise", "user_id", "exercise"), {"sqlite_autoincrement": True})
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))

@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from course_app.accounts.models import Purpose, Token
 from course_app.platform.storage.database import db
+from tests.fixtures.forms import form_of
 from tests.fixtures.site import PASSWORD, sign_in, who_is
 
 
@@ -42,3 +43,12 @@ def test_a_token_cannot_make_more_tokens(client, learner, token_for):
 
 def test_a_password_link_is_no_api_token(client, learner, token_for):
     assert who_is(client, token_for(learner, Purpose.PASSWORD)) is None
+
+
+def test_revoking_in_a_stale_tab_spares_a_newer_token(client, client_for, token_for, learner):
+    browser, _ = client_for(learner), token_for(learner)
+    stale, fresh = (form_of(browser.get("/account"), "/revoke") for _ in range(2))
+    fresh.send(browser)
+    newer = token_for(learner)
+    assert stale.send(browser).status_code == 404
+    assert who_is(client, newer) == learner.id

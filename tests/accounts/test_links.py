@@ -76,8 +76,14 @@ def test_user_add_never_promotes_whoever_signed_up_with_the_address(retrylab, cl
     assert not db.get(User, learner.id).is_instructor
 
 
-def test_user_commands_never_guess_whom_they_mean(retrylab, client, learner, make_user):
+def test_user_add_displaces_an_account_with_work_only_when_told_to(retrylab, client, client_for, learner):
+    client_for(learner).put("/api/drafts/jitter", json={"code": "# mine", "version": 0})
+    refused = retrylab("user", "add", learner.email)
+    assert (refused.returncode, refused.stdout, "--take-address" in refused.stderr) == (2, "", True)
+    assert retrylab("user", "add", learner.email, "--take-address").returncode == 0
+
+    newer = retrylab("user", "token", learner.email)
+    assert who_is(client, newer.stdout.strip()) not in (None, learner.id)
+    assert f"--id {learner.id}" in newer.stderr
+    assert who_is(client, retrylab("user", "token", learner.email, "--id", learner.id).stdout.strip()) == learner.id
     assert "No account has the address" in retrylab("user", "reset", "nobody@example.test").stderr
-    namesake = make_user(learner.email, namesake=1)
-    assert f"--id {namesake.id}" in retrylab("user", "token", learner.email).stderr
-    assert who_is(client, retrylab("user", "token", learner.email, "--id", namesake.id).stdout.strip()) == namesake.id

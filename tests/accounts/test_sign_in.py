@@ -5,7 +5,6 @@ import pytest
 from sqlalchemy import select, update
 
 from course_app.accounts.models import Token, User
-from course_app.accounts.users import create_invited
 from course_app.platform.storage.database import db, utc_now
 from tests.fixtures.site import PASSWORD, on_both_databases, sign_in, who_is
 
@@ -36,6 +35,7 @@ def test_being_first_makes_nobody_an_instructor(client, app_context):
     ("form", "message"),
     [
         ({"email": "ADA@example.test"}, "An account with this address exists"),
+        ({"email": "ada@example.test.1.invalid"}, "for its own use"),
         ({"email": "zoe"}, "Enter an email address"),
         ({"email": "z\0e@example.test"}, "Enter an email address"),
         ({"email": "z" * 300 + "@example.test"}, "Enter an email address"),
@@ -95,21 +95,6 @@ def test_a_login_expires(client_for, learner, app_context):
     db.execute(update(Token).values(expires_at=utc_now() - timedelta(seconds=1)))
     db.commit()
     assert who_is(client) is None
-
-
-def test_a_squatter_neither_blocks_an_invitation_nor_gains_from_it(app, app_context):
-    squatter, owner = app.test_client(), app.test_client()
-    sign_up(squatter, password="the squatter's own")
-    invited = create_invited("zoe@example.test", "Zoë", PASSWORD)
-    db.commit()
-    sign_in(owner, "zoe@example.test")
-    sign_in(squatter, "zoe@example.test", "the squatter's own")
-    assert who_is(owner) == invited.id
-    assert who_is(squatter) not in (None, invited.id)
-
-
-def test_an_invited_user_who_knows_the_password_keeps_their_account(learner, app_context):
-    assert create_invited(learner.email, "Ada", PASSWORD).id == learner.id
 
 
 def test_with_class_codes_the_open_form_is_closed(app, client):

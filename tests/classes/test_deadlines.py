@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from course_app.classes.deadlines import late_from, parse_due, parse_zone, spell
+from course_app.classes.deadlines import format_time, late_from, parse_due, parse_zone
 from course_app.platform.forms.refusals import Refused
 
 NEW_YORK = "America/New_York"
@@ -31,8 +31,8 @@ def test_a_date_that_could_be_misread_is_refused(text):
 
 
 def test_times_are_shown_with_their_zone():
-    assert spell(parse_due("2027-11-06 20:00"), NEW_YORK) == "Sat 6 Nov 2027, 20:00 EDT"
-    assert spell(datetime(2027, 11, 8, 0, 30, tzinfo=UTC), NEW_YORK) == "Sun 7 Nov 2027, 19:30 EST"
+    assert format_time(parse_due("2027-11-06 20:00"), NEW_YORK) == "Sat 6 Nov 2027, 20:00 EDT"
+    assert format_time(datetime(2027, 11, 8, 0, 30, tzinfo=UTC), NEW_YORK) == "Sun 7 Nov 2027, 19:30 EST"
 
 
 def test_zones_are_known_names_in_any_case():

@@ -47,7 +47,7 @@ def test_signing_up_with_a_roster_address_gains_nothing_and_blocks_nothing(
     link = link or taught.invite(ZOE)
     assert link not in client_for(squatter).get("/classes").text
 
-    client.post(link, data=new_account())
+    client.post(link, data=new_account() | {"take_address": "1"})
     assert marks(taught) == [("", f"unconfirmed: {ZOE}", "passed"), (ZOE, "joined", "")]
     assert signed_in_as(app, ZOE, "zoe's own password") not in (None, squatter.id)
     assert signed_in_as(app, ZOE, PASSWORD) == squatter.id
@@ -84,7 +84,7 @@ def test_a_mistaken_match_is_undone_by_the_invitation(client, taught, make_user,
     listed, joined = taught.students()
     taught.post("/roster/match", pair=f"{joined.id}:{listed.id}")
     assert marks(taught) == [(ZOE, "joined", "passed")]
-    client.post(link, data=new_account())
+    client.post(link, data=new_account() | {"take_address": "1"})
     assert marks(taught) == [("", f"unconfirmed: {ZOE}", "passed"), (ZOE, "joined", "")]
 
 

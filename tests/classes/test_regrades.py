@@ -5,6 +5,7 @@ import pytest
 from course_app.app import create_app
 from course_app.grading.queue.worker import Worker
 from tests.classes.school import words
+from tests.fixtures.forms import form_of
 from tests.fixtures.site import on_both_databases
 from tests.grading.queue.fixtures import drain
 from tests.workbench.small_course import CHECKS, HASTY, RIGHT
@@ -136,3 +137,28 @@ def test_a_preview_after_the_checks_change_again_starts_afresh(app, settings, ta
     taught.post("/regrades", exercise="fetch")
     grade_queue()
     assert "0 students would change" in words(taught.post("/regrades", exercise="fetch"))
+
+
+@on_both_databases
+def test_a_preview_never_leaves_out_someone_who_joined_since(taught, make_user, submit, grade_queue):
+    early, late = make_user(), make_user()
+    for user in (early, late):
+        submit(user, code=HASTY)
+    taught.enrol(early)
+    taught.post("/regrades", exercise="fetch")
+    grade_queue()
+    taught.enrol(late)
+    assert "Apply the new verdicts" not in words(taught.get("/regrades/1"))
+    assert "Someone has joined the class" in words(taught.post("/regrades/1/apply"))
+    form_of(taught.get("/regrades/1"), "/regrades").send(taught.client)
+    grade_queue()
+    assert "2 students would change" in words(taught.post("/regrades", exercise="fetch"))
+
+
+def test_work_sent_during_a_regrade_does_not_keep_it_from_being_applied(taught, learner, submit, grade_queue):
+    taught.enrol(learner)
+    submit(learner, code=HASTY)
+    taught.post("/regrades", exercise="fetch")
+    grade_queue()
+    submit(learner, failing=["secret_check"])
+    assert "now count" in words(taught.post("/regrades/1/apply"))

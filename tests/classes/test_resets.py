@@ -17,15 +17,15 @@ def test_two_classes_of_one_instructor_are_no_obstacle(taught, class_of, instruc
     assert taught.reset_link(taught.enrol(learner))
 
 
-@pytest.mark.parametrize("vouched", [False, True])
-def test_listing_an_address_gives_neither_its_account_nor_its_work(client, taught, make_user, submit, vouched):
-    victim = make_user("victim@example.test", vouched=vouched)
+def test_listing_an_address_gives_neither_its_account_nor_its_work(client, taught, make_user, submit):
+    victim = make_user("victim@example.test")
     submit(victim)
     invitation = taught.invite(victim.email)
     page = f"/students/{taught.students()[0].id}"
     assert taught.reset_link(page) is None
 
-    client.post(invitation, data={"name": "Pretender", "email": victim.email, "password": "the instructor's choice"})
+    form = {"name": "Pretender", "email": victim.email, "password": "the instructor's choice", "take_address": "1"}
+    client.post(invitation, data=form)
     client.post(taught.reset_link(page), data={"password": "the instructor's second"})
     assert client.get("/api/login").json["user"] != victim.id
     assert taught.table()[0]["passed"] == "0"
@@ -71,7 +71,8 @@ def test_a_link_dies_with_the_right_to_issue_it(
     assert client.get(link).status_code == 404
 
 
-def test_a_link_ends_with_the_account_of_the_instructor_who_made_it(client, taught, learner):
+def test_a_link_ends_with_the_account_of_the_instructor_who_made_it(client, taught, learner, rival):
+    taught.post("/instructors", email=rival.email)
     link = taught.reset_link(taught.enrol(learner))
     assert client.get(link).status_code == 200
     taught.client.post("/account/delete", data={"confirm": PASSWORD})

@@ -4,15 +4,19 @@ import csv
 import io
 import json
 import shutil
+import sqlite3
 import tarfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.operations.backups import restore
+from course_app.platform.base_app import create_base_app
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import open_database
 from tests.fixtures.server import LiveServer
@@ -166,3 +170,18 @@ def test_a_submission_that_was_waiting_keeps_its_key_and_gets_graded(settings, t
                 break
             time.sleep(0.2)
     assert (reply.json()["id"], reply.json()["status"]) == (waiting["id"], "passed")
+
+
+def test_of_two_accounts_with_one_address_one_keeps_it_and_the_other_is_asked_for_a_new_one(get, then):
+    asked = {who for who in then["people"] if "Choose a new address" in get(who, "/account").text}
+    assert asked == {"stranger", "al by code", "visitor"}
+    addresses = {who: get(who, "/account/export").json["users"][0]["email"] for who in then["people"]}
+    assert len(set(addresses.values())) == len(addresses)
+    assert all(addresses[who] == then["people"][who]["email"] for who in addresses.keys() - asked)
+
+
+def test_the_id_of_an_account_deleted_before_the_upgrade_is_not_used_again(archive, tmp_path):
+    with closing(sqlite3.connect(shutil.copy(archive / "retrylab.db", tmp_path))) as old, old:
+        old.execute("UPDATE sqlite_sequence SET seq = 500 WHERE name = 'users'")
+    with create_base_app(Settings(data=tmp_path)).app_context():
+        assert sign_up("new@example.test", "New", "a long password").id == 501

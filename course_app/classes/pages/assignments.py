@@ -4,7 +4,8 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from course_app.classes import assignments as assigning
-from course_app.classes.deadlines import spell
+from course_app.classes import extensions
+from course_app.classes.deadlines import format_time
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.pages.students import student as student_page
 from course_app.classes.pages.teaching import classroom, own_assignment, own_student, redirect_with
@@ -36,7 +37,7 @@ def edit_assignment(assignment_id: int | None = None) -> ResponseReturnValue:
 def save_assignment(assignment_id: int | None = None) -> ResponseReturnValue:
     assignment, form = None if assignment_id is None else own_assignment(assignment_id), request.form
     saved = assigning.save_assignment(classroom, assignment, form["name"], form["due"], form.getlist("exercises"))
-    return redirect_with(f"{saved.title} is due {spell(saved.due, classroom.time_zone)}.", ".assignments")
+    return redirect_with(f"{saved.title} is due {format_time(saved.due, classroom.time_zone)}.", ".assignments")
 
 
 def delete_assignment(assignment_id: int) -> ResponseReturnValue:
@@ -51,10 +52,10 @@ def grant_extension(student_id: int, assignment_id: int) -> ResponseReturnValue:
     days, until = request.form.get("days", type=int), request.form.get("until")
     if days is None and request.form.get("days"):
         raise Refused("days", "Enter a whole number of days.")
-    due = spell(assigning.grant_extension(assignment, student, days=days, until=until).due, classroom.time_zone)
+    due = format_time(extensions.grant_extension(assignment, student, days=days, until=until), classroom.time_zone)
     return redirect_with(f"{student.label} has until {due} for {assignment.title}.", ".student", student_id=student_id)
 
 
 def withdraw_extension(student_id: int, assignment_id: int) -> ResponseReturnValue:
-    assigning.withdraw_extension(own_assignment(assignment_id), own_student(student_id))
+    extensions.withdraw_extension(own_assignment(assignment_id), own_student(student_id))
     return redirect_with("The extension is withdrawn.", ".student", student_id=student_id)

@@ -8,7 +8,7 @@ from course_app.accounts.logins import current_user, instructor_required, login_
 from course_app.accounts.models import User
 from course_app.accounts.next_page import next_page
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
-from course_app.classes import classrooms, joining
+from course_app.classes import classrooms, invitations, joining
 from course_app.classes.models import Classroom, Student
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter
@@ -68,7 +68,8 @@ def accept_code(code: str) -> ResponseReturnValue:
 @blueprint.get("/invitations/<token>")
 def invitation(token: str) -> ResponseReturnValue:
     student = _invited_with(token)
-    return render_template("classes/join.html", classroom=student.classroom, invited=student)
+    address = invitations.state_of_address(student)
+    return render_template("classes/invitation.html", classroom=student.classroom, invited=student, address=address)
 
 
 @blueprint.post("/invitations/<token>")
@@ -77,14 +78,14 @@ def invitation(token: str) -> ResponseReturnValue:
 def accept_invitation(token: str) -> ResponseReturnValue:
     student = _invited_with(token)
     user = _signed_in() or _invited_account(student)
-    joining.accept_invitation(student, user)
+    invitations.accept_invitation(student, user)
     return _welcome(user, student.classroom)
 
 
 @blueprint.post("/classes/<row:class_id>/leave")
 @login_required
 def leave(class_id: int) -> ResponseReturnValue:
-    joining.leave_class(joining.place_of(current_user.id, class_id) or abort(404, "You are not in this class."))
+    joining.leave_class(joining.student_of(current_user.id, class_id) or abort(404, "You are not in this class."))
     flash("You have left the class. Your work is still yours.")
     return redirect(url_for(".index"))
 
@@ -98,7 +99,7 @@ def _class_with(code: str) -> Classroom:
 
 
 def _invited_with(token: str) -> Student:
-    return joining.invited_student(token) or abort(404, DEAD_INVITATION)
+    return invitations.invited_student(token) or abort(404, DEAD_INVITATION)
 
 
 def _signed_in() -> User | None:
@@ -110,10 +111,12 @@ def _signed_in() -> User | None:
 
 
 def _invited_account(student: Student) -> User:
-    # The password may be tried on accounts with this address, and guesses are throttled by the form's address.
-    if request.form["email"] != student.email:
-        raise Refused("email", f"This invitation is for {student.email}.")
-    return users.create_invited(student.email, request.form["name"], request.form["password"])
+    # Guesses at a password are counted by the form's address, so it must be the one whose password is tried.
+    form = request.form
+    if form["email"] != student.email:
+        raise Refused(None, f"This invitation is for {student.email}.")
+    name = form.get("name", student.name)
+    return invitations.invited_account(student, name, form["password"], take_address="take_address" in form)
 
 
 def _welcome(user: User, classroom: Classroom) -> ResponseReturnValue:

@@ -14,6 +14,7 @@ from course_app.classes.regrades import (
     regradable,
     regrades_of,
 )
+from course_app.classes.stale_regrades import staleness
 from course_app.grading.models import Regrade
 from course_app.platform.forms.refusals import form_on
 
@@ -40,7 +41,10 @@ def regrade(regrade_id: int) -> ResponseReturnValue:
     regrade = _own_regrade(regrade_id)
     preview, changes = preview_for(classroom, regrade)
     book = Gradebook(classroom, [student for student, _ in changes])
-    return render_template("classes/regrade.html", regrade=regrade, preview=preview, changes=changes, book=book)
+    stale = None if regrade.applied_at else staleness(classroom, regrade)
+    return render_template(
+        "classes/regrade.html", regrade=regrade, preview=preview, changes=changes, book=book, stale=stale
+    )
 
 
 @form_on(regrade)

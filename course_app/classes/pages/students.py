@@ -5,10 +5,12 @@ from flask.typing import ResponseReturnValue
 
 from course_app.accounts.logins import current_user
 from course_app.accounts.models import User
-from course_app.classes import joining, resets, roster
+from course_app.classes import invitations, joining, matching, resets, roster
 from course_app.classes.gradebook import Gradebook
+from course_app.classes.models import lock_class
 from course_app.classes.pages.teaching import classroom, download, own_student, redirect_with, requested_page
 from course_app.classes.roster_file import decode_roster, read_roster
+from course_app.classes.roster_paste import read_pasted
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.storage.database import db
 from graders.report.quantities import count
@@ -23,6 +25,7 @@ def add_routes(blueprint: Blueprint) -> None:
     blueprint.get("/invitations.csv")(invitations_csv)
     blueprint.get("/students/<row:student_id>")(student)
     blueprint.post("/students/<row:student_id>/invitation")(renew_invitation)
+    blueprint.post("/students/<row:student_id>/unmatch")(undo_match)
     blueprint.post("/students/<row:student_id>/reset")(reset_password)
     blueprint.post("/students/<row:student_id>/remove")(remove_student)
 
@@ -46,14 +49,15 @@ def choose_roster() -> ResponseReturnValue:
 def preview_roster() -> ResponseReturnValue:
     upload = request.files.get("file")
     text = decode_roster(upload.read() if upload else request.form.get("typed", "").encode())
-    plan = roster.plan_import(classroom, read_roster(text))
-    return render_template("classes/roster_preview.html", plan=plan, text=text)
+    plan = roster.plan_import(classroom, read_roster(text) if upload else read_pasted(text))
+    return render_template("classes/roster_preview.html", plan=plan, text=text, is_typed=not upload)
 
 
 @form_on(choose_roster)
 def import_roster() -> ResponseReturnValue:
-    plan = roster.import_roster(classroom, read_roster(request.form["text"]))
-    return redirect_with(plan.summary, ".students")
+    form = request.form
+    rows = read_pasted(form["typed"]) if "typed" in form else read_roster(form["text"])
+    return redirect_with(roster.import_roster(classroom, rows).summary, ".students")
 
 
 @form_on(students)
@@ -61,11 +65,12 @@ def match_students() -> ResponseReturnValue:
     pairs = [pair.partition(":") for pair in request.form.getlist("pair")]
     if not pairs:
         raise Refused(None, "Choose at least one student to match.")
+    lock_class(classroom.id)
     by_id = {str(each.id): each for each in roster.students_of(classroom)}
     for joined, _, listed in pairs:
         if joined == listed or joined not in by_id or listed not in by_id:
             raise Refused(None, "The roster has changed since this page was loaded. Choose again.")
-        joining.match_to_roster(by_id.pop(joined), by_id.pop(listed))
+        matching.match_to_roster(by_id.pop(joined), by_id.pop(listed))
     return redirect_with(f"Matched {count(len(pairs), 'student')} with the roster.", ".students")
 
 
@@ -87,8 +92,18 @@ def student(student_id: int) -> ResponseReturnValue:
 
 @form_on(student)
 def renew_invitation(student_id: int) -> ResponseReturnValue:
-    joining.renew_invitation(own_student(student_id))
+    invitations.renew_invitation(own_student(student_id))
     return redirect_with("Here is a new invitation. Earlier ones no longer work.", ".student", student_id=student_id)
+
+
+@form_on(student)
+def undo_match(student_id: int) -> ResponseReturnValue:
+    lock_class(classroom.id)
+    listed = own_student(student_id)
+    if request.form["account"] != str(listed.user_id):
+        raise Refused(None, "This line of the roster has changed since the page was loaded. Look at it again.")
+    matching.undo_match(listed)
+    return redirect_with(f"The line of {listed.label} is open again. The account stays in the class.", ".students")
 
 
 @form_on(student)

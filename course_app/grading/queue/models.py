@@ -62,6 +62,7 @@ class LiveWorker(Base):
 
 class LoggedError(Base):
     __tablename__ = "queue_errors"
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     at: Mapped[datetime] = mapped_column(default=utc_now)

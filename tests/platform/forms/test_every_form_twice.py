@@ -111,6 +111,10 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     twice.form(zoe, link_in(grace.get(zoes_page)), **account("zoe"))
     twice.form(al, f"/join/{every_row()['classes'][0].join_code}", **account("al"))
     twice.form(grace, home, "/match", pair=f"{every_row()['students'][-1].id}:{als_line.id}")
+    twice.form(grace, als_page, "/unmatch")
+    owner = account("al") | {"password": "the real owner's"}
+    twice.form(app.test_client(), link_in(grace.get(als_page)), **owner)
+    twice.form(al, "/account", "/address", email="not.al@example.test")
     twice.form(grace, zoes_page, f"/extensions/{week.id}", days=2)
     twice.form(grace, zoes_page, f"/extensions/{week.id}/delete")
     twice.form(zoe, link_in(twice.form(grace, zoes_page, "/reset")), password="a newer password")
@@ -146,7 +150,7 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     twice.form(al, "/account", "/revoke")
     twice.form(al, "/account", "/password", current=PASSWORD, password="a newer password")
     twice.form(al, "/account", "/delete", confirm="a newer password")
-    twice.form(al, "/sign-in", email="al@example.test", password=PASSWORD)
+    twice.form(al, "/sign-in", email="not.al@example.test", password=PASSWORD)
     assert who_is(al)
 
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]

@@ -18,6 +18,7 @@ def test_every_refused_form_keeps_exactly_what_was_entered(client, taught, learn
         (client, "/sign-in", None, {"email": " ADA@example.test", "password": "a wrong guess"}),
         (client, f"/join/{taught.code}", None, {"name": "", "email": "a@example.test", "password": PASSWORD}),
         (client, invitation, None, {"name": "", "password": PASSWORD}),
+        (client, taught.invite(learner.email), None, {"name": ODD, "password": "short"}),
         (teacher, "/account", "/tokens", {"label": ODD * 30}),
         (teacher, "/classes", None, {"name": ODD, "time_zone": ""}),
         (teacher, f"{home}/settings", None, {"name": "", "time_zone": "utc", "is_open": []}),

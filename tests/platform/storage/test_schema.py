@@ -78,3 +78,11 @@ def test_a_time_keeps_its_instant_and_must_have_a_zone(app_context, make_user):
 
 def test_only_its_owner_can_read_the_database(app, settings):
     assert stat.S_IMODE((settings.data / "retrylab.db").stat().st_mode) == 0o600
+
+
+def test_sqlite_never_gives_a_deleted_rows_id_to_a_new_row(app_context):
+    """A stale page may still name the old id. A migration that remakes a table must ask for AUTOINCREMENT again."""
+    statements = dict(db.execute(text("SELECT name, sql FROM sqlite_master WHERE type = 'table'")).all())
+    numbered = [name for name, table in all_tables().tables.items() if table.autoincrement_column is not None]
+    assert "tokens" in numbered
+    assert [name for name in numbered if "AUTOINCREMENT" not in statements[name]] == []
