@@ -4,7 +4,7 @@ from graders import rules
 from graders.authoring import catalogue
 from graders.authoring.calls import CANCEL, DB, STORE, call, cancel, clock_jump, function, method, pause, together
 from graders.authoring.checks import case, chance, check
-from graders.authoring.generation import at_every_position, generate, sequences
+from graders.authoring.generation import at_every_position, generate, one_step_each, sequences
 from graders.authoring.record import Request, Run
 from graders.protocol import URL
 from graders.rules.policy import RetryPolicy
@@ -49,6 +49,7 @@ __all__ = [
     "hang_up",
     "http_date",
     "method",
+    "one_step_each",
     "pause",
     "redirect",
     "refuse",

@@ -1,75 +1,97 @@
-from graders import case, chance, check, reply, rules, silence, stall_connect
+import json
+
+from graders import URL, call, catalogue, check, one_step_each, reply, rules
 
 TEA = {"id": 7, "item": "tea", "note": "no milk"}
-PAGE = {"body": "<h1>Something went wrong</h1>", "headers": {"Content-Type": "text/html"}}
+AS_JSON, AS_HTML = {"Content-Type": "application/json"}, {"Content-Type": "text/html"}
+OBJECTS, NOT_JSON = "decoding-json#from-a-dict-to-an-object", "decoding-json#when-the-body-is-not-json"
 
 
-def sent(**body):
-    return case(server=reply(json=body, after=1), body=body)
+def meeting(*steps):
+    return one_step_each((call(f"{URL}/orders/next"), step) for step in steps)
 
 
-def asks_once(run):
-    rules.tries_once(run, "GET", "One request is enough.")
+def order(**fields):
+    return reply(body=json.dumps(fields, ensure_ascii=False).encode(), headers=AS_JSON, after=1)
 
 
-def decodes(run, body, advice=""):
-    asks_once(run)
-    rules.builds(run, "Order", {name: body.get(name) for name in TEA}, advice)
-
-
-@check(cases=[sent(**TEA)], see="decoding-json#from-a-dict-to-an-object")
-def returns_an_order(run, body):
-    decodes(run, body)
+def obeys(run):
+    for made in run.calls:
+        rules.tries_once(made, "GET", "One request is enough.")
+        attempt = made.attempts[0]
+        if attempt.outcome != "response":
+            rules.raises(made)
+        elif attempt.status == 204:
+            rules.returns(made, None, "A 204 has no body, so do not decode it.")
+        elif attempt.status >= 400:
+            rules.reports_status(made, "Check the status before you touch the body.")
+        elif attempt.step.body in catalogue.NOT_JSON:
+            rules.raises(made, "ValueError", "This body was not JSON, and only a 204 means that no order is waiting.")
+        else:
+            body = json.loads(attempt.step.body)
+            advice = f"The body's fields were {', '.join(body)}. Copy id, item and note as they are: note is optional."
+            rules.builds(made, "Order", {name: body.get(name) for name in TEA}, advice)
 
 
 @check(
-    cases=[sent(id=8, item="čaj"), sent(id=9, item="tea", note=None), sent(**TEA, table=4)],
-    see="decoding-json#from-a-dict-to-an-object",
+    cases=meeting(
+        order(**TEA),
+        order(note="", item="", id=0),
+        *(order(id=2**53 + 1, item=text, note=text) for text in catalogue.TEXTS),
+        reply(json=TEA, chunked=True),
+        reply(json=TEA, headers={"Content-Type": "application/json; charset=utf-8"}),
+    ),
+    see=OBJECTS,
 )
-def copes_with_absent_and_unknown_fields(run, body):
-    decodes(run, body, f"The body's fields were {', '.join(body)}. Pick out the three by name: note is optional.")
+def returns_an_order(run):
+    obeys(run)
 
 
-@check(server=reply(204), see="decoding-json#when-there-is-no-body")
+@check(
+    cases=meeting(
+        order(**TEA, table=4),
+        order(id=8, item="čaj"),
+        order(id=9, item="tea", note=None),
+        order(table={"id": 1, "note": "window"}, error=None, id=9, item="tea"),
+    ),
+    see=OBJECTS,
+)
+def copes_with_absent_and_unknown_fields(run):
+    obeys(run)
+
+
+@check(cases=meeting(reply(204), order(**TEA), reply(204, headers=AS_JSON)), see="decoding-json#when-there-is-no-body")
 def returns_none_on_a_204(run):
     """Returns None on a 204."""
-    asks_once(run)
-    rules.returns(run, None, "A 204 has no body, so do not decode it.")
+    obeys(run)
 
 
 @check(
-    cases=[case(server=step) for step in (reply(502, **PAGE), reply(404), reply(400), reply(500, json=TEA))],
-    see="decoding-json#when-the-body-is-not-json",
+    cases=meeting(
+        *catalogue.errors((502, *catalogue.ERROR_STATUSES)),
+        *(reply(500, json=body) for body in (TEA, [], "sorry", None)),
+        *(reply(404, body=body, headers=AS_JSON) for body in catalogue.NOT_JSON),
+    ),
+    see=NOT_JSON,
 )
 def reports_an_error_status(run):
-    asks_once(run)
-    rules.reports_status(run, "Check the status before you touch the body.")
-
-
-@check(cases=[case(server=reply(**PAGE)), case(server=reply())], see="decoding-json#when-the-body-is-not-json")
-def raises_on_a_bad_body(run):
-    """Raises on a 200 that is not JSON."""
-    asks_once(run)
-    rules.raises(run, "ValueError", "This body was not JSON, and only a 204 means that no order is waiting.")
-
-
-@check(cases=[case(server=silence()), case(server=stall_connect())], see="timeouts-and-headers#connect-and-read")
-def still_times_out(run):
-    asks_once(run)
-    rules.raises(run)
+    obeys(run)
 
 
 @check(
-    cases=[
-        sent(
-            **{f"extra_{chance().randint(1, 99)}": []},
-            note="",
-            item=f"blend {chance('item').randint(1, 99)}",
-            id=chance("id").getrandbits(60),
-        )
-    ],
-    hidden=True,
-    see="decoding-json#from-a-dict-to-an-object",
+    cases=meeting(*(reply(body=body, headers=kind) for kind in (AS_HTML, AS_JSON) for body in catalogue.NOT_JSON)),
+    see=NOT_JSON,
 )
-def decodes_any_order(run, body):
-    decodes(run, body, "Copy id, item and note as they are, and ignore the rest.")
+def raises_on_a_bad_body(run):
+    """Raises on a 200 that is not JSON."""
+    obeys(run)
+
+
+@check(cases=meeting(*catalogue.SILENCES), see="timeouts-and-headers#connect-and-read")
+def still_times_out(run):
+    obeys(run)
+
+
+@check(cases=meeting(order(extra=[], note="", item="blend", id=catalogue.unguessable())), hidden=True, see=OBJECTS)
+def decodes_any_order(run):
+    obeys(run)

@@ -1,61 +1,86 @@
-from graders import URL, call, case, chance, check, reply, rules
+from graders import URL, call, case, catalogue, check, generate, reply, rules
 
-FIRST = call(f"{URL}/items")
-THREE_PAGES = [["tea", "cocoa"], ["mate", "tea"], ["coffee"]]
-TARGETS = ["/items", *(f"/items?after={cursor:x}" for cursor in chance().sample(range(256, 4096), 9))]
-
-
-def page(number, items, last=False):
-    return reply(json={"items": items, "next": None if last else URL + TARGETS[number]})
+CURSOR = catalogue.unguessable()
+THREE_PAGES = [("tea", "cocoa"), ("mate", "tea"), (CURSOR,)]
+PAGES, SESSIONS = "making-requests#pages", "making-requests#sessions"
 
 
-def catalogue(pages):
-    replies = [page(number, items, last=number == len(pages)) for number, items in enumerate(pages, 1)]
-    return case(server=[*replies, reply(404)], calls=FIRST, pages=pages)
+def target(number):
+    """Only the server can make a page's address: it has escapes, repeats a parameter and changes its path."""
+    return f"/v{number % 2}/items?after=c%2F{CURSOR + number}%3D%3D&tag=a+b&tag=c%26" if number else "/items?sort=name"
 
 
-def breaks_with(status):
-    return case(server=[page(1, ["tea"]), reply(status, json={"items": [], "next": None})], calls=FIRST)
+def shops(*calls):
+    """Each call is a list of pages: a tuple of items, or the error status that ends the call."""
+    server, served = [], []
+    for pages in calls:
+        end = next((number for number, page in enumerate(pages, 1) if isinstance(page, int)), None)
+        served.append(pages := pages[:end] or [()])
+        for number, page in enumerate(pages, 1):
+            following = None if number == len(pages) else URL + target(number)
+            status, items = (page, ()) if isinstance(page, int) else (200, page)
+            server.append(reply(status, json={"items": items, "next": following}, chunked=number % 3 == 0))
+    return case(server=[*server, reply(404)], calls=[call(URL + target(0))] * len(calls), served=served)
 
 
-def collects(run, pages):
-    rules.sends(run, "GET")
-    for request, target in zip(run.requests, TARGETS[: len(pages)], strict=False):
-        if request.target != target:
-            rules.fail(
-                f'Request {request.number} asked for {request.target}, not {target}. Follow "next" as given.', request
+def obeys(run, served):
+    for made, pages in zip(run.calls, served, strict=True):
+        rules.sends(made, "GET")
+        for number, request in enumerate(made.requests[: len(pages)]):
+            if request.target != target(number):
+                rules.fail(f"Request {number + 1} asked for {request.target}, not {target(number)} as given.", request)
+        if isinstance(pages[-1], int) and len(made.requests) >= len(pages):
+            rules.attempts(made, len(pages), why_stop="Ask for each page once, and raise at an error status.")
+            rules.raises(made, advice="Check every page's status, or part of the list passes for the whole.")
+            continue
+        with rules.about(made):
+            assert len(made.requests) == len(pages), (
+                f"Your code made {rules.count(len(made.requests), 'request')} for {rules.count(len(pages), 'page')}. "
+                'Stop when "next" is None, and only then.'
             )
-    assert len(run.requests) == len(pages), (
-        f"Your code made {rules.count(len(run.requests), 'request')} for {rules.count(len(pages), 'page')}. "
-        'Stop when "next" is None, and only then.'
-    )
-    rules.returns(run, [item for items in pages for item in items], "Join the items of every page, the last included.")
+        advice = "Return the items of this call's pages, the last included, and no others."
+        rules.returns(made, [item for page in pages for item in page], advice)
 
 
-@check(cases=[catalogue(THREE_PAGES), catalogue([["tea"]])], see="making-requests#pages")
-def collects_every_page(run, pages):
-    collects(run, pages)
+def one_call_each(*calls):
+    return generate(shops, ([pages] for pages in calls))
 
 
-@check(cases=[catalogue([["tea"], [], ["cocoa"]]), catalogue([[]])], see="making-requests#pages")
-def reads_past_an_empty_page(run, pages):
-    collects(run, pages)
+@check(
+    cases=one_call_each(THREE_PAGES, [("tea",)], [("b", "a", "a"), ("b", "a", "a"), (*catalogue.FALSY_JSON, [1])]),
+    see=PAGES,
+)
+def collects_every_page(run, served):
+    obeys(run, served)
 
 
-@check(cases=[breaks_with(500), breaks_with(404), breaks_with(400)], see="making-requests#an-error-is-a-response")
-def raises_on_an_error_status(run):
-    rules.raises(run, advice="Page 2 fails here. Check every page's status, or part of the list passes for the whole.")
+@check(cases=one_call_each([("tea",), (), ("cocoa",)], [()], [(), (), (), ("tea",), ()]), see=PAGES)
+def reads_past_an_empty_page(run, served):
+    obeys(run, served)
 
 
-@check(cases=[catalogue(THREE_PAGES)], see="making-requests#sessions")
-def reuses_one_connection(run, pages):
-    collects(run, pages)
-    opened = len({request.connection for request in run.requests})
-    assert opened == 1, f"Your code opened {opened} connections for 3 pages. Send every request through one session."
+STATUSES = (500, 404, 400, 410, 429, 503, 599)
 
 
-@check(server=page(1, ["tea"], last=True), calls=FIRST, see="making-requests#closing")
-def closes_what_it_opens(run):
+@check(
+    cases=generate(shops, ([[("tea",)] * before + [status] for status in STATUSES] for before in (1, 0, 2))),
+    see="making-requests#an-error-is-a-response",
+)
+def raises_on_an_error_status(run, served):
+    obeys(run, served)
+
+
+@check(cases=[shops(THREE_PAGES, THREE_PAGES)], see=SESSIONS)
+def reuses_one_connection(run, served):
+    for made in run.calls:
+        rules.sends(made, "GET")
+        opened = len({request.connection for request in made.requests})
+        with rules.about(made):
+            assert opened == 1, f"Your code opened {opened} connections for 3 pages. Send them all through one session."
+
+
+@check(cases=[shops(pages) for pages in ([("tea",)], [()], THREE_PAGES)], see="making-requests#closing")
+def closes_what_it_opens(run, served):
     rules.sends(run, "GET")
     assert not run.open_connections, (
         f"Your code {'raised' if run.error else 'returned'} with {rules.count(run.open_connections, 'connection')} "
@@ -63,17 +88,17 @@ def closes_what_it_opens(run):
     )
 
 
-@check(
-    server=[page(1, ["tea"], last=True), page(1, ["cocoa"], last=True)], calls=[FIRST] * 2, see="making-requests#pages"
-)
-def starts_afresh_on_every_call(run):
-    rules.returns(run, ["cocoa"], "This was the second call. Start each call with a new, empty list.")
+@check(cases=generate(shops, [[[("tea",)], [("cocoa",), 500], THREE_PAGES, [("mate",)]]]), see=PAGES)
+def starts_afresh_on_every_call(run, served):
+    obeys(run, served)
 
 
-@check(
-    cases=[catalogue([chance(f"page {n}").sample(range(1000), n % 4) for n in range(chance().randint(5, 9))])],
-    hidden=True,
-    see="making-requests#pages",
-)
-def collects_any_catalogue(run, pages):
-    collects(run, pages)
+LONG = [tuple(range(number % 4)) for number in range(catalogue.MANY)]
+
+
+@check(cases=[shops(LONG), shops([tuple(range(12_000)), ("tea",)])], max_requests=2 * catalogue.MANY, see=PAGES)
+def collects_any_catalogue(run, served):
+    """Collects a long catalogue, and a long page."""
+    obeys(run, served)
+    reuses = len({request.connection for request in run.requests}) == 1
+    assert reuses, "Your code opened more than one connection. Send every request through one session."

@@ -1,78 +1,98 @@
-from graders import URL, call, case, chance, check, reply, rules, silence, stall_connect
+from urllib.parse import unquote
 
-TOKEN = f"tok_{chance().getrandbits(40):x}"
-ADDRESS = f"{URL}/notes/{chance('note').randint(100, 999)}"
-CREATED = reply(201, headers={"Location": ADDRESS}, after=1)
-NOTE = call(f"{URL}/notes", TOKEN, "Buy tea")
+from graders import URL, call, catalogue, check, one_step_each, reply, rules, silence, stall_connect
 
-
-def posted(run):
-    rules.tries_once(run, "POST", "Each POST makes a note: send one.")
-    return run.attempts[0]
+NUMBER = catalogue.unguessable()
+TOKEN, ADDRESS = f"tok_{NUMBER:x}", f"{URL}/notes/{NUMBER}"
 
 
-def has_the_body(run):
-    request, note = posted(run), {"text": run.calls[0].args[2]}
-    assert request.json == note, (
-        f"The body was {request.body[:200]!r}, which is not {note} in JSON. Pass a dict to json=."
-    )
+def note(text="Buy tea", token=TOKEN, name="Location", address=ADDRESS, **options):
+    return call(f"{URL}/notes", token, text), reply(201, headers={name: address}, after=1, **options)
 
 
-def has_the_headers(run):
-    request, token = posted(run), run.calls[0].args[1]
-    assert token not in request.target, f"Your code asked for {request.target}. URLs get logged: keep the token out."
+def posted(made):
+    rules.tries_once(made, "POST", "Each POST makes a note: send one.")
+    return made.attempts[0]
+
+
+def has_the_body(made):
+    request, body = posted(made), {"text": made.args[2]}
+    if request.json != body:
+        rules.fail(f"The body was {request.body[:200]!r}, not {body!r:.200} in JSON. Pass a dict to json=.", request)
+
+
+def has_the_headers(made):
+    request, token = posted(made), made.args[1]
     wanted = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "Accept": "application/json"}
-    for name, value in wanted.items():
-        assert name in request.headers, f"Your request had no {name} header. Send {value!r}."
-        sent = request.headers[name]
-        assert sent.partition(";")[0].strip() == value, f"Your {name} header was {sent!r}. Send {value!r}."
+    with rules.about(request):
+        assert token not in unquote(request.target), f"Your code asked for {request.target}. Keep the token out of it."
+        assert request.path == "/notes", f"Your code posted to {request.target}. Use the URL as given."
+        for name, value in wanted.items():
+            assert name in request.headers, f"Your request had no {name} header. Send {value!r}."
+            sent = request.headers[name]
+            assert sent.partition(";")[0].strip() == value, f"Your {name} header was {sent!r}. Send {value!r}."
 
 
-@check(server=CREATED, calls=NOTE, see="timeouts-and-headers#headers")
-def sends_the_headers(run):
-    has_the_headers(run)
+def has_the_ending(made):
+    attempt = posted(made)
+    if attempt.status == 201:
+        name, address = attempt.step.headers[-1]
+        rules.returns(made, address, f"It came in the header {name}. response.headers itself ignores letter case.")
+    else:
+        rules.raises(made)
 
 
 @check(
-    server=CREATED,
-    cases=[case(calls=NOTE), case(calls=call(URL, TOKEN, 'Say "čaj"\ntwice'))],
-    see="timeouts-and-headers#say-what-the-body-is",
+    cases=one_step_each([note(), note(token=f"Key.{NUMBER:X}+a/b=="), note(token=f"earB{NUMBER}"), note("")]),
+    see="timeouts-and-headers#headers",
 )
+def sends_the_headers(run):
+    for made in run.calls:
+        has_the_headers(made)
+
+
+TEXTS = ["Buy tea", 'Say "čaj"\n\ttwice\n', "C:\\notes\\u0041", "", "\x00\x1f", "long " * 4000, *catalogue.TEXTS]
+
+
+@check(cases=one_step_each(map(note, TEXTS)), see="timeouts-and-headers#say-what-the-body-is")
 def sends_a_json_body(run):
     """Sends a JSON body."""
-    has_the_body(run)
+    for made in run.calls:
+        has_the_body(made)
 
 
 @check(
-    cases=[case(server=CREATED), case(server=reply(201, headers={"location": ADDRESS}))],
-    calls=NOTE,
+    cases=one_step_each(
+        [
+            *(note(name=name, address=f"{ADDRESS}{len(name) * n}") for n, name in enumerate(["Location", "location"])),
+            note(name="LOCATION", address=f"/Notes/a%20B/{NUMBER}/?v=1"),
+            note(name="LoCaTiOn", json={"location": "/elsewhere"}),
+        ]
+    ),
     see="timeouts-and-headers#response-headers",
 )
 def returns_the_location(run):
-    posted(run)
-    rules.returns(run, ADDRESS, "Look up Location in response.headers itself, which ignores letter case.")
+    for made in run.calls:
+        has_the_ending(made)
+
+
+ERRORS = [reply(status, headers={"Location": ADDRESS}) for status in catalogue.ERROR_STATUSES]
 
 
 @check(
-    cases=[
-        case(server=step)
-        for step in (reply(401), reply(400), reply(500, headers={"Location": ADDRESS}), silence(), stall_connect())
-    ],
-    calls=NOTE,
+    cases=one_step_each((note()[0], step) for step in (reply(401), silence(), stall_connect(), *ERRORS)),
     see="timeouts-and-headers#connect-and-read",
 )
 def raises_on_an_error_or_a_timeout(run):
-    posted(run)
-    rules.raises(run)
+    for made in run.calls:
+        has_the_ending(made)
 
 
 @check(
-    server=reply(201, headers={"LOCATION": f"{ADDRESS}7"}),
-    calls=call(URL, f"key.{chance('key').getrandbits(60):X}", f"C:\\notes\\{chance('text').random()} & 茶"),
+    cases=one_step_each([note(f"{NUMBER} & 茶", f"key.{NUMBER + 1}", "LOCATION", f"{ADDRESS}7")]),
     hidden=True,
     see="timeouts-and-headers#headers",
 )
 def saves_any_note(run):
-    has_the_headers(run)
-    has_the_body(run)
-    rules.returns(run, f"{ADDRESS}7", "Return the Location header, in any letter case.")
+    for rule in (has_the_headers, has_the_body, has_the_ending):
+        rule(run.calls[0])

@@ -1,85 +1,106 @@
 import json
 
-from graders import call, case, chance, check, rules
+from graders import call, case, catalogue, check, generate, rules
 
 TEA = {"name": "tea", "price": 2.5, "stock": 3}
+NUMBER = catalogue.unguessable()
+SHAPE, NUMBERS = "decoding-json#valid-json-wrong-shape", "decoding-json#numbers-that-are-not"
+NOT_A_NUMBER = (None, '"3"', '""', "null", "[3]", "[]", "{}", "-1", "-0.001")  # as JSON text; None leaves it out
+
+
+def parsing(*events):
+    """Each event is a text, and the field that makes it unsound: "" if no one field does, and None if it is sound."""
+
+    def build(*story):
+        return case(calls=[call(text) for text, _ in story], fields=[field for _, field in story])
+
+    return generate(build, [events])
 
 
 def sound(**changes):
-    return case(calls=call(json.dumps(TEA | changes)), product={name: (TEA | changes)[name] for name in TEA})
+    return json.dumps(TEA | changes), None
 
 
 def unsound(field, *values):
-    """The values are JSON text, or None to leave the field out."""
     others = json.dumps({name: value for name, value in TEA.items() if name != field})
-    texts = [others if value is None else f'{others[:-1]}, "{field}": {value}}}' for value in values]
-    return [case(calls=call(text), field=field) for text in texts]
+    return [(others if v is None else f'{others[:-1]}, "{field}": {v}}}', field) for v in values]
 
 
-def refuses(run, field, advice):
-    text = run.calls[0].args[0]
-    rules.raises(run, "ValueError", f"The text was `{text}`. {advice}")
-    assert field in run.error.text, f"For `{text}`, your error says {run.error.text!r}. Name the field: {field}."
-
-
-@check(
-    cases=[sound(), sound(price=4), sound(colour="green"), sound(price=0, stock=0)],
-    see="decoding-json#valid-json-wrong-shape",
-)
-def accepts_a_sound_product(run, product):
-    rules.builds(run, "Product", product, f"The text was `{run.calls[0].args[0]}`, which is sound.")
+def obeys(run, fields, advice=""):
+    for made, field in zip(run.calls, fields, strict=True):
+        text = made.args[0]
+        if field is None:
+            product = {name: json.loads(text)[name] for name in TEA}
+            rules.builds(made, "Product", product, f"The text was `{text}`, which is sound. Keep each value as it is.")
+            continue
+        rules.raises(made, "ValueError", f"The text was `{text}`. {advice}")
+        if field not in made.error.text:
+            rules.fail(f"For `{text}`, your error says {made.error.text!r}. Name the field: {field}.", made)
 
 
 @check(
-    cases=[case(calls=call(text)) for text in ("null", '"name price stock"', "[]", "3", "<h1>Hello</h1>", "")],
-    see="decoding-json#valid-json-wrong-shape",
+    cases=parsing(
+        sound(),
+        *(sound(price=price) for price in (4, 0, 0.0, 0.001, 19.995, 1e308, 2**53 + 1)),
+        *(sound(stock=stock) for stock in (0, 1, 2**53 + 1, 10**30)),
+        *(sound(name=name) for name in (" ", "0", "NaN", "true", "x" * 300, *catalogue.TEXTS)),
+        sound(colour="green", sizes=[None, True, -1], maker={"name": ""}),
+        (' {"stock": 3, "price": 2E1, "name": "tea"}\n', None),
+    ),
+    see=SHAPE,
 )
-def refuses_anything_but_an_object(run):
-    refuses(run, "", "Check that you have a dict before you look inside it.")
+def accepts_a_sound_product(run, fields):
+    obeys(run, fields)
+
+
+NOT_OBJECTS = ("null", '"name price stock"', "[]", "3", "true", json.dumps(list(TEA)), json.dumps([TEA]))
+NOT_JSON = ("<h1>Hello</h1>", "", str(TEA), json.dumps(TEA) + " and more", json.dumps(TEA)[:-1])
+
+
+@check(cases=parsing(*((text, "") for text in (*NOT_OBJECTS, json.dumps([*TEA.items()]), *NOT_JSON))), see=SHAPE)
+def refuses_anything_but_an_object(run, fields):
+    obeys(run, fields, "Check that you have a dict before you look inside it.")
 
 
 @check(
-    cases=[
-        *unsound("name", None, "7", '""'),
-        *unsound("price", None, '"2.5"', "null", "-0.5"),
-        *unsound("stock", None, '"3"', "2.5", "-1"),
-    ],
-    see="decoding-json#valid-json-wrong-shape",
+    cases=parsing(
+        sound(),
+        *unsound("name", None, "7", '""', "null", "true", '["tea"]', '{"en": "tea"}'),
+        *unsound("price", *NOT_A_NUMBER),
+        *unsound("stock", *NOT_A_NUMBER, "2.5"),
+        ("{}", ""),
+        sound(),
+    ),
+    see=SHAPE,
 )
-def refuses_a_missing_or_wrong_field(run, field):
-    refuses(run, field, f"Check that {field} is present, then its type, then its value. Do not convert it.")
+def refuses_a_missing_or_wrong_field(run, fields):
+    obeys(run, fields, "Check that each field is present, then its type, then its value. Do not convert it.")
 
 
-@check(cases=[*unsound("stock", "true", "false"), *unsound("price", "true")], see="decoding-json#numbers-that-are-not")
-def refuses_a_boolean_for_a_number(run, field):
-    refuses(run, field, "To isinstance, a bool is an int: compare the type itself.")
+@check(cases=parsing(*unsound("stock", "true", "false"), *unsound("price", "true", "false")), see=NUMBERS)
+def refuses_a_boolean_for_a_number(run, fields):
+    obeys(run, fields, "To isinstance, a bool is an int: compare the type itself.")
 
 
-@check(cases=unsound("price", "NaN", "Infinity", "1e999"), see="decoding-json#numbers-that-are-not")
-def refuses_a_price_that_is_not_finite(run, field):
-    # A parser that refuses these itself cannot know which field it is in.
-    refuses(run, "", f"That {field} decodes to a float that is not finite, and `< 0` does not catch it.")
+# A parser that refuses these itself cannot know which field it is in.
+NOT_FINITE = [
+    (text, "")
+    for field in ("price", "stock")
+    for text, _ in unsound(field, "NaN", "Infinity", "-Infinity", "1e999", "-1e999")
+]
 
 
-@check(
-    cases=[
-        sound(
-            name=f" Green 茶 {chance().random()} ",
-            price=chance("price").randint(1, 9999) / 100,
-            stock=chance("stock").getrandbits(40),
-        )
-    ],
-    hidden=True,
-    see="decoding-json#valid-json-wrong-shape",
-)
-def accepts_any_sound_product(run, product):
-    rules.builds(run, "Product", product, "Keep each value as it is.")
+@check(cases=parsing(*NOT_FINITE), see=NUMBERS)
+def refuses_a_price_that_is_not_finite(run, fields):
+    """Refuses a number that is not finite."""
+    obeys(run, fields, "That decodes to a float that is not finite.")
 
 
-@check(
-    cases=[*unsound("stock", -chance().randint(2, 99), chance().random()), *unsound("price", f"[{chance().random()}]")],
-    hidden=True,
-    see="decoding-json#valid-json-wrong-shape",
-)
-def refuses_any_wrong_value(run, field):
-    refuses(run, field, "Test for what is right, and refuse everything else.")
+@check(cases=parsing(sound(name=f" Green 茶 {NUMBER} ", price=NUMBER / 100, stock=NUMBER)), hidden=True, see=SHAPE)
+def accepts_any_sound_product(run, fields):
+    obeys(run, fields)
+
+
+@check(cases=parsing(*unsound("stock", -NUMBER, NUMBER + 0.5), *unsound("price", [NUMBER])), hidden=True, see=SHAPE)
+def refuses_any_wrong_value(run, fields):
+    obeys(run, fields)

@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from graders.authoring.checks import Case
+from graders.authoring.calls import Plan
+from graders.authoring.checks import Case, case
+from graders.steps import Responder, Step
 
 T = TypeVar("T")
+_CALLS_IN_A_RUN = 20
 
 
 def generate(build: Callable[..., Case], stories: Iterable[Iterable[Any]]) -> list[Case]:
@@ -22,6 +25,21 @@ def generate(build: Callable[..., Case], stories: Iterable[Iterable[Any]]) -> li
     stays whole.
     """
     return [replace(build(*story), story=story, build=build) for story in map(list, stories)]
+
+
+def one_step_each(pairs: Iterable[tuple[Plan, Step | Responder]]) -> list[Case]:
+    """For code that makes one request in each call: pairs of a call and the step that it meets.
+
+    Several share a process, so that state which one call leaves behind shows in the next.
+    """
+    listed = list(pairs)
+
+    def build(*story: tuple[Plan, Step | Responder]) -> Case:
+        return case(calls=[invocation for invocation, _ in story], server=[step for _, step in story])
+
+    return generate(
+        build, (listed[start : start + _CALLS_IN_A_RUN] for start in range(0, len(listed), _CALLS_IN_A_RUN))
+    )
 
 
 def at_every_position(events: Sequence[T], length: int) -> list[list[T]]:

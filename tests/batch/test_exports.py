@@ -28,6 +28,6 @@ def test_junit_has_a_suite_a_file_whatever_the_names_and_errors_hold(retrylab, s
     files = [save("a\x1b\udcff.py", shouting), save("b.py", "("), save("c.py", RIGHT), "missing.py"]
     root = ElementTree.fromstring(retrylab("grade", "fetch", *files, "--junit", "-").stdout.encode())
     counts = [[int(suite.get(name)) for name in ("tests", "failures", "skipped", "errors")] for suite in root]
-    assert counts == [[4, 4, 0, 0], [4, 1, 3, 0], [4, 0, 0, 0], [1, 0, 0, 1]]
+    assert counts == [[4, 4, 0, 0], [5, 1, 4, 0], [4, 0, 0, 0], [1, 0, 0, 1]]
     assert root.get("tests") == "13"
     assert "<b>]]>" in root.find(".//failure").text

@@ -63,7 +63,9 @@ def test_the_first_failure_leads_and_its_timeline_shows_what_happened(draw, grad
     expect(first.get_by_role("link")).to_have_attribute("href", "/lessons/trying-again#respect-the-server")
 
     first.get_by_text("The timeline in words").click()
-    expect(first.locator(".story")).to_contain_text("Attempt 3 (GET /) timed out after 5 s, waiting for an answer.")
+    expect(first.locator(".story")).to_contain_text(
+        "Attempt 3 (GET /) timed out, waiting for an answer. That took 5 s."
+    )
 
 
 def test_every_visible_check_opens_to_a_timeline_and_a_hidden_one_does_not(draw, graded):
@@ -138,7 +140,7 @@ def test_the_learners_text_is_never_markup_and_never_widens_the_page(draw):
         page = draw(failed(history, text, title=text, exception=LearnerException(text)), page)
         page.locator("figure button").click()
         page.get_by_text("The timeline in words").click()
-        expect(page.locator(".check-message")).to_have_text(text)
+        expect(page.locator(".check-message")).to_contain_text(text)
         expect(page.locator("#injected")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 

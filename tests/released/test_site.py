@@ -88,7 +88,11 @@ def essence(submission):
     """What the manual promises of a submission: its fields, its checks, and each timeline's events in order."""
     fields = ("id", "exercise", "code", "created_at", "status", "score", "regraded")
     return {name: submission[name] for name in fields} | {
-        "checks": [(check["name"], check["passed"], check["message"]) for check in submission["checks"]],
+        "checks": [
+            # What a hidden check said is now withheld, and tests/graders/test_hidden.py holds that.
+            (check["name"], check["passed"], check.get("hidden") or check["message"])
+            for check in submission["checks"]
+        ],
         "history": {
             timeline["check"]: {
                 "attempts": [[a.get(fact) for fact in ATTEMPT_FACTS] for a in timeline.get("attempts", ())],

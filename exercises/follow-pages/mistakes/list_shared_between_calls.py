@@ -1,5 +1,5 @@
 # check: starts_afresh_on_every_call
-# message: This was the second call
+# message: This was in call 2
 import requests
 
 items = []

@@ -1,5 +1,5 @@
 # check: raises_on_an_error_status
-# message: After a 500, your code returned ['tea']
+# message: After a 500, your code returned
 import requests
 
 

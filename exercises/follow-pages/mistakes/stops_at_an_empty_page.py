@@ -1,5 +1,5 @@
 # check: reads_past_an_empty_page
-# message: 2 requests for 3 pages
+# message: 1 request for 2 pages
 import requests
 
 
