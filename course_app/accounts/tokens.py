@@ -13,6 +13,7 @@ from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
 MAX_API_TOKENS = 50
+MAX_LOGINS = 1000  # A further sign-in ends the account's oldest login.
 LIFETIMES = {
     Purpose.LOGIN: timedelta(days=30),
     Purpose.PASSWORD: timedelta(days=7),
@@ -33,6 +34,9 @@ def issue_token(purpose: Purpose, user: User | None, label: str = "") -> str:
     user_id = user.id if user else None
     expires_at = utc_now() + LIFETIMES[purpose] if purpose in LIFETIMES else None
     db.execute(delete(Token).where(Token.user_id == user_id, Token.expires_at < utc_now()))
+    if purpose == Purpose.LOGIN:
+        logins = select(Token.id).filter_by(user_id=user_id, purpose=purpose).order_by(Token.id.desc())
+        db.execute(delete(Token).where(Token.id.in_(logins.offset(MAX_LOGINS - 1))))
     db.add(Token(digest=_digest(secret), purpose=purpose, user_id=user_id, label=label, expires_at=expires_at))
     return secret
 

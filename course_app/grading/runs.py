@@ -1,4 +1,4 @@
-"""Snippets and trial runs: graded by the same workers, behind submissions, and then forgotten."""
+"""Snippets and trial runs: graded by the same workers as submissions, and then forgotten."""
 
 from typing import Annotated
 

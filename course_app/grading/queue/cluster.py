@@ -1,6 +1,6 @@
 """Many machines: Celery wakes the workers, and Redis carries their messages about jobs to every web process.
 
-A task names no job. It means "take the next", so turns, leases and retries work as they do on one machine, and the
+A task names no job. It means "claim the next job", so turns, leases and retries work as they do on one machine, and the
 broker holds nothing that a restart could lose.
 """
 

@@ -8,6 +8,8 @@ import pytest
 from sqlalchemy import func, select, update
 from sqlalchemy.orm import sessionmaker
 
+from course_app.accounts import tokens
+from course_app.accounts.models import Purpose
 from course_app.grading import quotas
 from course_app.grading.models import Submission
 from course_app.grading.queue import job_observer, jobs, turns, waiting_room
@@ -218,3 +220,11 @@ def test_a_full_account_is_told_so_and_keeps_its_work(api, api_for, make_user, p
     assert db.scalar(select(func.count(Submission.id))) == stored
     assert api.submit(key="first").json == first
     assert api_for(make_user()).submit().status_code == 200
+
+
+@on_both_databases
+def test_an_account_keeps_only_its_newest_logins(learner, make_user, token_for, monkeypatch):
+    monkeypatch.setattr(tokens, "MAX_LOGINS", 2)
+    logins = [token_for(user, Purpose.LOGIN) for user in (make_user(), learner, learner, learner)]
+
+    assert [tokens.is_live(Purpose.LOGIN, each) for each in logins] == [True, False, True, True]

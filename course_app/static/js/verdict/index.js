@@ -25,7 +25,8 @@ export function renderVerdict(container, verdict, options = {}) {
       verdict.checks.filter((check) => stateOf(check) === state),
     );
     const items = ordered.map((check) => checkItem(check, timelines.get(check.name), check === lead, options));
-    parts.push(verdict.checks.length > 1 && !options.unfinished && meter(verdict.checks), html("ul", { class: "checks" }, items));
+    parts.push(verdict.checks.length > 1 && !options.unfinished && meter(verdict.checks));
+    parts.push(html("ul", { class: "checks" }, items));
   }
   container.replaceChildren(html("div", { class: `verdict is-${unjudged ? "recorded" : verdict.status}` }, parts));
 }
