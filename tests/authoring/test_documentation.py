@@ -15,8 +15,29 @@ from tests.fixtures.site import RETRYLAB
 # A fenced block, with the file that the sentence before it names.
 STEP = re.compile(r"(?:(Add this to )?`([^`\n]+)`:\n\n)?^(`{3,})(\w+)\n(.*?)^\3$", re.MULTILINE | re.DOTALL)
 
-# For each complete example of docs/checks.md, by its check's name: an answer that passes it.
+# For each complete example of a checks.py in the docs, by its first check's name: an answer that passes it.
 ANSWERS = {
+    "retries_what_is_temporary": """
+        import time, requests
+        def answer(url):
+            for attempt in range(3):
+                try:
+                    response = requests.get(url, timeout=5)
+                    response.raise_for_status()
+                    return response.json()
+                except requests.RequestException as error:
+                    if attempt == 2 or getattr(error.response, "status_code", 429) not in (429, 503):
+                        raise
+                time.sleep(1)
+    """,
+    "keeps_count": """
+        class answer:
+            count = 0
+            def add(self, amount): self.count += amount; return self.count
+            def up(self): return self.add(1)
+            def down(self): return self.add(-1)
+            def reset(self): return self.add(-self.count)
+    """,
     "outlasts_three_faults": """
         import requests
         def answer(url):
@@ -80,7 +101,10 @@ def test_every_example_of_the_lesson_format_is_right(grader, tmp_path):
     assert prove(grader, lesson) == []
 
 
-@pytest.mark.parametrize("checks", [text for text in fences("checks.md", "python") if "from graders import" in text])
+EXAMPLES = [text for page in ("checks.md", "generated-checks.md") for text in fences(page, "python")]
+
+
+@pytest.mark.parametrize("checks", [text for text in EXAMPLES if "from graders import" in text])
 def test_every_example_of_a_check_tells_right_from_wrong(grader, tmp_path, checks):
     name = re.search(r"^def (\w+)\(run", checks, re.MULTILINE)[1]
     course = course_of(tmp_path, exercise(checks=checks, starter=WRONG_ANSWER, solution=ANSWERS[name]))
