@@ -99,11 +99,14 @@ def essence(submission):
                 "story": [(line["kind"], line["at"], line.get("index")) for line in timeline["story"]],
                 "steps": [(step["at"], step["text"], step.get("detail")) for step in timeline.get("steps", ())],
                 "crowd": timeline.get("crowd"),
-                "has_diagnosis": bool(timeline.get("diagnosis")),
             }
             for timeline in submission["history"]
         },
     }
+
+
+def explained(submission):
+    return {timeline["check"] for timeline in submission["history"] if timeline.get("diagnosis")}
 
 
 def test_every_password_and_token_opens_its_own_account(app, then):
@@ -125,7 +128,10 @@ def test_drafts_snapshots_and_progress_are_kept(get, then):
 def test_every_verdict_tells_the_same_story(get, then):
     for who, person in then["people"].items():
         for old in person["submissions"]:
-            assert essence(get(who, f"/api/submissions/{old['id']}").json) == essence(old)
+            new = get(who, f"/api/submissions/{old['id']}").json
+            assert essence(new) == essence(old)
+            # Explanations are made at display, so an old timeline may gain one.
+            assert explained(new) >= explained(old)
 
 
 def test_every_export_holds_the_same_work(get, then):
