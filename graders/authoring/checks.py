@@ -24,6 +24,16 @@ class Case(Struct, frozen=True):
     # A generated case keeps its story and the function that built it, so that a failure can be shrunk.
     story: list[Any] | None = None
     build: "Callable[..., Case] | None" = None
+    first_rows: str = ""
+    first_keys: Mapping[str, str] = {}
+
+    def with_rows(self, script: str) -> "Case":
+        """This SQL runs after the check's `database` script, for this case alone."""
+        return replace(self, first_rows=script)
+
+    def with_keys(self, keys: Mapping[str, str]) -> "Case":
+        """These join the check's `store`, for this case alone."""
+        return replace(self, first_keys=keys)
 
 
 class Check(Struct, frozen=True):
@@ -40,6 +50,7 @@ class Check(Struct, frozen=True):
     database: str | None
     store: Mapping[str, str] | None
     crashes: bool
+    snapshots: bool
 
     @property
     def name(self) -> str:
@@ -94,6 +105,7 @@ def check(
     database: str | None = None,
     store: Mapping[str, str] | None = None,
     crashes: bool = False,
+    snapshots: bool = False,
 ) -> Callable[[Callable[..., object]], Check]:
     """Make a check of a function that takes a Run and asserts what must be true of it."""
     if misplaced:
@@ -105,6 +117,8 @@ def check(
         raise ValueError("clients must be at least 1, and weight at least 0")
     defaults = Case(server, call(URL) if calls is None else calls, {})
     filled = tuple(_filled(each, defaults) for each in cases or [case()])
+    if any((each.first_rows and database is None) or (each.first_keys and store is None) for each in filled):
+        raise ValueError("with_rows() needs a check with database=, and with_keys() one with store=")
     return lambda function: Check(
         function,
         filled,
@@ -119,6 +133,7 @@ def check(
         database,
         store,
         crashes,
+        snapshots,
     )
 
 

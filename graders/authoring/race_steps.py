@@ -9,6 +9,7 @@ from graders.model.text import printable
 from graders.report.events import step_taken
 
 _SHOWN_ROWS = 3
+Tables = dict[str, list[dict[str, Any]]]
 
 
 class RaceStep(Struct, eq=False):
@@ -30,6 +31,7 @@ class RaceStep(Struct, eq=False):
     lane: str = ""
     at: float = 0
     attempts_before: int = 0
+    tables: Tables | None = None  # with `snapshots=True`, if it committed a change: the committed rows after it
 
     @property
     def is_change(self) -> bool:

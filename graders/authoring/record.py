@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from msgspec import Struct, field
 
-from graders.authoring.race_steps import RaceStep
+from graders.authoring.race_steps import RaceStep, Tables
 from graders.model.events import AttemptOutcome, CallOutcome, MarkEvent, Met, PrintEvent
 from graders.model.waits import waits_after
 from graders.steps import Step
@@ -180,7 +180,8 @@ class Run(Struct, eq=False):
     started_at: float = 0  # on the learner's wall clock, as a Unix time
     elapsed: float = 0
     open_connections: int = 0  # left open when the last call ended
-    tables: dict[str, list[dict[str, Any]]] = field(default_factory=dict)  # the database's committed rows
+    first_tables: Tables = field(default_factory=dict)  # the database's rows when the run began
+    tables: Tables = field(default_factory=dict)  # its committed rows at the end
     store: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -63,7 +63,7 @@ class Lane:
         calls = self.stage.run.calls
         if invocation.kind == "method" and len(calls) == 1 and calls[0].error:
             raise Violation(UnexpectedException(), calls[0])  # there is no object to call it on
-        self.stage.invoke(invocation, self.name, self.proceed)
+        self.stage.invoke(invocation, self.name, self.proceed if self.moves else self.then)
 
     def _fork(self, plans: Sequence[Plan]) -> None:
         remaining = len(plans) + 1

@@ -158,7 +158,7 @@ class Stage:
                     connection.receive(action.data)
                     self._count_requests(action.line)
             case messages.Connect():
-                self._connect(action)
+                self.connect(action)
             case messages.Slept():
                 if not self.is_calm() or not self.clock.now <= action.until <= HORIZON:
                     raise LimitReached("garbage")
@@ -195,7 +195,7 @@ class Stage:
         """A pool's thread may outlive the call that started it, so the sandbox's word is only a hint."""
         return action.call if action.call in self.active else max(self.active, default=len(self.run.calls) - 1)
 
-    def _connect(self, action: messages.Connect) -> None:
+    def connect(self, action: messages.Connect) -> None:
         if action.connection in self.connections or (action.assumed and self.server.outage):
             raise LimitReached("garbage")
         if self.submission.entry and self.caller(action) in self.loading:

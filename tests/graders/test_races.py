@@ -92,17 +92,28 @@ def test_a_write_that_changes_nothing_holds_the_lock(grade):
     assert "while holding the write lock" in one_call(grade, "db.execute('UPDATE t SET x = 1')")
 
 
-def test_every_order_is_played_where_there_are_few(grade):
+def test_a_case_can_have_its_own_first_rows_and_keys(grade):
     checks = """
-        orders = set()
-        @check(store={}, calls=together(call(STORE), call(STORE)))
-        def collects(run):
-            orders.add("".join(step.lane for step in run.steps if step.detail))
-        @check(calls=call(STORE), store={})
-        def counts(run):
-            assert len(orders) == 20, len(orders)
+        CASES = [
+            case(database=[1], store="v").with_rows("INSERT INTO t VALUES (1)"),
+            case(database=[], store="w").with_keys({"k": "w"}),
+        ]
+        @check(database="CREATE TABLE t (x) -- no rows", store={"k": "v"}, calls=call(DB, STORE), cases=CASES)
+        def sees_them(run, database, store):
+            assert run.result == ([x for (x,) in rules.rows(run, "t", "x")], store) == (database, store)
     """
-    assert grade(checks, "def solve(store):\n    for _ in range(3): store.get('k')").status == "passed"
+    code = "def solve(db, store):\n    return [x for (x,) in db.execute('SELECT x FROM t')], store.get('k')"
+    assert grade(checks, code).status == "passed"
+
+
+def test_snapshots_show_the_rows_after_each_commit(grade):
+    checks = """
+        @check(database="CREATE TABLE t (x); INSERT INTO t VALUES (1)", calls=call(DB), snapshots=True)
+        def shows(run):
+            assert False, [run.first_tables, *((step.kind, step.tables) for step in run.steps if step.tables)]
+    """
+    code = "def solve(db):\n    for old in (1, 1):\n        with db: db.execute('UPDATE t SET x = 2 WHERE x = 1')"
+    assert gist(grade(checks, code).checks[0]) == "[{'t': [{'x': 1}]}, ('committed', {'t': [{'x': 2}]})]"
 
 
 def test_a_kill_runs_no_finally_and_loses_uncommitted_work(grade):

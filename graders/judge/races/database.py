@@ -1,12 +1,11 @@
 """The judge's side of the database: which caller has which connection, and who holds a lock."""
 
-from typing import Any
-
 from msgspec import msgpack
 
+from graders.authoring.race_steps import Tables
 from graders.authoring.violations import Violation
 from graders.judge.clock import Clock
-from graders.judge.races.statements import SQLITE_BUSY, keywords
+from graders.judge.races.statements import SQLITE_BUSY, purpose_of
 from graders.judge.submission import Submission
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
@@ -14,8 +13,12 @@ from graders.model.failures.races import TableDropped, UnreadableDatabase
 from graders.wire import sql
 from graders.wire.limits import DATABASE_CONNECTIONS, LimitReached
 
-WRITES = ("INSERT", "REPLACE", "UPDATE", "DELETE", "CREATE", "ALTER", "DROP")
+NEEDS_LOCK = ("lock", "edit", "write")
 _outcomes = msgpack.Decoder(sql.Outcome)
+
+
+def _rows(dump: sql.Outcome) -> Tables:
+    return {name: [dict(zip(t.columns, row, strict=True)) for row in t.rows] for name, t in dump.tables.items()}
 
 
 class Database:
@@ -24,24 +27,35 @@ class Database:
         self.connections: dict[int, int] = {}  # by call
         self.has_snapshot: set[int] = set()
         self.writer: int | None = None
-        self.uncommitted = False  # whether the writer has changed anything
+        self.uncommitted = False  # whether the writer has changed any row
+        self.commits = 0  # ends of transactions that may have changed something
+        self.saw_impatient_writer = False  # one that might have failed at once, had another held the lock
+        self._may_have_changed: set[int] = set()
+        self._set_own_timeout: set[int] = set()
         initial = self._order(sql.Reset(schema, clock.wall))
         if initial.error:
             raise AuthorError(Misuse("bad_schema", initial.message, path=str(submission.authored_path)))
         self.columns = {name: table.columns for name, table in initial.tables.items()}
+        self.first_tables = _rows(initial)
 
     def execute(self, call: int, statement: sql.Statement) -> sql.Outcome:
         outcome = self._order(sql.Execute(self._connection(call), statement, self.clock.wall))
-        verb, mode = keywords(statement.sql)
-        if not outcome.in_transaction:
-            self._end_transaction(call)
-            return outcome
+        purpose = purpose_of(statement.sql)
+        if purpose == "setting" and "busy_timeout" in statement.sql.lower():
+            self._set_own_timeout.add(call)
+        if purpose in NEEDS_LOCK and self.writer != call:
+            has_read = call in self.has_snapshot or statement.has_unread_rows
+            self.saw_impatient_writer |= has_read or call in self._set_own_timeout
         # A write takes the lock even if it then changes nothing, or hits a constraint.
-        writes = verb in WRITES or (verb == "BEGIN" and mode in ("IMMEDIATE", "EXCLUSIVE"))
-        if outcome.changes or (writes and outcome.error in ("", "IntegrityError")):
-            self.writer = call
-        self.uncommitted |= outcome.changes > 0
-        if not outcome.error and verb not in ("BEGIN", "SAVEPOINT", "PRAGMA"):
+        if outcome.changes or (purpose in NEEDS_LOCK and outcome.error in ("", "IntegrityError")):
+            self.writer = call if self.writer is None else self.writer
+            self.uncommitted |= outcome.changes > 0
+            if outcome.changes or outcome.error or purpose == "write":
+                self._may_have_changed.add(call)
+        if not outcome.in_transaction:
+            self.commits += call in self._may_have_changed
+            self._end_transaction(call)
+        elif not outcome.error and purpose not in ("begin", "lock", "setting"):
             self.has_snapshot.add(call)
         return outcome
 
@@ -54,17 +68,18 @@ class Database:
             self._order(sql.Disconnect(number))
             self._end_transaction(call)
 
-    def tables(self) -> dict[str, list[dict[str, Any]]]:
+    def tables(self) -> Tables:
         dump = self._order(sql.Dump())
         if dump.error:
             raise Violation(UnreadableDatabase(dump.message))
         for name, columns in self.columns.items():
             if name not in dump.tables or not set(columns) <= set(dump.tables[name].columns):
                 raise Violation(TableDropped(name))
-        return {name: [dict(zip(t.columns, row, strict=True)) for row in t.rows] for name, t in dump.tables.items()}
+        return _rows(dump)
 
     def _end_transaction(self, call: int) -> None:
         self.has_snapshot.discard(call)
+        self._may_have_changed.discard(call)
         if self.writer == call:
             self.writer, self.uncommitted = None, False
 

@@ -1,6 +1,5 @@
 """Plays one case under many schedules, and reports the shortest that fails."""
 
-import heapq
 import random
 from collections.abc import Callable, Iterator
 
@@ -8,32 +7,36 @@ from graders.authoring.checks import Case, Check
 from graders.authoring.record import Run
 from graders.authoring.violations import Violation
 from graders.judge.plan import perform
-from graders.judge.races.stage import RaceStage, Schedule
+from graders.judge.races.orders import distinct_orders
+from graders.judge.races.schedule import Schedule
+from graders.judge.races.stage import RaceStage
 from graders.judge.submission import Submission
 
-MOST_ORDERS, MOST_CRASH_POINTS = 40, 60
+MOST_ORDERS, MOST_CRASH_POINTS = 200, 60
+MOST_RUNS_AFTER_FAILURE = 20  # They only look for a shorter one.
 Play = Callable[[Schedule], RaceStage]
 
 
-def _orders(play: Play, chance: random.Random) -> Iterator[RaceStage]:
-    """Every order if there are few. Otherwise those with the fewest switches first, and a sample of the rest."""
-    frontier: list[tuple[int, float, tuple[int, ...]]] = [(0, 0.0, ())]
-    for _ in range(MOST_ORDERS):
-        if not frontier:
+def _orders(play: Play) -> Iterator[RaceStage]:
+    """A writer that waits for the lock cannot tell a short transaction from a single step.
+
+    So transactions are split only once some run has shown a writer that would fail instead of waiting.
+    """
+    for splits_transactions in (False, True):
+        for schedule in distinct_orders(splits_transactions):
+            yield (stage := play(schedule))
+            can_tell = stage.database and stage.database.saw_impatient_writer and stage.callers_overlapped
+            if can_tell and not splits_transactions:
+                break
+        else:
             return
-        switches, _, choices = heapq.heappop(frontier)
-        yield (stage := play(Schedule(choices)))
-        for point in range(len(choices), len(stage.options)):
-            for other in range(1, stage.options[point]):
-                branch = (*choices, *[0] * (point - len(choices)), other)
-                heapq.heappush(frontier, (switches + 1, chance.random(), branch))
 
 
-def _crashes(play: Play, chance: random.Random) -> Iterator[RaceStage]:
-    yield (unharmed := play(Schedule()))
-    points = range(1, unharmed.victim_steps + 1)
-    for point in sorted(chance.sample(points, min(len(points), MOST_CRASH_POINTS))):
-        yield play(Schedule(crash_after=point))
+def _crashes(play: Play, seed: str) -> Iterator[RaceStage]:
+    yield (undisturbed := play(Schedule()))
+    points = list(undisturbed.crash_points.values())
+    for point in sorted(random.Random(seed).sample(points, min(len(points), MOST_CRASH_POINTS))):
+        yield play(Schedule(kill_after=point))
 
 
 def explore(submission: Submission, check: Check, case: Case, seed: str, judge: Callable[[Case, Run], None]) -> Run:
@@ -54,11 +57,13 @@ def explore(submission: Submission, check: Check, case: Case, seed: str, judge: 
             stuck = not stage.finished
         return stage
 
-    runs = []
-    for stage in (_crashes if check.crashes else _orders)(play, random.Random(seed)):
+    runs, most_runs = [], MOST_ORDERS
+    for stage in _crashes(play, seed) if check.crashes else _orders(play):
         runs.append(stage.run)
+        if failures:
+            most_runs = min(most_runs, len(runs) + MOST_RUNS_AFTER_FAILURE)
         # A run that never ends is costly to repeat, and code that fails undisturbed needs no race to show it.
-        if stuck or (failures and len(runs) == 1):
+        if stuck or (failures and len(runs) == 1) or len(runs) == most_runs:
             break
     if not failures:
         return runs[len(runs) // 2]

@@ -4,57 +4,49 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
-
 from graders.authoring.calls import Invocation
 from graders.authoring.checks import Case, Check
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Request
 from graders.authoring.violations import Violation
 from graders.judge.plan import invocations, lane_name
-from graders.judge.races.database import Database
-from graders.judge.races.statements import SQLITE_BUSY, keywords, step_of
+from graders.judge.races.database import NEEDS_LOCK, Database
+from graders.judge.races.schedule import REQUEST_NUMBERS, ROWS, SERVER, WRITE_LOCK, Schedule
+from graders.judge.races.statements import purpose_of, step_of
 from graders.judge.races.store import Store
+from graders.judge.races.turns import PendingStep, Turns
 from graders.judge.server import Connection
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
 from graders.model.events import CallOutcome
 from graders.model.failures.endings import StatementFlood
+from graders.steps import NetworkFault, Step
 from graders.wire import limits, messages
 from graders.wire.limits import LimitReached
 from graders.wire.values import pack, unpack
 
 
-class Schedule(Struct, frozen=True):
-    """Which caller goes at each point where several could: 0 is whoever went last, and the default."""
-
-    choices: tuple[int, ...] = ()
-    crash_after: int | None = None  # so many steps of the victim
-
-
-class Held(Struct, eq=False):
-    """A step that waits for its turn."""
-
-    call: int
-    perform: Callable[["Held"], bool]  # False if it could not be taken yet
-    private: bool = False  # no other caller could tell when it happened
-    blocked: bool = False
-    patient: bool = True
-    has_waited: bool = False
-
-
 class RaceStage(Stage):
     def __init__(self, submission: Submission, check: Check, case: Case, seed: str, schedule: Schedule) -> None:
         super().__init__(submission, check, case, seed)
-        self.schedule = schedule
-        self.database = None if check.database is None else Database(submission, check.database, self.clock)
-        self.store = None if check.store is None else Store(check.store, self.clock)
-        self.held: list[Held] = []
-        self.options: list[int] = []  # how many callers could have gone at each choice
-        self.last: int | None = None
+        self.schedule, self.turns = schedule, Turns(schedule, self.clock)
+        self.database = self.store = None
+        if check.database is not None:
+            self.database = Database(submission, f"{check.database}\n;{case.first_rows}", self.clock)
+            self.run.first_tables = self.run.tables = self.database.first_tables
+        if check.store is not None:
+            self.store = Store({**check.store, **case.first_keys}, self.clock)
+        script = self.server.script
+        self.server_has_state = len(script) > 1 or not isinstance(script[0], Step)
+        self.server_has_outage = any(isinstance(step, NetworkFault) and step.before_connecting for step in script)
+        self.invocations: list[Invocation] = []  # by call
+        self.callers_overlapped = False
         self.calls_entry = any(each.kind == "entry" for each in invocations(case.calls or []))
-        self.victim: int | None = None  # the first call that is not set-up
-        self.victim_steps = 0
+        self.to_kill: int | None = None  # the first call that is not set-up
+        self.steps_survived = 0  # by that call
+        self.lasting_steps = 0  # whose effect would outlast its death
+        # For each state that its death could leave, the fewest steps after which it does.
+        self.crash_points: dict[tuple[int, int, int], int] = {}
 
     def process_for(self, call: int) -> int:
         return call
@@ -64,60 +56,58 @@ class RaceStage(Stage):
         return 1
 
     def invoke(self, invocation: Invocation, lane: str, then: Callable[[], None]) -> None:
-        if self.victim is None and (invocation.kind == "entry" or not self.calls_entry):
-            self.victim = len(self.run.calls)
+        index = len(self.run.calls)
+        if self.to_kill is None and (invocation.kind == "entry" or not self.calls_entry):
+            self.to_kill = index
+        for other, what_follows in self.active.items():
+            self.callers_overlapped = True
+            if (self.invocations[other], self.run.calls[other].at, what_follows) == (
+                invocation,
+                self.clock.seconds,
+                then,
+            ):
+                self.turns.starts_after[index] = other
+        self.invocations.append(invocation)
         callers = sum(bool(call.lane) for call in self.run.calls)
-        super().invoke(invocation, "" if self.victim is None else lane_name(callers), then)
+        super().invoke(invocation, "" if self.to_kill is None else lane_name(callers), then)
 
     def ask(self, action: messages.Ask | messages.Query) -> None:
         if (call := action.call) not in self.active:
             return  # a thread that its process left behind
         match action:
             case messages.Query() if self.database:
-                verb, mode = keywords(action.statement.sql)
-                private = (verb == "BEGIN" and mode not in ("IMMEDIATE", "EXCLUSIVE")) or (
-                    self.database.writer == call and verb not in ("COMMIT", "END", "ROLLBACK", "RELEASE")
-                )
-                perform = partial(self._execute, self.database, action)
-                self.held.append(Held(call, perform, private))
+                ends = purpose_of(action.statement.sql) == "end"
+                take = partial(self._execute, self.database, action)
+                self.turns.pending.append(PendingStep(call, take, "transaction_end" if ends else "statement"))
             case messages.Ask() if self.store:
-                self.held.append(Held(call, partial(self._use_store, self.store, action, unpack(action.arguments))))
+                take = partial(self._use_store, self.store, action, unpack(action.arguments))
+                self.turns.pending.append(PendingStep(call, take))
             case _:
                 raise LimitReached("garbage")
 
-    def admit(self, connection: Connection, request: Request) -> None:
-        def send(held: Held) -> bool:
-            request.in_transaction = bool(self.database and self.database.writer == request.call)
-            connection.answer(request)
-            step = RaceStep("sent", subject=f"{request.method} {request.path}", detail_text=", ".join(request.effects))
-            step.attempt = request.number - 1
-            self._note(request.call, step, request.line)
-            self.crash_if_asked(request)
-            return True
+    def connect(self, action: messages.Connect) -> None:
+        if self.server_has_outage:
+            self.turns.note_write(SERVER)
+        super().connect(action)
 
-        self.held.append(Held(request.call, send))
+    def admit(self, connection: Connection, request: Request) -> None:
+        self.turns.note_write(REQUEST_NUMBERS)
+        self.turns.pending.append(PendingStep(request.call, partial(self._send, connection, request)))
 
     def is_calm(self) -> bool:
-        return not self.held and super().is_calm()
+        return not self.turns.pending and super().is_calm()
 
     def step(self) -> bool:
-        first_of_each = {held.call: held for held in reversed(self.held) if not held.blocked}
-        if not first_of_each:
+        if not (step := self.turns.take_step(self.database.writer if self.database else None)):
             return False
-        ready = sorted(first_of_each.values(), key=lambda held: (not held.private, held.call != self.last, held.call))
-        chosen = ready[0]
-        if len(ready) > 1 and not chosen.private:
-            made, planned = len(self.options), self.schedule.choices
-            chosen = ready[planned[made] % len(ready) if made < len(planned) else 0]
-            self.options.append(len(ready))
-        self.last = chosen.call
-        self.held.remove(chosen)
-        if not chosen.perform(chosen):
-            self.held.append(chosen)
-        elif chosen.call == self.victim and chosen.call in self.active:
-            self.victim_steps += 1
-            if self.victim_steps == self.schedule.crash_after:
-                self.kill(chosen.call)
+        if step.call != self.to_kill:
+            self.lasting_steps += 1
+        elif step.call in self.active and not step.is_blocked:
+            self.steps_survived += 1
+            state = self.lasting_steps, len(self.run.attempts), self.clock.now
+            self.crash_points.setdefault(state, self.steps_survived)
+            if self.steps_survived == self.schedule.kill_after:
+                self.kill(step.call)
         return True
 
     def end_call(self, index: int, outcome: CallOutcome) -> None:
@@ -134,34 +124,65 @@ class RaceStage(Stage):
             call.in_transaction = self.database.writer == index
             if call.in_transaction:
                 step.left_open = "changes" if self.database.uncommitted else "lock"
+                self.turns.note_lock_change()
             self.database.disconnect(index)
+            if self.database.writer is None:
+                self.turns.unblock()
         self._note(index, step)
-        self.held = [held for held in self.held if held.call != index]
-        self._unblock()
+        self.turns.drop_steps_of(index)
         super().end_call(index, outcome)
 
     def record_final_state(self) -> None:
-        self.run.tables = self.database.tables() if self.database else {}
+        if self.database and not self.check.snapshots:
+            self.run.tables = self.database.tables()
         self.run.store = self.store.contents() if self.store else {}
 
-    def _execute(self, database: Database, ask: messages.Query, held: Held) -> bool:
-        outcome, statement = database.execute(ask.call, ask.statement), ask.statement.sql
-        if held.patient and database.would_wait(ask.call, outcome):
-            held.blocked = True
-            if not held.has_waited:
-                held.has_waited = True
-                self._note(ask.call, RaceStep("waited_for_lock", operation=statement, is_sql=True), ask.line)
-                self.clock.after(outcome.busy_timeout, partial(self._lose_patience, held))
+    def _send(self, connection: Connection, request: Request, pending: PendingStep) -> bool:
+        (self.turns.note_write if self.server_has_state else self.turns.note_read)(SERVER)
+        self.lasting_steps += 1
+        request.in_transaction = bool(self.database and self.database.writer == request.call)
+        connection.answer(request)
+        step = RaceStep("sent", subject=f"{request.method} {request.path}", detail_text=", ".join(request.effects))
+        step.attempt = request.number - 1
+        self._note(request.call, step, request.line)
+        self.crash_if_asked(request)
+        return True
+
+    def _execute(self, database: Database, ask: messages.Query, pending: PendingStep) -> bool:
+        statement, writer, commits = ask.statement.sql, database.writer, database.commits
+        outcome = database.execute(ask.call, ask.statement)
+        if (purpose := purpose_of(statement)) in ("read", *NEEDS_LOCK) and writer != ask.call:
+            self.turns.note_read(ROWS)
+            if purpose != "read":
+                self.turns.note_read(WRITE_LOCK)
+        if pending.lock_wait != "timed_out" and database.would_wait(ask.call, outcome):
+            self._wait_for_lock(ask, pending, outcome.busy_timeout)
             return False
         step = step_of(statement, outcome)
         step.operation, step.values, step.is_sql = statement, ask.statement.parameters, True
         self._note(ask.call, step, ask.line)
         self.notices.append(messages.QueryAnswer(ask.ticket, outcome))
-        if not outcome.in_transaction and outcome.code != SQLITE_BUSY:
-            self._unblock()
+        if database.writer != writer:
+            self.turns.note_lock_change()
+        if database.commits != commits:
+            self.turns.note_write(ROWS)
+            self.lasting_steps += 1
+            if self.check.snapshots:
+                self.run.tables = step.tables = database.tables()
+        if database.writer is None:
+            self.turns.unblock()
         return True
 
-    def _use_store(self, store: Store, ask: messages.Ask, arguments: Any, held: Held) -> bool:
+    def _wait_for_lock(self, ask: messages.Query, pending: PendingStep, seconds: float) -> None:
+        def time_out() -> None:
+            pending.is_blocked, pending.lock_wait = False, "timed_out"
+
+        if pending.lock_wait == "not_begun":
+            pending.lock_wait = "begun"
+            self._note(ask.call, RaceStep("waited_for_lock", operation=ask.statement.sql, is_sql=True), ask.line)
+            self.clock.after(seconds, time_out)
+
+    def _use_store(self, store: Store, ask: messages.Ask, arguments: Any, pending: PendingStep) -> bool:
         try:
             result, step = store.perform(ask.operation, arguments)
             self.notices.append(messages.Answer(ask.ticket, pack(result)))
@@ -170,15 +191,9 @@ class RaceStage(Stage):
             self.notices.append(messages.Answer(ask.ticket, pack((str(error), {})), "ValueError"))
         step.operation, step.values = ask.operation, arguments
         self._note(ask.call, step, ask.line)
+        (self.turns.note_write if step.is_change else self.turns.note_read)(step.subject)
+        self.lasting_steps += step.is_change
         return True
-
-    def _unblock(self) -> None:
-        for held in self.held:
-            held.blocked = False
-
-    @staticmethod
-    def _lose_patience(held: Held) -> None:
-        held.blocked = held.patient = False
 
     def _note(self, call: int, step: RaceStep, line: int | None = None) -> None:
         if len(self.run.steps) >= limits.STATEMENTS:
