@@ -18,7 +18,7 @@ def attach_course(app: Flask) -> None:
 
 def live_course(app: Flask = current_app) -> LiveCourse:
     """A server calls this before it forks or listens, and sets `.reload` to follow the files."""
-    with _first_read:  # or each of several first requests would read it
+    with _first_read:  # Without the lock, several first requests would each read the course.
         live: LiveCourse = app.extensions["course"]()
     return live
 

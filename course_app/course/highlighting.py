@@ -1,5 +1,6 @@
 """Code as HTML whose text is exactly the source."""
 
+import re
 from functools import cache
 from itertools import groupby
 
@@ -38,6 +39,12 @@ def highlight(code: str, language: str = "python") -> Markup:
         text = escape("".join(text for _, text in run))
         spans.append(f'<span class="hl-{style}">{text}</span>' if style else text)
     return Markup(f'<pre class="code" tabindex="0"><code>{"".join(spans)}</code></pre>\n')
+
+
+def with_code(text: str) -> Markup:
+    """Plain text as HTML, with what stands between backticks as code."""
+    pieces = re.split(r"`([^`\n]+)`", text)
+    return Markup().join(Markup("<code>%s</code>") % piece if n % 2 else piece for n, piece in enumerate(pieces))
 
 
 @cache

@@ -51,7 +51,7 @@ def is_id(text: str) -> bool:
 
 
 def is_word_character(character: str) -> bool:
-    # Marks count: Burmese and Devanagari write their vowels with them.
+    # Combining marks count, because Burmese and Devanagari write their vowels with them.
     return character in "-_" or unicodedata.category(character)[0] in "LMN"
 
 

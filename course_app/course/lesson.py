@@ -58,7 +58,7 @@ def read_lesson(folder: Path, path: Path, problems: list[Problem]) -> Lesson:
 
 
 def render_static(document: Document, tokens: Tokens) -> Markup:
-    """Render text in a place where nothing interactive can stand. A stray quick check would show its answers."""
+    """Render text that may hold nothing interactive. With a quick check in it, it is withheld to hide the answers."""
     strays = [t for t in tokens if is_quiz([t]) or is_snippet(t) or is_fence(t, EXPLORER)]
     for token in strays:
         remedy = "Move it to the top level of a lesson, outside any list, quote or callout."

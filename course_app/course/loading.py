@@ -26,7 +26,7 @@ class _CachedPart:
     stamps: Stamps
     part: Any
     problems: list[Problem]
-    good: bool  # whether `part` was read without problems, now or earlier
+    is_sound: bool  # whether `part` had no problems when it was read, which may be before the last change
 
 
 class CourseReader:
@@ -107,10 +107,10 @@ class CourseReader:
         if not cached or cached.stamps != now:
             problems: list[Problem] = []
             fresh = read(self.folder, path, problems)
-            if problems and cached and cached.good:
-                cached = _CachedPart(now, cached.part, problems, good=True)
+            if problems and cached and cached.is_sound:
+                cached = _CachedPart(now, cached.part, problems, is_sound=True)
             else:
-                cached = _CachedPart(now, fresh, problems, good=not problems)
+                cached = _CachedPart(now, fresh, problems, is_sound=not problems)
             self._cache[path] = cached
         self._problems += cached.problems
         part: Part = cached.part

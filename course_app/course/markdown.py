@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
@@ -63,8 +64,11 @@ def plain_text(tokens: Tokens) -> str:
 
 
 def plain_prose(tokens: Tokens) -> str:
-    """Like `plain_text`, without the blocks of code."""
-    return plain_text([token for token in tokens if token.type == "inline"])
+    """Like `plain_text`, without code blocks and tables, which cannot be read as running text."""
+    cells = ("td_open", "th_open")
+    return plain_text(
+        [token for before, token in pairwise(tokens) if token.type == "inline" and before.type not in cells]
+    )
 
 
 def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -29,7 +29,7 @@ class Section:
     title: str
     level: int
     text: str  # plain, and without quick checks, so that it gives no answer away
-    prose: str  # the same without its blocks of code
+    prose: str  # the same without code blocks and tables
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Quiz:
     line: int
     kind: Literal["one", "several", "typed"]
     question: Markup
-    choices: tuple[Choice, ...]  # of a typed answer: the wrong ones that the author foresaw
+    choices: tuple[Choice, ...]  # For a typed answer, these are the wrong ones that the author foresaw.
     explanation: Markup
     snippet: Snippet | None  # the code whose output is to be predicted; its output is the answer
 

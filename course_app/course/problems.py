@@ -1,10 +1,7 @@
 """What is wrong with a course, in a form that tells its author where to look and what to do."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
-
-from markupsafe import Markup
 
 from graders.model.defects import AnyDefect
 from graders.report.defects import explain
@@ -28,11 +25,6 @@ class Problem:
 
     def file(self, folder: Path) -> str:
         return course_path(self.path, folder)
-
-    def html(self) -> Markup:
-        """The message and the remedy, with what stands in backticks as code."""
-        pieces = re.split(r"`([^`]+)`", f"{self.message} {self.remedy}")
-        return Markup().join(Markup("<code>%s</code>") % text if n % 2 else text for n, text in enumerate(pieces))
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message} {self.remedy}"

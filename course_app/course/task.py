@@ -61,7 +61,7 @@ def _split_hints(elements: list[Tokens]) -> tuple[list[Tokens], list[Tokens]]:
     """Under `Hints`, each item of a list is a hint, or else the text under each lesser heading."""
     task: list[Tokens] = []
     groups: list[list[Tokens]] = []
-    level = None  # of the heading that began the hints, while they last
+    level = None  # Inside the hints, the tag of the heading that began them.
     for element in elements:
         if element[0].type == "heading_open":
             if level is None or element[0].tag <= level:

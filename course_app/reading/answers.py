@@ -1,4 +1,4 @@
-"""Marking an answer to a quick check."""
+"""Assessing an answer to a quick check."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ class Answer(Struct, forbid_unknown_fields=True):
     text: Annotated[str, Meta(max_length=10_000)] = ""
 
 
-class Marking(Struct):
+class Assessment(Struct):
     right: bool
     message: str
     notes: dict[int, str]  # HTML, for the choices picked
@@ -22,12 +22,12 @@ class Marking(Struct):
 
 
 class UnfitAnswer(ValueError):
-    """It is neither right nor wrong: it does not answer this kind of question."""
+    """The answer does not fit this kind of question, so it is neither right nor wrong."""
 
 
-def mark(quiz: Quiz, answer: Answer) -> Marking:
+def assess(quiz: Quiz, answer: Answer) -> Assessment:
     if quiz.kind == "typed":
-        return _mark_text(quiz, answer.text)
+        return _assess_text(quiz, answer.text)
     if not answer.choices or not answer.choices <= set(range(len(quiz.choices))):
         raise UnfitAnswer("Pick from the choices shown.")
     if quiz.kind == "one" and len(answer.choices) > 1:
@@ -35,25 +35,25 @@ def mark(quiz: Quiz, answer: Answer) -> Marking:
 
     wanted = {index for index, choice in enumerate(quiz.choices) if choice.right}
     if wrong := answer.choices - wanted:
-        return Marking(False, "Not quite.", _notes(quiz, wrong))
+        return Assessment(False, "Not quite.", _notes(quiz, wrong))
     if answer.choices != wanted:
-        return Marking(False, "Right so far, but there is more to pick.", {})
-    return Marking(True, "Right.", _notes(quiz, answer.choices), str(quiz.explanation))
+        return Assessment(False, "Right so far, but there is more to pick.", {})
+    return Assessment(True, "Right.", _notes(quiz, answer.choices), str(quiz.explanation))
 
 
 def same_output(one: str, other: str) -> bool:
-    """Spacing matters only where it parts two words or numbers."""
+    """Compares two outputs. Spacing matters only where it separates two words or numbers."""
     return _words(one) == _words(other)
 
 
-def _mark_text(quiz: Quiz, text: str) -> Marking:
+def _assess_text(quiz: Quiz, text: str) -> Assessment:
     if not text.strip():
         raise UnfitAnswer("Type what the code prints.")
     if quiz.snippet and same_output(text, quiz.snippet.output or ""):
-        return Marking(True, "Right.", {}, str(quiz.explanation))
+        return Assessment(True, "Right.", {}, str(quiz.explanation))
     if foreseen := next((choice for choice in quiz.choices if same_output(text, choice.text)), None):
-        return Marking(False, "Not quite.", {}, str(foreseen.explanation))
-    return Marking(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
+        return Assessment(False, "Not quite.", {}, str(foreseen.explanation))
+    return Assessment(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
 
 
 def _notes(quiz: Quiz, picked: frozenset[int]) -> dict[int, str]:

@@ -25,7 +25,7 @@ _STATES = union_all(
 
 @dataclass(frozen=True)
 class LessonProgress:
-    """Only what the lesson holds today is counted. Rows for anything else wait in the database for its return."""
+    """Counts what the lesson holds today. Rows for a removed part stay stored, and count again if it returns."""
 
     lesson: Lesson
     exercises: tuple[tuple[str, str], ...]  # (id, "passed" or "attempted" or "")
@@ -85,7 +85,7 @@ def lesson_progress(course: Course, lesson: Lesson) -> LessonProgress:
                 solved.add(key)
             else:
                 states[key] = state
-    return _count(course, lesson, states, solved)
+    return _progress_in(course, lesson, states, solved)
 
 
 def course_progress(course: Course) -> CourseProgress:
@@ -102,7 +102,9 @@ def course_progress(course: Course) -> CourseProgress:
             solved.setdefault(lesson_id, set()).add(quiz_id)
             activity.append((solved_at, lesson_id))
 
-    lessons = {key: _count(course, lesson, states, solved.get(key, set())) for key, lesson in course.lessons.items()}
+    lessons = {
+        key: _progress_in(course, lesson, states, solved.get(key, set())) for key, lesson in course.lessons.items()
+    }
     _, latest = max(((at, key) for at, key in activity if key and key in lessons), default=(None, None))
     return CourseProgress(
         lessons=lessons,
@@ -122,7 +124,7 @@ def record_solved(user_id: int, lesson: Lesson, quiz: Quiz) -> None:
             db.rollback()
 
 
-def _count(course: Course, lesson: Lesson, states: dict[str, str], solved: set[str]) -> LessonProgress:
+def _progress_in(course: Course, lesson: Lesson, states: dict[str, str], solved: set[str]) -> LessonProgress:
     exercises = tuple((key, states.get(key, "")) for key in lesson.exercise_ids if key in course.exercises)
     return LessonProgress(lesson, exercises, frozenset(solved & lesson.quizzes.keys()))
 

@@ -9,12 +9,12 @@ from markupsafe import Markup
 
 from course_app.accounts.logins import current_user
 from course_app.course.current import attach_course, current_course, live_course
-from course_app.course.highlighting import highlight
+from course_app.course.highlighting import highlight, with_code
 from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
 from course_app.course.references import is_published
 from course_app.platform.api import read_json
-from course_app.reading.answers import Answer, UnfitAnswer, mark
+from course_app.reading.answers import Answer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
 from course_app.reading.search.results import MAX_QUERY_CHARACTERS, find
 
@@ -29,6 +29,7 @@ def register(app: Flask) -> None:
     app.add_template_global(current_course, "course")
     app.add_template_global(live_course)
     app.add_template_filter(highlight)
+    app.add_template_filter(with_code)
     app.register_blueprint(blueprint)
 
 
@@ -80,12 +81,12 @@ def answer(lesson_id: str, quiz_id: str) -> Response:
     lesson = _find_lesson(lesson_id)
     quiz = lesson.quizzes.get(quiz_id) or abort(404, "This lesson has no such quick check. Reload the page.")
     try:
-        marking = mark(quiz, read_json(Answer))
+        assessment = assess(quiz, read_json(Answer))
     except UnfitAnswer as error:
         abort(400, str(error))
-    if saved := marking.right and current_user.is_authenticated:
+    if saved := assessment.right and current_user.is_authenticated:
         record_solved(current_user.id, lesson, quiz)
-    return jsonify(**msgspec.to_builtins(marking), saved=saved)
+    return jsonify(**msgspec.to_builtins(assessment), saved=saved)
 
 
 @blueprint.get("/api/course/revision")
@@ -102,5 +103,5 @@ def _find_lesson(lesson_id: str) -> Lesson:
 
 @lru_cache(maxsize=512)
 def _article(course: Course, progress: LessonProgress) -> Markup:
-    """Rendered once for all the readers who have come equally far, so it must hold nothing else of theirs."""
+    """Readers with the same progress share one rendering, so it must hold nothing else about a reader."""
     return Markup(render_template("reading/article.html", lesson=progress.lesson, progress=progress))

@@ -35,7 +35,7 @@ def stream_to_learner(settings: Settings, messages: list[dict[str, str]]) -> Res
             message = "The tutor's model is not answering. Grading and explanations still work."
             raise ServiceUnavailable(message, retry_after=30) from error
         response = Response(_events(chain([first], pieces), settings), mimetype="application/x-ndjson")
-        response.headers["X-Accel-Buffering"] = "no"  # or nginx holds the words back until the end
+        response.headers["X-Accel-Buffering"] = "no"  # Otherwise nginx holds the words back until the end.
         response.call_on_close(cleanup.pop_all().close)
         return response
 

@@ -10,7 +10,7 @@ from course_app.course.model import Course, CourseExercise, Lesson, Section
 _EXCERPT_CHARACTERS = 280
 
 
-class Reading(Struct, frozen=True):
+class SectionPreview(Struct, frozen=True):
     see: str
     lesson: str
     title: str
@@ -25,14 +25,14 @@ def find_section(course: Course, see: str) -> tuple[Lesson, Section] | None:
     return None
 
 
-def readings(course: Course, exercise: CourseExercise) -> dict[str, Reading]:
-    """By each check's `see`. The key "" serves a check that names none, with the exercise's own lesson."""
+def section_previews(course: Course, exercise: CourseExercise) -> dict[str, SectionPreview]:
+    """A preview for each check's `see`. The key "" is for checks without one, and has the exercise's own lesson."""
     targets = {"": exercise.lesson_id or ""} | {check.see: check.see for check in exercise.spec.checks if check.see}
     found = {}
     for key, see in targets.items():
         if place := find_section(course, see):
             lesson, section = place
-            opening = re.sub(":$", " …", section.prose.partition("\n")[0])  # It may lead into a list or a snippet.
+            opening = re.sub(":$", " …", section.prose.partition("\n")[0])  # A colon led into a list or a snippet.
             excerpt = textwrap.shorten(opening, _EXCERPT_CHARACTERS, placeholder=" …")
-            found[key] = Reading(see, lesson.title, section.title, excerpt)
+            found[key] = SectionPreview(see, lesson.title, section.title, excerpt)
     return found

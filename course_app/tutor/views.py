@@ -11,7 +11,7 @@ from course_app.platform.limits import limiter
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
 from course_app.tutor.prompt import Question, messages
-from course_app.tutor.readings import readings
+from course_app.tutor.readings import section_previews
 
 QUESTION_RATE = "6 per minute; 60 per hour"
 
@@ -25,7 +25,7 @@ def register(app: Flask) -> None:
 @blueprint.get("/<exercise_id>")
 def guide(exercise_id: str) -> Response:
     return jsonify(
-        readings=to_builtins(readings(current_course(), find_exercise(exercise_id))),
+        readings=to_builtins(section_previews(current_course(), find_exercise(exercise_id))),
         takes_questions=bool(current_settings().tutor_url),
     )
 

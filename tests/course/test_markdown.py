@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_app.course.highlighting import highlight
+from course_app.course.highlighting import highlight, with_code
 from tests.course.writing import QUIZ, course_of, html_of
 
 
@@ -102,3 +102,7 @@ def test_no_markup_can_run_script_or_break_the_loader(tmp_path_factory, pieces):
 def test_reading_time_counts_scripts_without_spaces(tmp_path):
     course = course_of(tmp_path, {"lessons/en.md": "# A\n" + "retry " * 1000, "lessons/zh.md": "# B\n" + "重试" * 1000})
     assert [lesson.minutes for lesson in course.lessons.values()] == [5, 5]
+
+
+def test_backticks_in_plain_text_become_code_and_the_rest_stays_text():
+    assert with_code("<b> `a < b` and ` alone") == "&lt;b&gt; <code>a &lt; b</code> and ` alone"

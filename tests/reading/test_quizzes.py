@@ -6,17 +6,17 @@ def answer(client, quiz, **body):
 
 
 def test_a_wrong_choice_gets_its_own_explanation_and_no_other(client):
-    marking = answer(client, "status-500", choices=[2]).json
-    assert not marking["right"]
-    assert list(marking["notes"]) == ["2"]
-    assert "makes one attempt" in marking["notes"]["2"]
-    assert marking["explanation"] == ""
+    assessment = answer(client, "status-500", choices=[2]).json
+    assert not assessment["right"]
+    assert list(assessment["notes"]) == ["2"]
+    assert "makes one attempt" in assessment["notes"]["2"]
+    assert assessment["explanation"] == ""
 
 
-def test_a_visitor_is_marked_but_not_recorded(client):
-    marking = answer(client, "status-500", choices=[1]).json
-    assert (marking["right"], marking["saved"]) == (True, False)
-    assert "still an answer" in marking["explanation"]
+def test_a_visitor_is_assessed_but_not_recorded(client):
+    assessment = answer(client, "status-500", choices=[1]).json
+    assert (assessment["right"], assessment["saved"]) == (True, False)
+    assert "still an answer" in assessment["explanation"]
 
 
 @pytest.mark.parametrize(("choices", "right"), [([0, 2], True), ([2, 0, 0], True), ([0], False), ([0, 1, 2], False)])

@@ -11,7 +11,8 @@ def course_folder(tmp_path):
     files = {
         "lessons/1-latin.md": f"# Café\n\nJitter, in passing, and `<b>.*`.\n\n## Jitter\n\nSpread the crowd.\n{QUIZ}",
         "lessons/2-cyrillic.md": "---\nlanguage: ru\n---\n# Повторы\n\n- Ждите ответа дольше.",
-        "lessons/5-forms.md": "# Circuit breaker\n```\nretry(fuse)\n```\nIt stops a retry. `Retry-After`: sleep.",
+        "lessons/5-forms.md": "# Circuit breaker\n```\nretry(fuse)\n```\nIt stops a retry. `Retry-After`: sleep.\n"
+        "\n| Status | Meaning |\n|---|---|\n| 429 | fuse |",
         "lessons/3-chinese.md": "# 退避\n\n请求失败后应该重\n试三次。",
         "lessons/4-burmese.md": "# မြန်မာ\n\nထပ်မံ\u200bကြိုးစားခြင်းသည်",
         "lessons/glossary.md": "# Glossary\n## Herd\nA crowd.",
@@ -54,6 +55,7 @@ def test_search_works_in_any_script(client, query, address, marked):
         "`retry-after`,",
         "retries",
         "stopped",
+        "429s",
         "sleep()",
         "the breaker's",
         "What is a circuit breaker?",

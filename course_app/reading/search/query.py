@@ -46,4 +46,5 @@ class Vocabulary:
     def _alternatives(self, word: str) -> list[str]:
         # A stemmer cannot be shared between threads, and is cheap to make.
         forms = {form for tag, stems in self._forms.items() for form in stems.get(Stemmer(tag).stemWord(word), ())}
+        word = re.sub(r"(?<=\d)'?s$", "", word)  # No stemmer knows the plural of a status code.
         return [*(rf"{form}\b(?<!\w{form})" for form in sorted(forms)), re.escape(word)]

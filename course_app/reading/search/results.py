@@ -36,8 +36,8 @@ class _Passage:
     source: Lesson | CourseExercise | Term
     url: str
     title: Text
-    prose: Text  # Excerpts come from here, since code is unreadable once its lines are run together.
-    whole: Text  # the title, the prose and the code
+    prose: Text  # Excerpts come from here, since code and tables are unreadable once their lines are joined.
+    whole: Text  # the title and all the text under it
 
 
 def find(course: Course, query: str) -> Results:

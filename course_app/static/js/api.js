@@ -78,7 +78,7 @@ async function adoptLogin(signal) {
   return true;
 }
 
-/** Half an emoji, left by a paste or a cut, must not stop the rest from being saved. */
+/** Replaces lone surrogates, such as half an emoji, since the server refuses JSON that holds one. */
 function wellFormed(_key, value) {
   return typeof value === "string" ? value.toWellFormed() : value;
 }

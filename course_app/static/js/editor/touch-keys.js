@@ -16,7 +16,8 @@ function keyRow(view) {
       press(view);
       view.focus();
     };
-    const mousedown = (event) => event.preventDefault(); // or the editor loses the focus, and the keyboard closes
+    // The editor must keep the focus, or the phone's keyboard would close.
+    const mousedown = (event) => event.preventDefault();
     return html("button", { type: "button", "aria-label": label, on: { click, mousedown } }, face);
   };
   return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": "Code keys" }, KEYS.map(button)) };

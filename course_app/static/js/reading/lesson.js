@@ -1,4 +1,4 @@
-// Brings a lesson to life. The editor, the timeline and the explorer are fetched only when they are needed.
+// Sets up a lesson's interactive parts. The editor, the timeline and the explorer are fetched only when they are needed.
 
 import { addCopyButtons } from "./copy.js";
 import { followOutline } from "./outline.js";

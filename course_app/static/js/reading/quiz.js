@@ -1,4 +1,4 @@
-// A quick check. The page holds no unsolved answers: the server marks them, and sends its explanations as HTML.
+// A quick check. The page holds no unsolved answers: the server assesses them, and sends its explanations as HTML.
 
 import { api } from "../api.js";
 import { html } from "../dom.js";
@@ -18,16 +18,16 @@ export function setUpQuiz(form, lesson) {
     for (const element of [result, explanation, ...form.querySelectorAll(".quiz-note")]) element.replaceChildren();
   }
 
-  function show(marking) {
-    const tone = marking.right ? "right" : "wrong";
-    for (const [index, note] of Object.entries(marking.notes)) {
+  function show(assessment) {
+    const tone = assessment.right ? "right" : "wrong";
+    for (const [index, note] of Object.entries(assessment.notes)) {
       choices[index].classList.add(tone);
       choices[index].querySelector(".quiz-note").innerHTML = note;
     }
-    explanation.innerHTML = marking.explanation;
-    result.append(html("strong", { class: tone }, marking.message));
-    if (marking.saved) markSolved(form);
-    else if (marking.right) result.append(" ", signInLink(form, "Sign in to keep it."));
+    explanation.innerHTML = assessment.explanation;
+    result.append(html("strong", { class: tone }, assessment.message));
+    if (assessment.saved) markSolved(form);
+    else if (assessment.right) result.append(" ", signInLink(form, "Sign in to keep it."));
   }
 
   form.addEventListener("input", clear);
@@ -42,10 +42,10 @@ export function setUpQuiz(form, lesson) {
     }
     const { signal } = (request = new AbortController());
     try {
-      const marking = await api("POST", path, answer, { retries: 3, signal }); // an answer given twice counts once
-      show(marking);
-      if (marking.saved) tryStorage(() => sessionStorage.removeItem(storageKey));
-      else if (marking.right) tryStorage(() => sessionStorage.setItem(storageKey, JSON.stringify(answer)));
+      const assessment = await api("POST", path, answer, { retries: 3, signal }); // an answer given twice counts once
+      show(assessment);
+      if (assessment.saved) tryStorage(() => sessionStorage.removeItem(storageKey));
+      else if (assessment.right) tryStorage(() => sessionStorage.setItem(storageKey, JSON.stringify(answer)));
     } catch (error) {
       if (!signal.aborted) result.append(error.message);
     }

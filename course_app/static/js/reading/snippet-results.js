@@ -2,6 +2,7 @@
 
 import { html } from "../dom.js";
 import { renderTimeline } from "../verdict/index.js";
+import { gistOf, withCode } from "../verdict/results.js";
 
 const styles = html("link", { rel: "stylesheet", href: new URL("../../css/verdict.css", import.meta.url) });
 await new Promise((resolve) => {
@@ -19,9 +20,11 @@ export function output({ checks: [check], history: [record] }) {
     printed && block(printed),
     check.passed && !printed && html("p", { class: "small muted" }, "It printed nothing."),
     raised && block(check.traceback, "snippet-traceback"),
-    !check.passed && !onlyRepeats && html("p", { class: "snippet-ending" }, check.message),
+    !check.passed && !onlyRepeats && html("p", { class: "snippet-ending" }, withCode(check.message)),
   ].filter(Boolean);
 }
+
+export const errorMarks = ({ checks: [check] }) => (check.line ? [{ line: check.line, message: gistOf(check) }] : []);
 
 export function timeline({ history: [record] }, options) {
   if (!record?.attempts?.length) return [];

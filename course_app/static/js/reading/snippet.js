@@ -10,21 +10,21 @@ export function setUpSnippet(element, lesson) {
   const part = (name) => element.querySelector(`.snippet-${name}`);
   const button = (action) => element.querySelector(`[data-action="${action}"]`);
   const listing = part("code").firstElementChild;
-  const written = { code: listing.textContent, output: [...part("output").childNodes] };
+  const original = { code: listing.textContent, output: [...part("output").childNodes] };
   const edits = snippetEdits(lesson, element.dataset.snippet);
   let editor = null;
 
-  const code = () => editor?.getCode() ?? written.code;
-  const complain = (...words) => part("output").replaceChildren(html("p", { class: "snippet-ending" }, words));
+  const code = () => editor?.getCode() ?? original.code;
+  const showProblem = (...words) => part("output").replaceChildren(html("p", { class: "snippet-ending" }, words));
 
   async function openEditor() {
     const { createEditor } = await import("../editor.js");
     if (editor) return;
     listing.remove();
     editor = createEditor(part("code"), {
-      code: written.code,
+      code: original.code,
       label: `Code of ${element.ariaLabel}`,
-      onChange: (code) => edits.write(code === written.code ? null : code),
+      onChange: (code) => edits.write(code === original.code ? null : code),
       onRun: actions.run,
     });
     [button("edit").hidden, button("reset").hidden] = [true, false];
@@ -44,9 +44,9 @@ export function setUpSnippet(element, lesson) {
   }
 
   function reset() {
-    editor.setCode(written.code); // as a step that can be undone
+    editor.setCode(original.code); // as a step that can be undone
     editor.markErrors([]);
-    part("output").replaceChildren(...written.output);
+    part("output").replaceChildren(...original.output);
     part("timeline").replaceChildren();
   }
 
@@ -55,15 +55,14 @@ export function setUpSnippet(element, lesson) {
     element.ariaBusy = "true";
     try {
       // Visitors may run a snippet only as it is written.
-      const body = { lesson, snippet: element.dataset.snippet, ...(code() !== written.code && { code: code() }) };
+      const body = { lesson, snippet: element.dataset.snippet, ...(code() !== original.code && { code: code() }) };
       const [verdict, results] = await Promise.all([
         api("POST", "/api/runs", body, { retries: 2 }),
         import("./snippet-results.js"),
       ]);
-      const [{ line, message }] = verdict.checks;
       part("output").replaceChildren(...results.output(verdict));
       part("timeline").replaceChildren(...results.timeline(verdict, { onLine: (line) => editor?.highlightLine(line) }));
-      editor?.markErrors(line ? [{ line, message }] : []);
+      editor?.markErrors(results.errorMarks(verdict));
     } finally {
       element.ariaBusy = null;
     }
@@ -74,8 +73,8 @@ export function setUpSnippet(element, lesson) {
       await action();
     } catch (error) {
       part("timeline").replaceChildren();
-      if (error.status === 401) complain(signInLink(element, "Sign in to run your own code."), " Your changes are kept.");
-      else complain(error.name === "ApiError" ? error.message : "Part of this page could not be loaded. Reload it.");
+      if (error.status === 401) showProblem(signInLink(element, "Sign in to run your own code."), " Your changes are kept.");
+      else showProblem(error.name === "ApiError" ? error.message : "Part of this page could not be loaded. Reload it.");
     }
   };
   const actions = { run: reporting(run), edit: reporting(edit), reset, copy: () => copy(button("copy"), code()) };

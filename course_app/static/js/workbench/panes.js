@@ -21,7 +21,7 @@ export function makePanesResizable() {
 
     tryStorage(() => localStorage.getItem(key) && resize(Number(localStorage.getItem(key))));
     divider.addEventListener("pointerdown", (event) => {
-      event.preventDefault(); // or the drag would select text
+      event.preventDefault(); // Otherwise the drag would select text.
       divider.setPointerCapture(event.pointerId);
     });
     divider.addEventListener("pointermove", ({ pointerId, clientX }) => {

@@ -1,4 +1,4 @@
-// Shows where the learner's text is, and asks the two things that only they can settle: a login and a conflict.
+// Shows where the learner's text is, and asks them to sign in again or to choose between two versions.
 
 import { api } from "../api.js";
 import { showDiff } from "./diff.js";
@@ -37,8 +37,8 @@ export function showSaving(page, draft) {
   addEventListener("beforeunload", (event) => draft.isKeptInBrowser || event.preventDefault());
   if (!page.user) return;
   addEventListener("online", () => draft.sync());
-  addEventListener("focus", () => catchUp(page, draft));
-  document.addEventListener("visibilitychange", () => (document.hidden ? draft.sync() : catchUp(page, draft)));
+  addEventListener("focus", () => refreshLoginAndDraft(page, draft));
+  document.addEventListener("visibilitychange", () => (document.hidden ? draft.sync() : refreshLoginAndDraft(page, draft)));
   byId("editor").addEventListener("focusout", () => draft.sync());
   draft.sync();
 }
@@ -48,7 +48,7 @@ export function askToSignIn() {
 }
 
 /** While the page was out of sight, the login or the draft may have changed. */
-async function catchUp(page, draft) {
+async function refreshLoginAndDraft(page, draft) {
   try {
     const login = await api("GET", "/api/login", null, { retries: 0 });
     if (login.user !== page.user) return location.reload(); // The code on the screen is not theirs to see.
