@@ -10,7 +10,7 @@ from graders.authoring.calls import call
 from graders.authoring.checks import Check, case, check
 from graders.authoring.exercise import Exercise
 from graders.authoring.record import Run
-from graders.authoring.scenarios import load_scenarios
+from graders.authoring.scenarios import ScenarioFile, load_scenarios
 from graders.authoring.trial import Fault
 from graders.authoring.violations import Violation
 from graders.judge.blame import fit_to_store
@@ -23,6 +23,7 @@ from graders.model.failures.results import UnexpectedException
 from graders.model.source import normalise
 from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
+from graders.wire.modules import Module
 
 NOBODY = Observer()
 
@@ -68,7 +69,9 @@ class Grader:
             checks = exercise.checks_for(source)
         except AuthorError as error:
             return _broken(exercise, error)
-        return self._examine(checks, source, exercise.entry, exercise.checks_path, observer, exercise.literal_messages)
+        return self._examine(
+            checks, source, exercise.entry, exercise.checks_path, observer, exercise.literal_messages, exercise.provided
+        )
 
     def trial(
         self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = (), observer: Observer = NOBODY
@@ -81,21 +84,21 @@ class Grader:
             return _broken(exercise, error)
         if faults and chosen.takes_faults:
             chosen = _with_faults(chosen, faults)
-        return self._examine([chosen], source, exercise.entry, exercise.checks_path, observer)
+        return self._examine([chosen], source, exercise.entry, exercise.checks_path, observer, (), exercise.provided)
 
     def snippet(
         self,
         source: str,
         *,
-        scenarios: Path | None = None,
-        scenarios_source: str | None = None,
+        scenarios: Path | ScenarioFile | None = None,
         scenario: str | None = None,
         observer: Observer = NOBODY,
     ) -> Verdict:
-        """Run a script against one of a lesson's scenarios. `scenarios_source` stands in for that file's text."""
-        server = load_scenarios(scenarios, scenarios_source)[scenario] if scenarios and scenario else None
+        """Run a script against one of a lesson's scenarios."""
+        server = load_scenarios(scenarios)[scenario] if scenarios and scenario else None
         script = check(server=server, calls=call())(snippet)
-        verdict = self._examine([script], normalise(source), None, scenarios or Path(), observer)
+        path = scenarios.path if isinstance(scenarios, ScenarioFile) else scenarios
+        verdict = self._examine([script], normalise(source), None, path or Path(), observer)
         # A script has no rule to break.
         return replace(
             verdict,
@@ -116,9 +119,10 @@ class Grader:
         path: Path,
         observer: Observer,
         literal_messages: Collection[str] = (),
+        provided: tuple[Module, ...] = (),
     ) -> Verdict:
         try:
-            with Submission(self._launch(), source, entry, path, observer) as submission:
+            with Submission(self._launch(), source, entry, path, observer, provided) as submission:
                 verdict = Examiner(submission, literal_messages).examine(checks, observer)
                 submission.report_cpu()
                 return verdict

@@ -1,4 +1,4 @@
-"""Faults of a checks.py that show in its text, and that a run would reveal only by luck."""
+"""Faults of a checks.py or its helpers that show in its text, and that a run would reveal only by luck."""
 
 import ast
 import builtins
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course_app.course.problems import Problem
 from graders.authoring.exercise import Exercise
+from graders.authoring.modules import PROVIDED
 
 _UNREPEATABLE = re.compile(
     r"random\.(?!seed$)\w+|secrets\.(?!compare_digest)\w+|os\.urandom|uuid\.uuid[147]"
@@ -23,11 +24,18 @@ def lint_checks(exercise: Exercise) -> Iterator[Problem]:
         if function and not _can_fail(function, functions):
             remedy = 'Add `assert condition, "what the learner should know"`, or call a shared rule.'
             yield Problem(path, function.lineno, f"The check {check.name} has no assertion, so it cannot fail.", remedy)
+    files = {path: tree} | {Path(each.path): ast.parse(each.source) for each in exercise.helpers}
+    for path, tree in files.items():
+        if not path.is_relative_to(exercise.folder / PROVIDED):  # Those are written to run in the sandbox.
+            yield from _assertions_without_message(path, tree)
+            yield from _unrepeatable_calls(path, tree)
+
+
+def _assertions_without_message(path: Path, tree: ast.Module) -> Iterator[Problem]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Assert) and (node.msg is None or getattr(node.msg, "value", None) == ""):
             remedy = 'The message is the learner\'s feedback: write `assert condition, "what happened, what to try"`.'
             yield Problem(path, node.lineno, "This assertion has no message.", remedy)
-    yield from _unrepeatable_calls(path, tree)
 
 
 def _can_fail(check: ast.FunctionDef, functions: dict[str, ast.FunctionDef]) -> bool:

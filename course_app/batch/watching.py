@@ -1,6 +1,7 @@
 """Grades files again whenever they, or the exercise, are saved."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from watchfiles import watch
@@ -8,6 +9,7 @@ from watchfiles import watch
 from course_app.batch.files import Graded, read_files
 from course_app.batch.grading import grade_file
 from graders.authoring.exercise import load_exercise
+from graders.authoring.modules import PROVIDED
 from graders.grader import Grader
 from graders.model.errors import AuthorError
 from graders.model.verdict import Verdict
@@ -33,7 +35,9 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
 def _saves(folder: Path, paths: Sequence[str]) -> Iterator[None]:
     """Yields once when the watch is in place, so that no save goes unseen, and then after each save."""
     # Many editors save by replacing the file, which ends a watch on that file. So watch its folder.
-    watched = {folder}
+    watched = {folder, *(folder / PROVIDED).glob("**/")}
+    with suppress(AuthorError):  # The first round reports it.
+        watched.update(Path(helper.path).parent for helper in load_exercise(folder).helpers)
     for path in map(Path, paths):
         watched.update(path.glob("**/") if path.is_dir() else [path.resolve().parent])
     batches = watch(*filter(Path.is_dir, watched), recursive=False, yield_on_timeout=True, rust_timeout=100)

@@ -41,6 +41,19 @@ def sample_paths(exercise_folder: Path, kind: str) -> list[Path]:
     return [path for path in _listing(exercise_folder / kind) if path.suffix == ".py"]
 
 
+def helper_paths(folder: Path) -> list[Path]:
+    """The modules and packages that any check or scenario may import. Those inside an exercise are its own."""
+    lessons, exercises = folder / "lessons", folder / "exercises"
+    others = {
+        lessons,
+        exercises,
+        *exercise_folders(folder),
+        *(path.with_suffix(".py") for path in lesson_paths(folder)),
+    }
+    paths = {path for home in (folder, lessons, exercises) for path in home.glob("[!.]*")} - others
+    return sorted(path for path in paths if path.suffix == ".py" or (path.is_dir() and any(path.glob("*.py"))))
+
+
 def misnamed_lessons(folder: Path) -> list[Path]:
     """Notepad adds `.txt` to the name that it is given, and Windows hides that ending."""
     return [path for path in _listing(folder / "lessons") if path.name.lower().endswith(".md.txt")]

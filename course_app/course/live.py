@@ -10,6 +10,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from course_app.course.layout import helper_paths
 from course_app.course.loading import CourseReader
 from course_app.course.model import Course
 from course_app.course.stamps import fingerprint, stamps
@@ -45,7 +46,8 @@ class LiveCourse:
         self._polled_at = time.monotonic()
 
     def _revision(self) -> str:
-        return fingerprint(stamps(self._reader.folder / "lessons", self._reader.folder / "exercises"))
+        folder = self._reader.folder
+        return fingerprint(stamps(folder / "lessons", folder / "exercises", *helper_paths(folder)))
 
     def _read(self, revision: str) -> Course:
         course = self._reader.read()

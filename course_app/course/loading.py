@@ -36,9 +36,11 @@ class CourseReader:
         self.folder = folder.resolve()
         self._cache: dict[Path, _CachedPart] = {}
         self._problems: list[Problem] = []
+        self._helpers: Stamps = ()
 
     def read(self) -> Course:
         self._problems = []
+        self._helpers = stamps(*layout.helper_paths(self.folder))
         introduction, glossary = Introduction(), Glossary()
         if path := layout.special_path(self.folder, layout.INTRODUCTION):
             introduction = self._part(read_introduction, path)
@@ -103,7 +105,7 @@ class CourseReader:
         return valid
 
     def _part(self, read: Callable[[Path, Path, list[Problem]], Part], path: Path, *companions: Path) -> Part:
-        now, cached = stamps(path, *companions), self._cache.get(path)
+        now, cached = stamps(path, *companions) + self._helpers, self._cache.get(path)
         if not cached or cached.stamps != now:
             problems: list[Problem] = []
             fresh = read(self.folder, path, problems)

@@ -25,7 +25,8 @@ def _stamps(path: str) -> Iterator[tuple[str, int, int]]:
     with suppress(OSError):  # absent, or in the middle of being saved
         if os.path.isdir(path):  # noqa: PTH112
             for name in sorted(os.listdir(path)):  # noqa: PTH208
-                if not is_ignored(name):
+                # An underscore marks a draft, but also a module such as `__init__.py`.
+                if not is_ignored(name) or (name.startswith("_") and name.endswith(".py")):
                     yield from _stamps(f"{path}{os.sep}{name}")
         else:
             status = os.stat(path)  # noqa: PTH116

@@ -11,7 +11,8 @@ from course_app.course.lesson import render_static
 from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render
 from course_app.course.model import CourseExercise
 from course_app.course.problems import Problem
-from graders.authoring.exercise import load_exercise, read_authored
+from graders.authoring.authored import read_authored
+from graders.authoring.exercise import load_exercise
 from graders.model.errors import AuthorError
 
 _HINT_HEADING = re.compile(r"hints?( \d+\b.*)?:?", re.IGNORECASE)

@@ -15,6 +15,7 @@ MAX_QUESTION_CHARACTERS = 2_000
 
 # Together about 6,000 tokens at most, which a small local model can take.
 _LESSON_CHARACTERS = 6_000
+_PROVIDED_CHARACTERS = 3_000  # taken from the lesson's share
 _TASK_CHARACTERS = 3_000
 _CODE_CHARACTERS = 6_000
 _RUN_CHARACTERS = 3_000
@@ -57,9 +58,12 @@ class Question(Struct, frozen=True):
 
 def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[dict[str, str]]:
     check = next((each for each in exercise.spec.checks if asked.run and each.name == asked.run.check), None)
+    provided = clipped(_provided(exercise), _PROVIDED_CHARACTERS)
+    lesson = _lesson(course, (check and check.see) or exercise.lesson_id or "")
     material = {
-        "Lesson": clipped(_lesson(course, (check and check.see) or exercise.lesson_id or ""), _LESSON_CHARACTERS),
+        "Lesson": clipped(lesson, _LESSON_CHARACTERS - len(provided)),
         "Task": clipped(f"{exercise.title}\n{exercise.task_text}", _TASK_CHARACTERS),
+        "Modules that the code may import": provided,
         "The learner's code": clipped(_numbered(asked.code), _CODE_CHARACTERS),
     }
     if asked.run and (check or asked.run.check == SOURCE_CHECK):
@@ -87,6 +91,10 @@ def _lesson(course: Course, see: str) -> str:
     lesson, first = place
     sections = [first, *(section for section in lesson.sections if section is not first)]
     return "\n".join(f"## {section.title}\n{section.text}" for section in sections)
+
+
+def _provided(exercise: CourseExercise) -> str:
+    return "\n".join(f"## {module.path}\n{module.source}" for module in exercise.spec.provided)
 
 
 def _numbered(code: str) -> str:

@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -12,8 +12,11 @@ from typing import Any
 
 from graders.model.defects import Crashed, Hung
 from graders.model.errors import AuthorError
+from graders.model.source import UnreadableSource, read_source
+from graders.wire.modules import Importer, Module, compile_source
 
 HANG_SECONDS = 5
+_MODULE_NAME = "authored"
 
 
 class Overdue(BaseException):
@@ -58,25 +61,42 @@ def authored(path: Path, *, judging: bool = False) -> Iterator[None]:
             raise
         if isinstance(error, SyntaxError) and error.filename == str(path):
             raise AuthorError(Crashed("SyntaxError", error.msg, path=str(path), line=error.lineno)) from error
-        lines = [
-            line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)
-        ]
-        line = lines[-1] if lines else None
+        place, line = _innermost_place(error, path)
         if isinstance(error, Overdue):
-            raise AuthorError(Hung(HANG_SECONDS, path=str(path), line=line)) from error
-        raise AuthorError(Crashed(type(error).__name__, str(error), path=str(path), line=line)) from error
+            raise AuthorError(Hung(HANG_SECONDS, path=place, line=line)) from error
+        raise AuthorError(Crashed(type(error).__name__, str(error), path=place, line=line)) from error
+
+
+def is_authored(module_name: object) -> bool:
+    return str(module_name).partition(".")[0] == _MODULE_NAME
+
+
+def _innermost_place(error: BaseException, path: Path) -> tuple[str, int | None]:
+    """The last line that ran in this file or in one of its helpers."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == str(path) or is_authored(frame.f_globals.get("__name__"))
+    ]
+    return places[-1] if places else (str(path), None)
+
+
+def read_authored(path: Path) -> str:
+    try:
+        return read_source(path)
+    except UnreadableSource as error:
+        raise AuthorError(error.defect) from None
 
 
 def compile_file(path: Path, source: str) -> CodeType:
     with authored(path):
-        # Assertions are the feedback, so they stay under `python -O` too.
-        return compile(source, str(path), "exec", dont_inherit=True, optimize=0)
+        return compile_source(str(path), source)
 
 
-def execute(code: CodeType) -> dict[str, Any]:
-    """A fresh copy of a module, so that state which a scenario keeps never outlives one grade."""
-    module = sys.modules["authored"] = ModuleType("authored")  # dataclasses look their module up
-    module.__file__ = code.co_filename
-    with authored(Path(code.co_filename)):
-        exec(code, vars(module))
+def execute(path: Path, source: str, helpers: Iterable[Module] = ()) -> dict[str, Any]:
+    """A fresh copy of a module and its helpers, so that state which a scenario keeps never outlives one grade."""
+    module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)  # dataclasses look their module up
+    vars(module).update(Importer(helpers, f"{_MODULE_NAME}.").globals, __file__=str(path))
+    with authored(path):
+        exec(compile_source(str(path), source), vars(module))
     return vars(module)

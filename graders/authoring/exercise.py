@@ -8,14 +8,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from graders.authoring.authored import authored, compile_file, execute
+from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
+from graders.authoring.modules import find_helpers, find_provided
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.source import UnreadableSource, read_source
+from graders.wire.modules import Module
 
-_compile = lru_cache(maxsize=512)(compile_file)
 _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
 
@@ -26,17 +26,20 @@ class Exercise(Struct, frozen=True):
     starter: str
     checks_source: str
     other_files: str = ""  # a digest of what else lies in the folder, since a check may read it
+    helpers: tuple[Module, ...] = ()  # the course's modules that the checks import
+    provided: tuple[Module, ...] = ()  # the modules that the learner's code may import
 
     @property
     def version(self) -> str:
         """Changes with whatever can change a verdict."""
-        parts = (self.starter, self.checks_source, self.other_files, engine_digest())
+        modules = (f"{module.name} {module.source}" for module in (*self.helpers, *self.provided))
+        parts = (self.starter, self.checks_source, self.other_files, *modules, engine_digest())
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @property
     def literal_messages(self) -> frozenset[str]:
         """The messages that stand word for word in the checks, and so can hold nothing from a run."""
-        return _literal_messages(self.checks_source)
+        return _literal_messages(self.checks_source).union(*(_literal_messages(each.source) for each in self.helpers))
 
     @property
     def checks_path(self) -> Path:
@@ -50,7 +53,7 @@ class Exercise(Struct, frozen=True):
     def checks_for(self, source: str) -> tuple[Check, ...]:
         """Visible checks come first, so that code cannot print what it learned in a hidden one."""
         source_digest.set(hashlib.sha256(source.encode()).hexdigest())
-        namespace = execute(_compile(self.checks_path, self.checks_source))
+        namespace = execute(self.checks_path, self.checks_source, self.helpers)
         found = {value.name: value for value in namespace.values() if isinstance(value, Check)}
         return tuple(sorted(found.values(), key=lambda check: check.hidden))
 
@@ -70,13 +73,6 @@ def _literal_messages(source: str) -> frozenset[str]:
             ):
                 found.add(message)
     return frozenset(found)
-
-
-def read_authored(path: Path) -> str:
-    try:
-        return read_source(path)
-    except UnreadableSource as error:
-        raise AuthorError(error.defect) from None
 
 
 def _entry_point(path: Path, starter: str) -> str:
@@ -101,7 +97,9 @@ def load_exercise(folder: Path) -> Exercise:
     folder = folder.resolve()
     starter = read_authored(folder / "starter.py")
     entry = _entry_point(folder / "starter.py", starter)
-    exercise = Exercise(folder.name, folder, entry, starter, read_authored(folder / "checks.py"), folder_digest(folder))
+    source = read_authored(folder / "checks.py")
+    helpers, provided = find_helpers(folder / "checks.py", source), find_provided(folder)
+    exercise = Exercise(folder.name, folder, entry, starter, source, folder_digest(folder), helpers, provided)
     if not exercise.checks:
         raise AuthorError(Misuse("no_check", path=str(exercise.checks_path), line=1))
     for check in exercise.checks:

@@ -37,7 +37,7 @@ class Stage:
         self.server.admit = self.admit
         self.run = Run(self.server.state, attempts=self.server.attempts, started_at=self.clock.wall)
         self.notices: list[messages.Notice] = [
-            messages.Begin(submission.source, not submission.entry, self.clock.epoch)
+            messages.Begin(submission.source, not submission.entry, self.clock.epoch, submission.provided)
         ]
         self.preemption: messages.Preemption | None = None
         self.echoes = Echoes()

@@ -8,6 +8,7 @@ from graders.judge.child import Child
 from graders.judge.launcher import Launcher
 from graders.judge.observer import Observer
 from graders.judge.watchdog import Budget
+from graders.wire.modules import Module
 
 # A killed or stuck thread is never unwound. Before too many of them fill the memory, the code gets a new process.
 MOST_THREADS_CARRIED = 64
@@ -15,10 +16,16 @@ MOST_THREADS_CARRIED = 64
 
 class Submission:
     def __init__(
-        self, launcher: Launcher, source: str, entry: str | None, authored_path: Path, observer: Observer
+        self,
+        launcher: Launcher,
+        source: str,
+        entry: str | None,
+        authored_path: Path,
+        observer: Observer,
+        provided: tuple[Module, ...] = (),
     ) -> None:
         self.launcher, self.source, self.entry = launcher, source, entry
-        self.authored_path = authored_path
+        self.authored_path, self.provided = authored_path, provided
         self.budget = Budget(observer)
         self.child = launcher.take(self.budget)
         self.threads = 0

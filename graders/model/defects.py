@@ -27,6 +27,7 @@ class Misuse(Defect, frozen=True):
     kind: Literal[
         "no_entry_point",
         "no_check",
+        "bad_module_name",
         "repeated_name",
         "never_runs",
         "bad_server",

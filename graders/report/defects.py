@@ -9,6 +9,8 @@ from graders.report.language import say
 _MISUSES = {
     "no_entry_point": "The starter has no public function or class. Define the one that the checks call.",
     "no_check": "There is no check. Put @check(...) above a function.",
+    "bad_module_name": "Learners could not import {subject}. Give it a name of letters, digits and underscores that "
+    "no library has, other than solution and submission.",
     "repeated_name": "A second {subject} hides the first. Rename one of them.",
     "never_runs": "The check {subject} is `async def` or has a `yield`, so calling it runs none of its assertions. "
     "Make it a plain function: the run that it judges has already ended.",

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct, msgpack
 
 from graders.model.failures.endings import Limit
 from graders.wire.limits import HORIZON, MESSAGE_ACTIONS
+from graders.wire.modules import Module
 from graders.wire.sql import Outcome, Statement
 
 HEADER = struct.Struct("!I")
@@ -155,6 +156,7 @@ class Begin(Message):
     source: str
     script: bool
     epoch: int
+    provided: tuple[Module, ...] = ()
 
 
 class Identity(Struct, array_like=True):

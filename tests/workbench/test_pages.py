@@ -3,6 +3,7 @@ import pytest
 from course_app.course.current import live_course
 from course_app.course.loading import load_course
 from course_app.workbench.next_step import next_step
+from tests.course.writing import write
 
 
 def test_an_unknown_exercise_is_not_found(client):
@@ -48,3 +49,12 @@ def test_the_next_step_finishes_the_lesson_then_moves_on(course_folder, current,
 def test_the_pages_follow_the_course_while_it_is_being_edited(app, client_for, learner, path):
     live_course(app).reload = True
     assert "reload.js" in client_for(learner).get(path).text
+
+
+def test_provided_modules_are_shown_as_text_and_helpers_are_not(client, course_folder):
+    write(course_folder, {"exercises/fetch/provided/shop.py": "# <b>on show", "exercises/fetch/tools.py": "# withheld"})
+    page = client.get("/exercises/fetch").text
+    assert "<code>shop.py</code>" in page
+    assert "&lt;b&gt;on show" in page
+    assert "withheld" not in page
+    assert "provided" not in client.get("/exercises/wait").text

@@ -2,7 +2,6 @@
 
 import hashlib
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple, Self
 
 from sqlalchemy import select
@@ -12,14 +11,10 @@ from sqlalchemy.orm import Session
 from course_app.course.model import Course
 from course_app.grading.queue.models import ServedCourse
 from graders.authoring.exercise import Exercise
-from graders.model.source import UnreadableSource, read_source
+from graders.authoring.scenarios import ScenarioFile
+from graders.model.errors import AuthorError
 
 SERVED_VERSION = select(ServedCourse.version)
-
-
-class ScenarioFile(NamedTuple):
-    path: Path
-    source: str
 
 
 class CourseCode(NamedTuple):
@@ -35,10 +30,11 @@ class CourseCode(NamedTuple):
         scenarios = {}
         for lesson in course.lessons.values():
             if path := next((snippet.scenarios for snippet in lesson.snippets.values() if snippet.scenarios), None):
-                with suppress(UnreadableSource):  # The course already lists that among its problems.
-                    scenarios[lesson.id] = ScenarioFile(path, read_source(path))
+                with suppress(AuthorError):  # The course already lists that among its problems.
+                    scenarios[lesson.id] = ScenarioFile.read(path)
         parts = [f"{name} {exercise.version}" for name, exercise in exercises.items()]
         parts += [f"{name} {file.source}" for name, file in scenarios.items()]
+        parts += [f"{name} {each.name} {each.source}" for name, file in scenarios.items() for each in file.helpers]
         return cls(exercises, scenarios, hashlib.sha256("\0".join(sorted(parts)).encode()).hexdigest()[:12])
 
 

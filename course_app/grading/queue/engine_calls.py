@@ -11,10 +11,8 @@ from graders.model.verdict import Verdict
 def grade_work(work: Work, course: CourseCode, grader: Grader, observer: Observer) -> tuple[Verdict, str]:
     """The verdict, and the version of the exercise that gave it, if any did."""
     if isinstance(work, SnippetWork):
-        path, source = course.scenarios[work.lesson] if work.scenario else (None, None)
-        return grader.snippet(
-            work.code, scenarios=path, scenarios_source=source, scenario=work.scenario, observer=observer
-        ), ""
+        scenarios = course.scenarios[work.lesson] if work.scenario else None
+        return grader.snippet(work.code, scenarios=scenarios, scenario=work.scenario, observer=observer), ""
     if (exercise := course.exercises.get(work.exercise)) is None:
         return Verdict.not_judged(UnknownExercise(work.exercise)), ""
     if isinstance(work, SubmissionWork):

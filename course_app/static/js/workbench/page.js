@@ -49,6 +49,7 @@ offerSolutions(page, draft);
 showSaving(page, draft);
 makePanesResizable();
 addCopyButtons(byId("task"));
+addCopyButtons(byId("code"));
 
 onClick("reset", () => replaceCode(page.starter, "reset", "The starter code is back."));
 onClick("undo", () => {

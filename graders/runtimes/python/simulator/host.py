@@ -95,7 +95,7 @@ class Host:
             scheduler.reseed(notice.identity.seed)
         if notice.process not in self.processes:
             self.processes[notice.process] = Process(
-                notice.identity, "__main__" if self.program.script else "submission"
+                notice.identity, "__main__" if self.program.script else "submission", self.program.provided
             )
         process = self.processes[notice.process]
         thread = self.idle.pop() if self.idle else scheduler.spawn(self.work, None, CALL_STACK_BYTES)

@@ -23,8 +23,11 @@ def _pack(value: object) -> Packed:
     def snapshot(item: Any) -> Instance:
         kind = type(item)
         names: Any = EXCEPTION_FIELDS if isinstance(item, SyntaxError | ImportError) else ()
-        # Only the learner's own classes are opened up, and each object once.
-        if kind.__module__ == Process.running.module.__name__ and id(item) not in seen:
+        # Only the learner's own classes and the provided ones are opened up, and each object once.
+        if (
+            kind.__module__ in (Process.running.module.__name__, *Process.running.importer.loaded)
+            and id(item) not in seen
+        ):
             names = [name for name in dir(item) if not name.startswith("_")]
         seen.add(id(item))
         text, fields = f"<{kind.__name__}>", {}

@@ -1,16 +1,18 @@
-"""One simulated client process: its own copy of the learner's module, and its own chance."""
+"""One simulated client process: its own copy of the learner's module and the provided ones, and its own chance."""
 
 import os
 import random
 import sys
 import uuid
 import zlib
+from collections.abc import Iterable
 from datetime import date
 from functools import cached_property, partial
 from types import ModuleType
 from typing import Any, ClassVar
 
 from graders.wire.messages import Identity
+from graders.wire.modules import Importer, Module
 
 NOBODY = Identity(1, "", "")
 OBJECT_ALIGNMENT = 16
@@ -36,10 +38,13 @@ def _shifted_id(salt: str, value: object, /) -> int:
 class Process:
     running: ClassVar["Process"]
 
-    def __init__(self, identity: Identity, module_name: str) -> None:
+    def __init__(self, identity: Identity, module_name: str, provided: Iterable[Module] = ()) -> None:
         self.identity = identity
         self.module = ModuleType(module_name)
-        vars(self.module).update(hash=partial(_salted_hash, identity.seed), id=partial(_shifted_id, identity.seed))
+        self.importer = Importer(
+            provided, hash=partial(_salted_hash, identity.seed), id=partial(_shifted_id, identity.seed)
+        )
+        vars(self.module).update(self.importer.globals)
         self.alive = True
         self.loading = False
         self.loaded = False
@@ -64,6 +69,7 @@ class Process:
         else:
             random.seed(self.identity.random_seed)
         sys.modules[self.module.__name__] = self.module
+        sys.modules.update(self.importer.loaded)
         Process.running = self
 
 
