@@ -1,11 +1,11 @@
-"""How often `grows` misjudges a backoff formula, over the crowds that `idempotent-payment` plays."""
+"""How often `keeps_growing` misjudges a backoff formula, over the cases that `idempotent-payment` plays."""
 
 import random
+import sys
 
-from graders.judge.player import MOST_PLAYS
-from graders.rules.growth import CROWD, is_growing
+from graders.rules.growth import growth_so_far
 
-SEEDS, LARGE_CROWDS, SMALL_CROWDS, SMALL = 20_000, 9, 6, 3
+SEEDS, CASES, CALLS_IN_A_PLAY = 20_000, 15, 2
 RIGHT = {
     "doubling, no jitter": lambda r, n, previous: 2**n,
     "linear from 0": lambda r, n, previous: 0.5 * n,
@@ -34,33 +34,30 @@ WRONG = {
 }
 
 
-def share_passing(formula, size, seeds):
-    """Of cases with so many calls. One that leaves doubt is played again, and its calls are pooled."""
-
-    def waits(chance):
-        wait = 1
-        return [wait := formula(chance, n, wait) for n in range(4)]
-
-    def passes(chance):
-        calls = []
-        return any(is_growing(calls := calls + [waits(chance) for _ in range(size)]) for _ in range(MOST_PLAYS))
-
-    return sum(passes(random.Random(seed)) for seed in range(seeds)) / seeds
+def calls_to_pass(formula, seed):
+    """None if the case fails. While there is doubt it is played again, and its calls are pooled."""
+    chance, calls = random.Random(seed), []
+    while True:
+        for _ in range(CALLS_IN_A_PLAY):
+            wait = 1
+            calls.append([wait := formula(chance, n, wait) for n in range(4)])
+        if (verdict := growth_so_far(calls)) is not None:
+            return len(calls) if verdict else None
 
 
-def verdicts_passing(formula, seeds):
-    large, small = (share_passing(formula, size, seeds) for size in (CROWD, SMALL))
-    return 1000 * large**LARGE_CROWDS * small**SMALL_CROWDS
+def passing_cases(formula, seeds):
+    return list(filter(None, (calls_to_pass(formula, seed) for seed in range(seeds))))
 
 
-def main():
-    print(f"Right formulas: verdicts that fail, in 1,000 (target: under 1), from {SEEDS:,} crowds each")
+def main(seeds=SEEDS):
+    print(f"Right formulas, {seeds:,} cases each: verdicts that fail, in 1,000 (target: under 1), and calls in a case")
     for name, formula in RIGHT.items():
-        print(f"  {name:34}{1000 - verdicts_passing(formula, SEEDS):6.2f}")
-    print("Wrong formulas, used after only one kind of fault: verdicts that pass, in 1,000")
+        calls = passing_cases(formula, seeds)
+        print(f"  {name:34}{1000 - 1000 * (len(calls) / seeds) ** CASES:6.2f}{sum(calls) / len(calls):8.1f}")
+    print(f"Wrong formulas, after only one kind of fault, {seeds // 4:,} cases each: verdicts that pass, in 1,000")
     for name, formula in WRONG.items():
-        print(f"  {name:34}{1000 * share_passing(formula, CROWD, SEEDS // 4):6.2f}")
+        print(f"  {name:34}{1000 * len(passing_cases(formula, seeds // 4)) / (seeds // 4):6.2f}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -1,77 +1,111 @@
 import math
+from dataclasses import replace
 
-from graders import URL, call, case, chance, check, cut, function, reply, reset, rules, silence
+from graders import URL, RetryPolicy, at_every_position, call, case, catalogue, chance, check, function, generate, rules
 
-STOCK = {"stock": chance().randint(10, 99)}
-OK, BUSY = reply(json=STOCK, after=1), reply(503)
-FAULTS = [reset(), silence(), cut(OK), *map(reply, (408, 429, 500, 502, 503, 504))]
+
+def wanted(n, base, cap):
+    return min(cap, base * 2 ** min(n, 64))
+
+
+class Backoff(RetryPolicy):
+    def judge_wait(self, made, retry):
+        _, _, base, cap = made.args
+        waits, expected = made.waits[: retry.number - 1], [wanted(n, base, cap) for n in range(retry.number - 1)]
+        if abs(retry.wait - expected[-1]) > 0.0009:
+            rules.fail(
+                f"Your code waited {', '.join(map(rules.number, waits))} s. With a base of {rules.number(base)} s and "
+                f"a cap of {rules.number(cap)} s, the wait before attempt {retry.number} must be "
+                f"{rules.number(expected[-1])} s.",
+                retry.attempt,
+            )
+
+
+POLICY = Backoff(attempts=5, statuses=(408, 429, 500, 502, 503, 504))
+BUSY, SLOW = catalogue.error(503), catalogue.error(503, after=1)
+DOUBLE, CAP = "backoff-and-jitter#double-the-wait", "backoff-and-jitter#the-cap"
+
+
+def fetches(*story):
+    """Each part is one call: its attempts, base and cap, and the steps that it meets before a success."""
+    server = []
+    for index, (attempts, _, _, steps) in enumerate(story):
+        server += replace(POLICY, attempts=attempts).script(steps, index)
+    calls = [call(URL + POLICY.target, *settings) for *settings, _ in story]
+    return case(server=[*server, POLICY.success(len(story))], calls=calls)
+
+
+def in_one_process(*story):
+    return generate(fetches, [story])
+
+
+def judge(run):
+    for made in run.calls:
+        replace(POLICY, attempts=made.args[1]).judge(made)
+
+
+@check(cases=in_one_process((5, 1, 30, [BUSY] * 4), (4, 0.125, 30, [SLOW] * 3), (9, 3, 60, [])), see=DOUBLE)
+def doubles_each_wait(run):
+    judge(run)
+
+
+@check(
+    cases=[
+        *in_one_process((10, 0.5, 5, [BUSY] * 6), (3, 8, 5, [BUSY] * 2)),
+        *in_one_process((31, 0.001, 86_400, [BUSY] * 30)),
+    ],
+    see=CAP,
+)
+def stops_growing_at_the_cap(run):
+    judge(run)
+
+
+@check(
+    cases=in_one_process(*((n, 1, 30, [fault] * n) for n in (3, 1, 6) for fault in (BUSY, catalogue.BREAKS[0]))),
+    see=DOUBLE,
+)
+def gives_up_when_it_should(run):
+    judge(run)
+
+
+@check(
+    cases=in_one_process(*((3, 0.75, 1.25, faults) for faults in at_every_position(POLICY.faults, 3))),
+    see=DOUBLE,
+)
+def backs_off_after_every_fault(run):
+    judge(run)
+
+
+@check(
+    cases=in_one_process(
+        *((5, 2, 30, [*POLICY.faults[: 3 * n : 3], error]) for n, error in enumerate(POLICY.permanent_errors[:5])),
+        *((2, 1, 30, [step]) for step in (*POLICY.permanent_errors[5:], *catalogue.json_replies())),
+    ),
+    see="errors-and-retries#what-is-worth-retrying",
+)
+def still_stops_at_an_answer(run):
+    """Still returns any JSON, and raises at once on a permanent error."""
+    judge(run)
+
+
+SETTINGS = [(1, 5), (0.25, 5), (8, 5), (0.5, 30), (0.0015, 0.7), (0.001, 86_400)]
+WAITS = [(n, *settings) for n in (0, 1, 3, 26, 27, 1023, 1100, 5000) for settings in SETTINGS]
+
+
+@check(cases=generate(lambda *story: case(calls=[function("backoff", *args) for args in story]), [WAITS]), see=CAP)
+def computes_any_wait(run):
+    """Computes a wait for any n."""
+    for made in run.calls:
+        if not (isinstance(made.result, float) and math.isclose(made.result, wanted(*made.args))):
+            overflowed = made.error and made.error.is_a("OverflowError")
+            advice = "The power is worked out before the cap applies: limit n too." if overflowed else ""
+            rules.returns(made, wanted(*made.args), f"The call was {made.label}. {advice}")
+
+
 BASE = chance("base").randint(2, 90) / 100
 
 
-def waits_exactly(run, waits, advice):
-    for attempt, wait, wanted in zip(run.attempts[1:], run.waits, waits, strict=False):
-        if abs(wait - wanted) > 0.001:
-            made, asked = (", ".join(map(rules.number, each)) for each in (run.waits, waits))
-            rules.fail(f"Your code waited {made} s, where {asked} s was expected. {advice}", attempt)
-
-
-def recovers(run, waits, advice):
-    rules.retry_loop(run, len(waits) + 1)
-    waits_exactly(run, waits, advice)
-    rules.returns(run, STOCK)
-
-
-@check(server=[*[BUSY] * 4, OK], calls=call(URL, 5, 1, 30), see="backoff-and-jitter#double-the-wait")
-def doubles_each_wait(run):
-    recovers(run, [1, 2, 4, 8], "Start at the base, and double.")
-
-
-@check(server=[*[BUSY] * 6, OK], calls=call(URL, 10, 0.5, 5), see="backoff-and-jitter#the-cap")
-def stops_growing_at_the_cap(run):
-    recovers(run, [0.5, 1, 2, 4, 5, 5], "The base was 0.5 s, and no wait may pass the cap of 5 s.")
-
-
-@check(
-    cases=[
-        *(case(server=BUSY, calls=call(URL, n, 1, 30), attempts=n, why=f"The caller allowed {n}.") for n in (3, 1, 6)),
-        case(
-            server=[BUSY, reply(404)], calls=call(URL, 5, 1, 30), attempts=2, why="That will not pass: raise at once."
-        ),
-    ],
-    see="backoff-and-jitter#double-the-wait",
-)
-def gives_up_when_it_should(run, attempts, why):
-    rules.retry_loop(run, attempts, why_stop=why)
-    rules.raises(run)
-
-
-@check(
-    cases=[
-        case(calls=function("backoff", n, base, cap), wait=wait)
-        for n, base, cap, wait in [
-            (0, 1, 5, 1),
-            (3, 0.25, 5, 2),
-            (0, 8, 5, 5),
-            (1100, 0.5, 30, 30),
-            (5000, 0.001, 86400, 86400),
-        ]
-    ],
-    see="backoff-and-jitter#the-cap",
-)
-def computes_any_wait(run, wait):
-    """Computes a wait for any n."""
-    if isinstance(run.result, float) and math.isclose(run.result, wait):
-        return
-    overflowed = run.error and run.error.is_a("OverflowError")
-    advice = "The power is worked out before the cap applies: limit n too." if overflowed else ""
-    rules.returns(run, wait, f"The call was backoff{run.calls[-1].args}. {advice}")
-
-
-@check(
-    server=[*chance("faults").sample(FAULTS, 7), OK],
-    calls=call(URL, 8, BASE, 20 * BASE),
-    hidden=True,
-    see="backoff-and-jitter#double-the-wait",
-)
+@check(cases=[fetches((8, BASE, 20 * BASE, chance("faults").sample(POLICY.faults, 7)))], hidden=True, see=DOUBLE)
 def backs_off_after_any_fault(run):
-    recovers(run, [BASE * times for times in (1, 2, 4, 8, 16, 20, 20)], "Use the given base and cap after every fault.")
+    """Backs off with any base and cap."""
+    judge(run)

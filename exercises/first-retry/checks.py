@@ -1,4 +1,4 @@
-from graders import RetryPolicy, catalogue, check, reply, rules
+from graders import RetryPolicy, catalogue, chance, check, reply, rules
 
 
 class FirstRetry(RetryPolicy):
@@ -10,6 +10,7 @@ class FirstRetry(RetryPolicy):
 
 POLICY = FirstRetry(attempts=3, statuses=(408, 429, 500, 502, 503, 504))
 BUSY = catalogue.error(503)
+UNLIKE = [BUSY, catalogue.BREAKS[0], reply(429, after=1), catalogue.SILENCES[0]]
 LOOP, NETWORK, STATUSES = (
     f"errors-and-retries#{heading}" for heading in ("the-loop", "network-faults", "what-is-worth-retrying")
 )
@@ -41,12 +42,18 @@ def raises_at_once_on_other_statuses(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.on_every_attempt([BUSY, catalogue.BREAKS[0], reply(429), catalogue.SILENCES[0]]), see=LOOP)
+@check(cases=[*POLICY.on_every_attempt(UNLIKE), *POLICY.repeating(UNLIKE)], see=LOOP)
 def gives_up_after_three_attempts(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.ending_with([reply(json=value) for value in catalogue.FALSY_JSON]), hidden=True, see=LOOP)
+@check(cases=POLICY.ending_with(catalogue.json_replies(), everywhere=2), see="decoding-json")
+def returns_any_json(run):
+    """Returns any JSON, on any attempt."""
+    POLICY.judge(run)
+
+
+@check(cases=POLICY.in_turn(chance("order").sample(POLICY.faults, 6)), hidden=True, see=LOOP)
 def starts_afresh_on_every_call(run):
-    """Returns any JSON on any attempt, and starts afresh on every call."""
+    """Handles faults in any order, and starts afresh on every call."""
     POLICY.judge(run)

@@ -1,27 +1,29 @@
-from graders import case, chance, check, cut, reply, reset, rules, silence
-
-STOCK = {"stock": chance().randint(10, 99)}
-OK, BUSY = reply(json=STOCK, after=1), reply(503)
-FAULTS = [reset(), silence(), cut(OK), *map(reply, (408, 429, 500, 502, 504))]
+from graders import RetryPolicy, catalogue, chance, check, rules
 
 
-def stays_near_the_cap(run):
-    for client in run.clients:
-        for retry, wait in zip(client.attempts[1:], client.waits, strict=False):
-            if wait > 45:
-                rules.fail(
-                    f"One client waited {rules.number(wait)} s before attempt {retry.number}. Cap waits at 30 s.", retry
-                )
+class Jitter(RetryPolicy):
+    def judge_wait(self, made, retry):
+        super().judge_wait(made, retry)
+        rules.waits_at_most(retry, 45, "Cap waits at 30 s.")
+        rules.at_most_triples(made, retry)
+
+
+POLICY = Jitter(attempts=8, statuses=(408, 429, 500, 502, 503, 504))
+BUSY = catalogue.error(503)
+JITTER = "backoff-and-jitter#jitter"
 
 
 def reaches_the_cap(run):
-    longest = max(wait for client in run.clients for wait in client.waits)
-    if longest < 15:
-        rules.fail(
-            f"In eight attempts, none of {len(run.clients)} clients waited more than {rules.number(longest)} s. "
-            "Keep doubling until the wait reaches the cap of 30 s.",
-            run.attempts[-1],
-        )
+    crowd = [*run.earlier, *run.clients]
+    if (longest := max(wait for client in crowd for wait in client.waits)) > 20:
+        return
+    if len(crowd) < 60:
+        raise rules.Doubt
+    rules.fail(
+        f"In eight attempts, none of {len(crowd)} clients waited more than {rules.number(longest)} s. "
+        "Keep doubling until the wait reaches the cap of 30 s.",
+        run.attempts[-1],
+    )
 
 
 def keeps_its_spread(run):
@@ -35,35 +37,53 @@ def keeps_its_spread(run):
         )
 
 
-@check(server=[BUSY, BUSY, OK], see="backoff-and-jitter#jitter")
+@check(
+    cases=[
+        *POLICY.cases([BUSY, BUSY], [catalogue.error(503, after=1)] * 7, [BUSY] * 8, [BUSY], [BUSY]),
+        *POLICY.cases(*zip(catalogue.json_replies())),
+    ],
+    see=JITTER,
+)
 def still_recovers(run):
-    rules.retry_loop(run, 3)
-    rules.returns(run, STOCK)
+    POLICY.judge(run)
 
 
-@check(server=BUSY, clients=20, see="backoff-and-jitter#jitter")
+@check(cases=POLICY.repeating([BUSY]), clients=20, see=JITTER)
 def spreads_a_crowd(run):
     """Spreads a crowd at every retry, up to the cap and beyond."""
-    rules.retry_loop(run, 8)
-    rules.raises(run)
-    stays_near_the_cap(run)
+    POLICY.judge(run)
     keeps_its_spread(run)
     rules.spreads(run)
     rules.doubles(run)
     reaches_the_cap(run)
 
 
+@check(cases=POLICY.repeating(catalogue.errors((429, 408, 500, 502, 504))), see=JITTER)
+def backs_off_after_every_status(run):
+    """Waits double and are random after every retried status."""
+    POLICY.judge(run)
+    rules.backs_off(run)
+
+
+@check(cases=POLICY.repeating(catalogue.DISTINCT_FAULTS), see=JITTER)
+def backs_off_after_every_network_fault(run):
+    """Waits double and are random after every network fault."""
+    POLICY.judge(run)
+    rules.backs_off(run)
+
+
 @check(
-    cases=[case(server=[BUSY, reply(status), OK]) for status in (404, 501)],
+    cases=POLICY.cases(
+        *([*POLICY.faults[: 3 * n : 3], error] for n, error in enumerate(POLICY.permanent_errors[:4], 1)),
+        *zip(POLICY.permanent_errors),
+    ),
     see="errors-and-retries#what-is-worth-retrying",
 )
 def still_stops_at_a_permanent_error(run):
-    rules.retry_loop(run, 2, why_stop="The same request would get the same answer: raise at once.")
-    rules.raises(run)
+    POLICY.judge(run)
 
 
-@check(server=[*chance("faults").sample(FAULTS, 4), OK], clients=20, hidden=True, see="backoff-and-jitter#jitter")
+@check(cases=POLICY.cases(*(chance(label).sample(POLICY.faults, 8) for label in "ab")), hidden=True, see=JITTER)
 def spreads_a_crowd_after_any_fault(run):
-    rules.retry_loop(run, 5)
-    rules.returns(run, STOCK)
-    rules.spreads(run)
+    """Handles faults in any order, and starts afresh on every call."""
+    POLICY.judge(run)

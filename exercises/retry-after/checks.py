@@ -1,100 +1,129 @@
-from graders import case, chance, check, http_date, reply, rules, silence
+from itertools import cycle
 
-STOCK = {"stock": chance().randint(10, 99)}
-OK = reply(json=STOCK, after=1)
-FORMS = ("standard", "rfc850", "asctime")
-BAD_DATES = ["Tue, 45 Jan 1990 99:00:00 GMT", "Sun, 06 Nov 99999999999 08:49:37 GMT"]
-JUNK = ["soon", "-1", "", "nan", "²", *BAD_DATES, http_date(-300), 0]
+from graders import RetryPolicy, case, catalogue, chance, check, http_date, reply, rules
 
 
-def asks(value, status=429, after=0):
-    return reply(status, body="Not now", headers={"Retry-After": value}, after=after)
+class Obedient(RetryPolicy):
+    def judge_wait(self, made, retry):
+        super().judge_wait(made, retry)
+        if asked := retry.before.retry_after:
+            rules.waits_at_most(retry, 2 * asked + 10, "That is twice the time asked, plus 10 s.")
+        else:
+            rules.waits_at_most(retry, 10, "That response asked for no wait that you can use, so wait your own time.")
 
 
-def keeps_fractions(run):
-    for before, wait in zip(run.attempts, run.waits, strict=False):
-        asked = before.retry_after or 0
-        if abs(wait - int(asked)) < 0.001 < asked - wait:
-            rules.fail(
-                f"The date was {rules.number(asked)} s away, and your code waited {rules.number(wait)} s. "
-                "Do not round a wait down.",
-                before,
-            )
+POLICY = Obedient(attempts=3, statuses=(429, 503), network_faults=False, longest_retry_after=60)
+PAST = [http_date(-5, form) for form in catalogue.DATE_FORMS]
+LEAST, STATUSES = "retry-after#the-least-wait", cycle((429, 503, 503, 429, 503))
 
 
-def recovers(run):
-    """The scenario's last step is its only success."""
-    rules.retry_loop(run, len(run.server))
-    keeps_fractions(run)
-    rules.honours_retry_after(run)
-    for before, wait in zip(run.attempts, run.waits, strict=False):
-        asked = before.retry_after or 0
-        if wait > 2 * asked + 10:
-            rules.fail(
-                f"Your code waited {rules.number(wait)} s when asked for {rules.number(asked)} s. Come back sooner.",
-                before,
-            )
-    rules.returns(run, STOCK)
+def asks(value, after=0):
+    return catalogue.error(next(STATUSES), retry_after=value, after=after)
 
 
-@check(cases=[case(server=[asks(7), OK]), case(server=[asks(60, 503), asks(2), OK])], see="retry-after#the-least-wait")
-def waits_the_seconds_asked(run):
-    if run.error and len(run.attempts) == 1 and run.attempts[0].retry_after == 60:
-        rules.fail("Your code raised when asked to wait 60 s. Only more than 60 s is too long.", run.attempts[0])
-    recovers(run)
-
-
-@check(cases=[case(server=[asks(http_date(20, form), 503, after=0.4), OK]) for form in FORMS], see="retry-after#dates")
-def waits_until_the_date(run):
-    recovers(run)
-
-
-@check(cases=[case(server=[step, OK]) for step in (reply(503), *map(asks, JUNK))], see="retry-after#junk")
-def ignores_junk(run):
-    """Falls back on a wait of its own."""
-    if run.error and len(run.attempts) == 1:
-        rules.fail(
-            "Your code raised instead of retrying. When Retry-After is missing, unreadable, negative or past, "
-            "use a wait of your own.",
-            run.attempts[0],
-        )
-    recovers(run)
-
-
-@check(
-    cases=[case(server=[asks(value), OK]) for value in (3600, 61, 9_999_999_999, http_date(90))],
-    see="retry-after#too-long",
-)
-def refuses_to_wait_too_long(run):
-    rules.retry_loop(run, 1, why_stop="Its Retry-After asked for more than 60 s: raise at once.")
-    rules.raises(run)
+def before_both_retries(*values, after=0):
+    """Each value comes on a first and on a second attempt, and after another value."""
+    return POLICY.cases(
+        *([asks(a, after), asks(b, after)] for a, b in zip(values, [*values[1:], values[0]], strict=True))
+    )
 
 
 @check(
     cases=[
-        *(
-            case(server=asks(5, status), attempts=3, why="Every attempt counts, even if you were asked to wait.")
-            for status in (503, 429)
-        ),
-        *(
-            case(server=[asks(5, status), OK], attempts=1, why="Retry only 429 and 503 here, whatever the header says.")
-            for status in (403, 500)
-        ),
+        *before_both_retries(7, 60, 1, 45, "009", 59, after=1),
+        *POLICY.cases([reply(429, headers={"retry-after": 30}), reply(503, headers={"RETRY-AFTER": 40})]),
     ],
-    see="retry-after#the-least-wait",
+    see=LEAST,
 )
-def still_gives_up(run, attempts, why):
-    rules.retry_loop(run, attempts, why_stop=why)
-    rules.raises(run)
+def waits_the_seconds_asked(run):
+    POLICY.judge(run)
 
 
-@check(server=[silence(), OK], see="timeouts-and-headers#connect-and-read")
+@check(
+    cases=before_both_retries(*(http_date(s, form) for s in (20, 3, 58) for form in catalogue.DATE_FORMS), after=0.4),
+    see="retry-after#dates",
+)
+def waits_until_the_date(run):
+    POLICY.judge(run)
+
+
+@check(
+    cases=before_both_retries(None, 0, *catalogue.JUNK_RETRY_AFTER, *catalogue.RARE_RETRY_AFTER, *PAST),
+    see="retry-after#junk",
+)
+def ignores_junk(run):
+    """Falls back on a wait of its own."""
+    POLICY.judge(run)
+
+
+# Every kind of header follows a long wait, so that one which is carried over shows, in one call or into the next.
+@check(
+    cases=POLICY.cases(
+        *(
+            script
+            for value in (None, "soon", 0, PAST[0], 2)
+            for script in ([asks(50), asks(value)], [asks(http_date(50))], [asks(value)])
+        )
+    ),
+    see=LEAST,
+)
+def forgets_an_old_retry_after(run):
+    """Uses a Retry-After for one wait only."""
+    POLICY.judge(run)
+
+
+@check(
+    cases=POLICY.cases(
+        *(
+            script
+            for value in (3600, *catalogue.LONG_RETRY_AFTER)
+            for script in ([asks(value)], [asks(None), asks(value)])
+        ),
+        [asks(None)],
+    ),
+    see="retry-after#too-long",
+)
+def refuses_to_wait_too_long(run):
+    POLICY.judge(run)
+
+
+@check(
+    cases=[
+        *POLICY.cases(
+            *([catalogue.error(status, retry_after=value)] * 3 for status in (503, 429) for value in (5, None)),
+            *([asks(30), asks(40), asks(value)] for value in (http_date(9), "soon", 61)),
+            [asks(None)],
+        ),
+        *POLICY.ending_with([catalogue.error(status, retry_after=5) for status in (403, 500, 413, 408, 502, 504)]),
+        *POLICY.ending_with([*POLICY.permanent_errors, *catalogue.json_replies()], everywhere=0),
+    ],
+    see=LEAST,
+)
+def still_gives_up(run):
+    POLICY.judge(run)
+
+
+@check(
+    cases=[
+        case(server=[*[asks(50)] * before, fault, POLICY.success(0)])
+        for before in range(3)
+        for fault in catalogue.SILENCES
+    ],
+    see="timeouts-and-headers#connect-and-read",
+)
 def still_times_out(run):
     rules.times_out(run, within=10)
 
 
-@check(server=[asks(1), asks(1), OK], see="making-requests#closing")
+@check(
+    cases=[
+        POLICY.case([reply(status, body="Not now", headers=headers)] * 2)
+        for status, headers in ((429, {"Retry-After": 1}), (503, {}))
+    ],
+    see="making-requests#closing",
+)
 def closes_discarded_responses(run):
+    POLICY.judge(run)
     left = run.open_connections
     assert left <= 1, (
         f"Your code left {left} connections open. Close each streamed response, or it holds its connection."
@@ -103,14 +132,9 @@ def closes_discarded_responses(run):
 
 def any_wait(draw):
     seconds = draw.randint(3, 58)
-    value = draw.choice([seconds, http_date(seconds, draw.choice(FORMS))])
-    return reply(draw.choice([429, 503]), headers={"retry-after": value})
+    return asks(draw.choice([seconds, http_date(seconds, draw.choice(catalogue.DATE_FORMS))]))
 
 
-@check(
-    cases=[case(server=[any_wait(chance(f"a{n}")), any_wait(chance(f"b{n}")), OK]) for n in range(8)],
-    hidden=True,
-    see="retry-after#the-least-wait",
-)
+@check(cases=POLICY.in_turn([any_wait(chance(str(n))) for n in range(8)]), hidden=True, see=LEAST)
 def obeys_any_wait(run):
-    recovers(run)
+    POLICY.judge(run)

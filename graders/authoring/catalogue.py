@@ -1,6 +1,6 @@
 """The faults and the awkward values that real code gets wrong, for every author to draw on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from graders.authoring.checks import chance
 from graders.protocol import CLOCK_SKEW, SECOND
@@ -27,6 +27,8 @@ INCOMPLETE: tuple[Step, ...] = (cut(_WHOLE), cut(_WHOLE, reset=True), cut(_CHUNK
 NETWORK_FAULTS = NOT_CONNECTED + UNANSWERED + INCOMPLETE
 SILENCES: tuple[Step, ...] = (silence(), stall_connect(), stall(_WHOLE))  # the network faults that only a timeout ends
 BREAKS = tuple(fault for fault in NETWORK_FAULTS if fault not in SILENCES)
+# For costly cases. Few clients treat one cut body unlike another, so these leave out two of the three.
+DISTINCT_FAULTS = (*NOT_CONNECTED, *UNANSWERED, INCOMPLETE[0], INCOMPLETE[-1])
 
 SUCCESS_STATUSES = (200, 201, 202, 204, 206, 299)
 # The registered ones, those that proxies invent, and the ends of both ranges.
@@ -45,10 +47,12 @@ MANY_BYTES = 200_000  # more than one read, buffer or chunk holds
 
 DATE_FORMS = ("standard", "rfc850", "asctime")
 JUNK_RETRY_AFTER = (
-    *("soon", "", "-5", "-120", "nan", "inf", "²", "2030-01-15T12:00:00Z"),
-    *("Tue, 15 Foo 2030 12:00:00 GMT", "Tue, 45 Jan 1990 99:00:00 GMT", "Sun, 06 Nov 99999999999 08:49:37 GMT"),
+    *("soon", "", "-5", "-120", "nan", "inf", "2030-01-15T12:00:00Z"),
+    *("Tue, 15 Foo 2030 12:00:00 GMT", "Tue, 45 Jan 1990 99:00:00 GMT"),
     http_date(-300),
 )
+# The first passes isdigit() and fails int(). The second makes the standard library raise OverflowError.
+RARE_RETRY_AFTER = ("²", "Sun, 06 Nov 99999999999 08:49:37 GMT")
 # Each is more than a minute. The last two hide that from code that drops whole days, or misreads a one-digit day.
 LONG_RETRY_AFTER = (61, 9_999_999_999, http_date(90), http_date(86_410, "rfc850"), http_date(20 * 86_400, "asctime"))
 
@@ -65,8 +69,24 @@ def error(status: int, *, retry_after: object = None, after: float = 0) -> Reply
         return reply(status, json={"id": "err_1", "stock": 0, "error": "sorry"}, headers=headers, after=after)
     if status % 3 == 1:
         return reply(status, headers=headers, after=after)
-    headers["Content-Type"] = "text/html; charset=iso-8859-1"
+    return error_page(status, headers=headers, after=after)
+
+
+def error_page(status: int, *, headers: Mapping[str, object] | None = None, after: float = 0) -> Reply:
+    """An error response whose body is neither JSON nor UTF-8."""
+    headers = {"Content-Type": "text/html; charset=iso-8859-1", **(headers or {})}
     return reply(status, body=NOT_JSON[-1], headers=headers, after=after)
+
+
+def json_replies() -> list[Reply]:
+    """200s that careless code fails to return: falsy, like an error, in UTF-8 chunks, long, or with a Retry-After."""
+    text = f'["{TEXTS[-1]}"]'.encode()
+    return [
+        *(reply(json=value) for value in FALSY_JSON),
+        reply(json={"error": "none", "status": 503}, headers={"Retry-After": 120}),
+        reply(body=text, headers={"Content-Type": "application/json"}, chunked=True),
+        reply(json="x" * MANY_BYTES),
+    ]
 
 
 def errors(statuses: Iterable[int]) -> list[Reply]:

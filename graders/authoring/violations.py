@@ -24,6 +24,13 @@ class Suspicion(Violation):
     """Right code can do this by a rare chance, so it counts only if it happens again under other seeds."""
 
 
+class Doubt(Violation):
+    """The evidence is not clear yet, so the case is played again under other seeds. The rule must decide in the end."""
+
+    def __init__(self) -> None:
+        super().__init__(Assertion(""))
+
+
 def fail(message: str, at: Cause = None) -> NoReturn:
     """Like a failed assert, and it marks the attempt, call, step or time on the learner's timeline."""
     raise Violation(Assertion(str(message)), at)

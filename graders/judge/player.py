@@ -2,12 +2,13 @@
 
 import inspect
 from functools import partial
+from itertools import count
 
 from graders.authoring.authored import authored
 from graders.authoring.checks import Case, Check
 from graders.authoring.generation import shrink
 from graders.authoring.record import Run
-from graders.authoring.violations import Suspicion, Violation
+from graders.authoring.violations import Doubt, Suspicion, Violation
 from graders.judge.blame import run_with
 from graders.judge.crowds import record_crowd
 from graders.judge.interleavings import interleavings
@@ -20,6 +21,7 @@ from graders.model.failures import Assertion
 from graders.wire.messages import Preemption
 
 MOST_PLAYS = 5  # of a case that keeps raising a Suspicion
+MOST_PLAYS_IN_DOUBT = 200
 # Shrinking stops after so many calls, attempts and steps. Time would not do, since a verdict must not depend on it.
 MOST_EVENTS_TO_SHRINK = 1000
 
@@ -29,6 +31,7 @@ class Player:
         self.submission, self.check = submission, check
         self.latest: Run | None = None  # the run under way, for what it printed before a limit ended it
         self._events = 0
+        self._passed: list[Run] = []
 
     def play_all(self) -> Run:
         """The run of the first case, if all pass. Otherwise raises the first Violation."""
@@ -72,22 +75,30 @@ class Player:
 
             return explore(self.submission, self.check, case, seed, self._judge)
         earlier: list[Run] = []
-        for play in range(1, MOST_PLAYS + 1):
-            record = partial(self._record, case, f"{seed} {play}")
+        suspicions = 0
+        for play in count(1):
+            record = partial(self._record, case, f"{seed} {play}", len(earlier))
             run, *others = record_crowd(self.submission, self.check.clients, record)
             try:
                 self._judge_crowd(case, [run, *others], earlier)
                 for interleaved in interleavings(run, partial(record, 0)):
                     self._judge_crowd(case, [interleaved, *others], earlier)
                 break
+            except Doubt:
+                if play >= MOST_PLAYS_IN_DOUBT:
+                    path = str(self.submission.authored_path)
+                    raise AuthorError(Misuse("never_decides", self.check.name, path=path)) from None
+                suspicions = 0
             except Suspicion:
-                if play == MOST_PLAYS:
+                if (suspicions := suspicions + 1) == MOST_PLAYS:
                     raise
-                earlier += run.clients
+            earlier += [run, *others]
+        self._passed += [*earlier, run, *others]
         return run
 
-    def _record(self, case: Case, seed: str, client: int, preemption: Preemption | None = None) -> Run:
-        stage = Stage(self.submission, self.check, case, f"{seed} {client}", client)
+    def _record(self, case: Case, seed: str, before: int, client: int, preemption: Preemption | None = None) -> Run:
+        """`before` counts the clients of earlier plays, so that no two clients of a case share a clock."""
+        stage = Stage(self.submission, self.check, case, f"{seed} {client}", before + client)
         self.latest, stage.run.clients, stage.preemption = stage.run, [stage.run], preemption
         try:
             perform(stage, case.calls or [])
@@ -100,7 +111,7 @@ class Player:
     def _judge_crowd(self, case: Case, crowd: list[Run], earlier: list[Run]) -> None:
         for client in crowd:
             client.clients = crowd
-        crowd[0].earlier = earlier
+        crowd[0].earlier, crowd[0].other_cases = earlier, self._passed
         self._judge(case, crowd[0])
 
     def _judge(self, case: Case, run: Run) -> None:

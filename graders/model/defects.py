@@ -30,6 +30,7 @@ class Misuse(Defect, frozen=True):
         "bad_module_name",
         "repeated_name",
         "never_runs",
+        "never_decides",
         "bad_server",
         "bad_move",
         "no_call",

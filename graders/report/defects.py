@@ -14,6 +14,8 @@ _MISUSES = {
     "repeated_name": "A second {subject} hides the first. Rename one of them.",
     "never_runs": "The check {subject} is `async def` or has a `yield`, so calling it runs none of its assertions. "
     "Make it a plain function: the run that it judges has already ended.",
+    "never_decides": "The check {subject} raises Doubt however often its case is played. Make it pass or fail once "
+    "run.earlier is long enough.",
     "bad_server": "server must be a step such as reply(503), a function, or a list of those that is not empty.",
     "bad_move": "calls holds {subject}. Use call(...), method(...), pause(...) or together(...).",
     "no_call": "calls must hold at least one call(...).",

@@ -1,19 +1,28 @@
 """Rules that exercises share. Each takes a Run, and fails with what happened, in the run's own numbers."""
 
-from graders.authoring.violations import about, fail
+from graders.authoring.violations import Doubt, about, fail
 from graders.rules.calls import builds, finishes_within, raises, reports_status, returns
-from graders.rules.crowds import doubles, spreads
+from graders.rules.crowds import backs_off, doubles, spreads
 from graders.rules.exchanges import attempts, is_patient, retry_loop, sends, times_out, tries_once
-from graders.rules.growth import grows
+from graders.rules.growth import grows, keeps_growing
 from graders.rules.keys import key_of, one_key_per_call
 from graders.rules.phrases import count, fault, number
 from graders.rules.races import answers, last_change, no_call_raises, no_lock_across_requests, one_at_a_time, rows
-from graders.rules.waits import honours_retry_after, no_final_wait, waits_before_retrying
+from graders.rules.waits import (
+    at_most_triples,
+    honours_retry_after,
+    no_final_wait,
+    waits_at_most,
+    waits_before_retrying,
+)
 
 __all__ = [
+    "Doubt",
     "about",
     "answers",
+    "at_most_triples",
     "attempts",
+    "backs_off",
     "builds",
     "count",
     "doubles",
@@ -23,6 +32,7 @@ __all__ = [
     "grows",
     "honours_retry_after",
     "is_patient",
+    "keeps_growing",
     "key_of",
     "last_change",
     "no_call_raises",
@@ -40,5 +50,6 @@ __all__ = [
     "spreads",
     "times_out",
     "tries_once",
+    "waits_at_most",
     "waits_before_retrying",
 ]

@@ -1,7 +1,7 @@
 """A retry policy, stated once. It makes the scenarios that cover it, and judges every run by all of its rules."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Literal
@@ -75,10 +75,18 @@ class RetryPolicy:
     def judge_giving_up(self, made: Call, stop: Stop) -> None:
         calls.raises(made)
 
+    def judge_final_wait(self, made: Call, stop: Stop | None) -> None:
+        waits.no_final_wait(made)
+
     def judge(self, subject: Run | Call) -> None:
         """Follows each call attempt by attempt, and fails at the first event that departs from the policy."""
+        by_chance = 0 if isinstance(subject, Call) else len(subject.clients) // 5
         for made in calls.every_call(subject):
-            self._follow(made)
+            try:
+                self._follow(made)
+            except Suspicion:  # in a crowd, some client is unlucky in almost every play
+                if (by_chance := by_chance - 1) < 0:
+                    raise
 
     def _follow(self, made: Call) -> None:
         if not made.attempts:
@@ -98,7 +106,7 @@ class RetryPolicy:
                 self.judge_wait(made, retry)
             elif not stop:
                 raise exchanges.stopped_early(made, None)
-        waits.no_final_wait(made)
+        self.judge_final_wait(made, stop)
         if stop == "answered" and isinstance(attempt.step, Reply):
             self.judge_answer(made, attempt.step)
         elif stop:
@@ -114,14 +122,15 @@ class RetryPolicy:
         """It differs from call to call, and every other one takes as long as a healthy server may."""
         return reply(json={"stock": catalogue.unguessable(str(index))}, after=self.patience * (index % 2))
 
+    def script(self, steps: Sequence[Step], index: int) -> Iterator[Step]:
+        """A call meets its steps as far as the policy lets it go, and then a success."""
+        for number, step in enumerate([*steps, self.success(index)], 1):
+            yield step
+            if self.stop_after(step, number):
+                return
+
     def case(self, *story: Sequence[Step]) -> Case:
-        """Each call meets its steps as far as the policy lets it go, and then a success."""
-        server: list[Step] = []
-        for index, steps in enumerate(story):
-            for number, step in enumerate([*steps, self.success(index)], 1):
-                server.append(step)
-                if self.stop_after(step, number):
-                    break
+        server = [step for index, steps in enumerate(story) for step in self.script(steps, index)]
         invocations = [self.invocation(index) for index in range(len(story))]
         return case(server=[*server, self.success(len(story))], calls=invocations)
 
@@ -134,6 +143,15 @@ class RetryPolicy:
         """Each of these retried faults on each attempt, the last included, in a first and in a later call."""
         scripts = at_every_position(faults, self.attempts)
         return self.cases(*scripts, *scripts[: len(scripts) % 2], together=2)
+
+    def in_turn(self, faults: Sequence[Step]) -> list[Case]:
+        """Each of these retried faults once, as many in each call as still let it succeed."""
+        room = self.attempts - 1
+        return self.cases(*(faults[start : start + room] for start in range(0, len(faults), room)))
+
+    def repeating(self, faults: Sequence[Step], *, calls: int = 1) -> list[Case]:
+        """A case for each of these retried faults, in which every attempt of so many calls meets it."""
+        return [self.case(*[[fault] * self.attempts] * calls) for fault in faults]
 
     def ending_with(self, endings: Sequence[Step], *, everywhere: int = 3) -> list[Case]:
         """Each of these steps on a first attempt, and the first `everywhere` of them on each later attempt too."""

@@ -10,6 +10,8 @@ from graders.model.failures import waiting
 from graders.model.waits import SLACK, is_too_soon
 from graders.rules.calls import every_call
 
+LONGEST_START = 1.6  # seconds that still count as near 1 s
+
 
 class Retry(NamedTuple):
     number: int  # of the attempt that follows the wait
@@ -39,6 +41,26 @@ def no_final_wait(subject: Run | Call) -> None:
     for call in every_call(subject):
         if (wait := call.final_wait) > SLACK:
             raise Violation(waiting.FinalWait(wait, call.attempts[-1].met, bool(call.error)), call.attempts[-1])
+
+
+def waits_at_most(retry: Retry, seconds: float, advice: str = "") -> None:
+    """For a policy's `judge_wait`: this retry came no later."""
+    if retry.wait > seconds + SLACK:
+        before = retry.before
+        too_long = waiting.LateRetry(
+            retry.number, retry.wait, seconds, before.met, before.retry_after_header, advice=advice
+        )
+        raise Violation(too_long, retry.attempt)
+
+
+def at_most_triples(made: Call, retry: Retry) -> None:
+    """For a policy's `judge_wait`: the backoff started near 1 s in this call, and was not left over from another.
+
+    Decorrelated jitter can triple, also from a wait that Retry-After set. Unbounded jitter does more by chance.
+    """
+    asked = max(attempt.retry_after or 0 for attempt in made.attempts[: retry.number - 1])
+    if retry.wait > (LONGEST_START + asked) * 3 ** (retry.number - 1):
+        raise Suspicion(waiting.BeyondBackoff(retry.number, retry.wait, retry.before.met), retry.attempt)
 
 
 def honours_retry_after(subject: Run | Call) -> None:

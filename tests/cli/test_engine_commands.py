@@ -23,15 +23,16 @@ def test_doctor_names_what_is_missing(tmp_path, monkeypatch):
 
 
 def test_fake_server_plays_a_check_on_a_real_port():
-    command = [*RETRYLAB, "fake-server", "resilient-fetch", "retries_passing_statuses", "--case", "2"]
+    command = [*RETRYLAB, "fake-server", "first-retry", "retries_a_503", "--case", "3"]
     fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = server.stdout.readline().split()[-1]
-            with pytest.raises(urllib.error.HTTPError, match="429"):
-                fetch(url)
+            for _ in range(2):
+                with pytest.raises(urllib.error.HTTPError, match="503"):
+                    fetch(url)
             assert fetch(url).status == 200
-            assert server.stdout.readline().endswith("GET /: 429\n")
+            assert server.stdout.readline().endswith("GET /: 503\n")
         finally:
             server.send_signal(signal.SIGTERM)
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from benchmarks.growth import RIGHT, WRONG, share_passing, verdicts_passing
+from benchmarks.growth import RIGHT, WRONG, passing_cases
 from graders.authoring.exercise import load_exercise
-from graders.rules.growth import CROWD
 
 CLIENT = """
 import itertools, os, random, time, uuid, requests
@@ -70,6 +69,7 @@ BAD_KEYS = [
     "str(time.time_ns())",
     "str(next(counter))",
     "str(random.Random(next(counter)).random())",
+    "str(vars(requests).setdefault('keys', itertools.count()).__next__())",
     f"unpaid.get(amount) or {FRESH}",
 ]
 
@@ -106,9 +106,9 @@ def test_a_key_that_can_repeat_is_caught(status, key):
 
 @pytest.mark.parametrize("formula", RIGHT)
 def test_growing_waits_all_but_never_fail(formula):
-    assert verdicts_passing(RIGHT[formula], 1000) > 999.9
+    assert len(passing_cases(RIGHT[formula], 100)) == 100
 
 
 @pytest.mark.parametrize("formula", WRONG)
-def test_other_waits_seldom_pass_even_one_crowd(formula):
-    assert share_passing(WRONG[formula], CROWD, 500) < 0.02
+def test_other_waits_seldom_pass_even_one_case(formula):
+    assert len(passing_cases(WRONG[formula], 50)) <= 2

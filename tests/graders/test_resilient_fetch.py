@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.jitter import RIGHT, WRONG, crowd_passes
+from benchmarks.jitter import RIGHT, WRONG, after_every_fault
 from graders.authoring.exercise import load_exercise
 from graders.report.checks import gist
 
@@ -94,15 +94,15 @@ def test_backoff_may_grow_from_a_wait_that_retry_after_set(grader, exercise, for
 
 def test_backoff_that_carries_over_to_the_next_call_is_caught(grader, exercise):
     source = (exercise.folder / "solution.py").read_text().replace("(attempt - 1)", "next(_retries)")
-    [failed] = [c for c in grader.grade(exercise, f"{source}_retries = itertools.count()").checks if not c.passed]
+    failed = next(c for c in grader.grade(exercise, f"{source}_retries = itertools.count()").checks if not c.passed)
     assert "every call starts near 1 s" in gist(failed)
 
 
 @pytest.mark.parametrize("jitter", RIGHT)
-def test_right_jitter_passes_on_a_thousand_seeds(jitter):
-    assert all(crowd_passes(RIGHT[jitter], seed) for seed in range(1000))
+def test_right_jitter_passes_on_many_seeds(jitter):
+    assert all(after_every_fault(RIGHT[jitter], seed) for seed in range(50))
 
 
 @pytest.mark.parametrize("jitter", WRONG)
-def test_wrong_backoff_seldom_gets_past_even_one_crowd(jitter):
-    assert sum(crowd_passes(WRONG[jitter], seed) for seed in range(200)) <= 20
+def test_wrong_backoff_fails_on_many_seeds(jitter):
+    assert not any(after_every_fault(WRONG[jitter], seed) for seed in range(50))

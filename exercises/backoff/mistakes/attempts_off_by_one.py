@@ -1,5 +1,5 @@
 # check: gives_up_when_it_should
-# message: made 4 in all. The caller allowed 3
+# message: made 4 in all. The limit is 3
 import time
 
 import requests

@@ -1,5 +1,5 @@
 # check: doubles_each_wait
-# message: waited 1, 2, 3, 4 s
+# message: waited 1, 2, 3 s
 import time
 
 import requests

@@ -1,5 +1,5 @@
 # check: stops_growing_at_the_cap
-# message: waited 0.5, 1, 2, 4, 8, 16 s
+# message: a cap of 5 s, the wait before attempt
 import time
 
 import requests

@@ -1,5 +1,5 @@
 # check: doubles_each_wait
-# message: waited 2, 4, 8, 16 s
+# message: waited 2 s
 import time
 
 import requests

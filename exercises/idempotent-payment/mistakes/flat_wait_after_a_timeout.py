@@ -1,4 +1,4 @@
-# check: waits_grow_despite_jitter
+# check: backs_off_after_network_faults
 # message: After a timeout on each attempt
 import random
 import time

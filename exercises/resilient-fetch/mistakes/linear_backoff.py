@@ -1,4 +1,4 @@
-# check: spreads_a_crowd
+# check: backs_off_after_every_status
 # message: less than doubling
 import itertools
 import random

@@ -1,5 +1,5 @@
 # check: ignores_junk
-# message: raised instead of retrying
+# message: 11:55:00 GMT
 import random
 import time
 from datetime import UTC

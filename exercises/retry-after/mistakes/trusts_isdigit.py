@@ -1,5 +1,5 @@
 # check: ignores_junk
-# message: raised instead of retrying
+# message: It said “Retry-After: ²”
 import random
 import time
 from datetime import UTC

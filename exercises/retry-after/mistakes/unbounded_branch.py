@@ -1,5 +1,5 @@
 # check: still_gives_up
-# message: made 100 requests
+# message: The limit is 3 attempts
 import random
 import time
 from datetime import UTC

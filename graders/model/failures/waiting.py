@@ -27,6 +27,22 @@ class EarlyRetry(Failure, frozen=True):
     is_date: bool
 
 
+class LateRetry(Failure, frozen=True):
+    rule = "waiting"
+    attempt: int
+    wait: float
+    limit: float
+    met: Met
+    header: str  # the response's Retry-After line, if it had one
+
+
+class BeyondBackoff(Failure, frozen=True):
+    rule = "backoff"
+    attempt: int
+    wait: float
+    met: Met
+
+
 class TooFewRetries(Failure, frozen=True):
     rule = "backoff"
     needed: int

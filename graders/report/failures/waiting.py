@@ -29,6 +29,17 @@ word(
     "The header “{header}” gives the least wait.",
     _why_early,
 )
+word(
+    waiting.LateRetry,
+    "Attempt {attempt} came {wait} s after {met}.",
+    lambda failure: "It said “{header}”." if failure.header else None,
+    "This wait may take at most {limit} s.",
+)
+word(
+    waiting.BeyondBackoff,
+    "Attempt {attempt} came {wait} s after {met}.",
+    "That is far too long: the backoff of every call starts near 1 s, and doubles.",
+)
 word(waiting.TooFewRetries, "Your code did not retry often enough: it takes {needed} retries to see the waits grow.")
 word(waiting.FirstWaitOff, "Across {clients} clients, the first wait averaged {mean} s.", "Start near {start} s.")
 word(
