@@ -2,12 +2,25 @@
 
 from graders import rules
 from graders.authoring import catalogue
-from graders.authoring.calls import CANCEL, DB, STORE, call, cancel, clock_jump, function, method, pause, together
+from graders.authoring.calls import (
+    CANCEL,
+    DB,
+    STORE,
+    call,
+    cancel,
+    clock_jump,
+    function,
+    method,
+    outsider,
+    pause,
+    together,
+)
 from graders.authoring.checks import case, chance, check
-from graders.authoring.generation import at_every_position, generate, one_step_each, sequences
+from graders.authoring.generation import at_every_position, generate, in_turn, one_step_each, sequences
 from graders.authoring.record import Request, Run
 from graders.protocol import URL
 from graders.rules.policy import RetryPolicy
+from graders.rules.serial import SerialModel
 from graders.steps import (
     Step,
     crash,
@@ -32,6 +45,7 @@ __all__ = [
     "Request",
     "RetryPolicy",
     "Run",
+    "SerialModel",
     "Step",
     "at_every_position",
     "call",
@@ -48,8 +62,10 @@ __all__ = [
     "generate",
     "hang_up",
     "http_date",
+    "in_turn",
     "method",
     "one_step_each",
+    "outsider",
     "pause",
     "redirect",
     "refuse",

@@ -1,119 +1,165 @@
-from graders import DB, call, case, chance, check, rules, together
+from graders import DB, SerialModel, call, catalogue, check, in_turn, pause, sequences, together
 
-BANK = """
+SEPARATORS = " -_:|,;/"
+# Run together, or joined by a separator, two pairs of these look alike.
+SIMILAR = ["Bob", "bob3", *(name for mark in ("", *SEPARATORS) for name in (f"ada{mark}eve", f"eve{mark}bob"))]
+BALANCES = dict.fromkeys(["ada", "bob", "eve", *SIMILAR], 100) | {"fund": 2**53 + catalogue.unguessable()}
+BANK = f"""
 CREATE TABLE accounts (name TEXT PRIMARY KEY, balance INTEGER NOT NULL);
 CREATE TABLE requests (key TEXT PRIMARY KEY, fingerprint TEXT, answer TEXT);
-INSERT INTO accounts VALUES ('ada', 100), ('bob', 100), ('eve', 100);
+INSERT INTO accounts VALUES {", ".join(map(str, BALANCES.items()))};
 """
-SEE = "idempotent-servers#a-dedupe-table"
+SEE, RACE, COMMIT = (
+    f"idempotent-servers#{heading}" for heading in ("a-dedupe-table", "check-then-insert", "one-commit")
+)
 CONFLICT = {"status": 422}
+
+
+class Bank(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.balances, self.first_calls, self.answers = dict(BALANCES), {}, {}
+
+    def judge_call(self, made):
+        _, key, source, target, amount = made.args
+        first, moved = self.first_calls.setdefault(key, made), self.change(made, "accounts")
+        if first is made:
+            can_pay = self.balances[source] >= amount
+            self.balances[source] -= amount * can_pay
+            self.balances[target] += amount * can_pay
+            self.answers[key] = {"status": 201 if can_pay else 402, "balance": self.balances[source]}
+            advice, blamed = self.after_crash() or (f"The key {key!r} was new, so this was a new transfer.", None)
+            self.returns(made, self.answers[key], advice, at=blamed)
+        elif first.args == made.args:
+            advice, blamed = self.after_crash() or (self.repeat_advice(first, made), moved)
+            self.returns(made, self.answers[key], advice, at=blamed)
+        else:
+            advice = f"{first.lane} had used the key {key!r} for {first.args[2:]}, and this was {made.args[2:]}."
+            self.returns(made, CONFLICT, f"{advice} Compare the source, target and amount, each exactly.", at=moved)
+
+    def judge_end(self):
+        self.holds("accounts", ["name", "balance"], self.balances.items())
+
+    def repeat_advice(self, first, made):
+        fact = f"It repeated the transfer of {first.lane} exactly."
+        if made.result == CONFLICT:
+            return f"{fact} Equal transfers need equal fingerprints in every process: no hash(), time or balance."
+        if not self.change(first, "requests"):
+            what = "A 402 is an answer too: store it." if self.answers[made.args[1]]["status"] == 402 else ""
+            return f"{fact} {first.lane} had stored nothing in `requests`. {what}"
+        if self.change(made, "accounts") and self.overlap(first, made):
+            return f"{fact} Reserve the key in the transaction that pays, before you move the money."
+        return f"{fact} Return the first answer as it was stored."
+
+    def overlap(self, first, made):
+        lanes = [step.lane for step in self.run.steps]
+        return first.lane in lanes[lanes.index(made.lane) :]
+
+    def after_crash(self):
+        """If a killed caller had committed anything: the advice, and that commit."""
+        killed = self.run.calls[0]
+        paid, noted = self.change(killed, "accounts"), self.change(killed, "requests")
+        if killed.outcome != "killed" or not (paid or noted):
+            return None
+        if paid and noted:
+            advice = "Commit the key, the work and the answer together."
+        elif paid:
+            advice = "When A was killed, the work was committed without its key. Commit them together."
+        else:
+            advice = "When A was killed, the key was committed without the work. Commit them together."
+        return advice, self.last_step(killed, "committed") or noted or paid
 
 
 def pay(key="k1", source="ada", target="bob", amount=30):
     return call(DB, key, source, target, amount)
 
 
-def answer(balance, status=201):
-    return {"status": status, "balance": balance}
+TOO_MUCH, REFUND = pay(amount=120), pay("k2", "bob", "ada", 50)
+# The whole balance, nothing, and a transfer from an account to itself.
+EDGES = [pay("all", amount=100), pay("none", amount=0), pay("self", "eve", "eve", 7)]
 
 
-def ada_paid_bob(run, amount, *, too_much="", too_little="Move the money, and commit."):
-    rules.no_call_raises(run)
-    found, wanted = (
-        dict(rules.rows(run, "accounts", "name", "balance")),
-        {"ada": 100 - amount, "bob": 100 + amount, "eve": 100},
-    )
-    advice = too_little if found.get("ada") in range(wanted["ada"] + 1, 101) else too_much
-    assert found == wanted, f"The balances ended as {found}, and should be {wanted}. {advice}"
-
-
-@check(database=BANK, calls=pay(), see=SEE)
+@check(database=BANK, cases=in_turn([pay(), pay("large", "fund", "eve", 2**53 + 1)]), see=SEE)
 def moves_the_money(run):
-    ada_paid_bob(run, 30)
-    rules.answers(run, answer(70))
+    Bank.judge(run)
 
 
-@check(database=BANK, calls=[pay("k1"), pay("k2"), pay("k1")], see=SEE)
+LATER = pause(6 * 86_400), pay()
+
+
+@check(database=BANK, cases=in_turn([pay(), pay("k2"), pay(), pay(), LATER], [*EDGES, REFUND, *EDGES]), see=SEE)
 def replays_the_first_answer(run):
-    ada_paid_bob(run, 60, too_much="Key k1 came twice, and may pay once.", too_little="A new key is a new transfer.")
-    assert run.result != CONFLICT, (
-        "Caller C repeated A's transfer exactly, and got a 422. Equal transfers need equal fingerprints in every "
-        "process, which hash() of a string does not give. Use json.dumps of the fields."
-    )
-    rules.answers(
-        run, answer(70), answer(40), answer(70), advice="Store the first answer, and return it to every repeat."
-    )
+    Bank.judge(run)
 
 
-@check(database=BANK, calls=[pay("k1", amount=120), pay("k2", "bob", "ada", 50), pay("k1", amount=120)], see=SEE)
+@check(database=BANK, cases=in_turn([TOO_MUCH, REFUND, TOO_MUCH, pay(), TOO_MUCH, pay("k3", amount=120)]), see=SEE)
 def replays_a_refusal(run):
-    rules.no_call_raises(run)
-    rules.answers(run, answer(100, 402), answer(50), answer(100, 402), advice="A 402 is an answer too: store it.")
-    ada_paid_bob(run, -50)
+    Bank.judge(run)
+
+
+OTHERS = [
+    pay(amount=45),
+    pay(target="eve"),
+    pay(source="eve"),
+    pay(source="bob", target="ada"),
+    pay(amount=0),
+    TOO_MUCH,
+]
+
+
+@check(database=BANK, cases=in_turn([pay(), *OTHERS, pay(amount=45), pay()]), see=SEE)
+def refuses_a_key_with_another_payload(run):
+    Bank.judge(run)
+
+
+KEYS = ["ab", "AB", "a_", "a%", "ab ", "007", "7", "", "o'k", "чай", "k" * 300, "k" * 301]
 
 
 @check(
     database=BANK,
-    cases=[
-        case(calls=[pay(), pay(**changes), pay()], field=" and ".join(changes))
-        for changes in ({"amount": 45}, {"target": "eve"}, {"source": "eve"}, {"source": "bob", "target": "ada"})
-    ],
+    cases=in_turn(
+        [pay(amount=35), pay(target="bob3", amount=5), pay(target="Bob", amount=35), pay(amount=35 + 2**61 - 1)],
+        [pay(source="fund", amount=2**53), pay(source="fund", amount=2**53 + 1)],
+        [(pay(f"k{m}", f"ada{m}eve", "bob", 1), pay(f"k{m}", "ada", f"eve{m}bob", 1)) for m in ("", *SEPARATORS)],
+        [pay(key, amount=1) for key in KEYS] * 2,
+    ),
     see=SEE,
 )
-def refuses_a_key_with_another_payload(run, field):
-    advice = f"B reused the key with another {field}. Store what was asked, and compare all of it before you replay."
-    rules.answers(run, answer(70), CONFLICT, answer(70), advice=advice)
-    ada_paid_bob(run, 30, too_much="A 422 must change nothing.")
+def tells_similar_payloads_apart(run):
+    """Tells similar keys and transfers apart."""
+    Bank.judge(run)
 
 
 @check(
-    database=BANK + "INSERT INTO accounts VALUES ('bob3', 100);",
-    cases=[
-        case(calls=[pay(amount=35), pay(target="bob3", amount=5)], why="Run together, bob 35 and bob3 5 look alike."),
-        case(calls=[pay(amount=35), pay(amount=35 + 2**61 - 1)], why="hash() gives these two amounts one value."),
-    ],
-    see=SEE,
+    database=BANK,
+    cases=in_turn([together(pay(), pay()), pay()], [together(TOO_MUCH, TOO_MUCH)], [together(pay(), pay(), pay())]),
+    see=RACE,
 )
-def tells_similar_payloads_apart(run, why):
-    rules.answers(run, answer(65), CONFLICT, advice=f"{why} Use json.dumps of the fields as the fingerprint.")
-
-
-@check(database=BANK, calls=together(pay(), pay()), see="idempotent-servers#check-then-insert")
 def duplicates_at_once_pay_once(run):
-    ada_paid_bob(run, 30, too_much="Both callers found the key missing. Reserve the key in the transaction that pays.")
-    rules.answers(
-        run, answer(70), answer(70), advice="A duplicate should wait for the first call, and replay its answer."
-    )
+    Bank.judge(run)
 
 
-@check(database=BANK, calls=[pay(), pay()], crashes=True, see="idempotent-servers#one-commit")
-def survives_a_crash_at_every_step(run):
-    ada_paid_bob(
-        run,
-        30,
-        too_much="The work was committed without its key, so the retry did it again. Commit them together.",
-        too_little="The key was committed without the work, so the retry skipped it. Commit them together.",
-    )
-    rules.answers(run, ..., answer(70), advice="Commit the answer together with the key and the work.")
+BIG = pay(amount=70)
+RIVALS = [(BIG, pay(amount=60)), (BIG, pay("k2", amount=60)), (BIG, REFUND), (TOO_MUCH, REFUND), (TOO_MUCH, BIG)]
 
 
-ONE, OTHER = chance().sample(range(51, 100), 2)
+@check(database=BANK, cases=in_turn(*([together(*pair), *pair] for pair in RIVALS)), see=COMMIT)
+def rivals_take_turns(run):
+    """Of two different transfers at once, the second sees the first."""
+    Bank.judge(run)
 
 
 @check(
     database=BANK,
-    cases=[
-        case(calls=together(pay("k1", amount=ONE), pay("k1", amount=OTHER)), same_key=True),
-        case(calls=together(pay("k1", amount=ONE), pay("k2", amount=OTHER)), same_key=False),
-    ],
-    hidden=True,
-    see="idempotent-servers#one-commit",
+    cases=in_turn([pay(), REFUND, pay(), pay()], [TOO_MUCH, REFUND, TOO_MUCH], [together(pay(), pay()), pay()]),
+    crashes=True,
+    see=COMMIT,
 )
-def rivals_take_turns(run, same_key):
-    """Of two different transfers at once, the second sees the first."""
-    rules.no_call_raises(run)
-    amount = ONE if run.calls[0].result == answer(100 - ONE) else OTHER
-    replies = [answer(100 - amount), CONFLICT if same_key else answer(100 - amount, 402)]
-    advice = "Two amounts came at once with one key." if same_key else "Ada could afford only one of two transfers."
-    rules.answers(run, *(replies if amount == ONE else reversed(replies)), advice=advice)
-    ada_paid_bob(run, amount, too_much=advice)
+def survives_a_crash_at_every_step(run):
+    Bank.judge(run)
+
+
+@check(database=BANK, cases=in_turn(*sequences([BIG, TOO_MUCH, REFUND, EDGES[0]], length=9)), hidden=True, see=SEE)
+def keeps_the_books_in_any_sequence(run):
+    """Gives the right answers in any sequence of transfers."""
+    Bank.judge(run)

@@ -1,105 +1,220 @@
-from graders import STORE, URL, call, case, chance, check, pause, reply, reset, rules, together
+from graders import (
+    STORE,
+    URL,
+    SerialModel,
+    call,
+    case,
+    catalogue,
+    check,
+    generate,
+    pause,
+    reply,
+    rules,
+    sequences,
+    together,
+)
 
-SHOP, OTHER_SHOP = (f"shop-{number}" for number in chance("shops").sample(range(100), 2))
-REBUILD = call(STORE, URL, SHOP)
-SEE, LEASE = "locks-and-tokens#a-lock-across-machines", "locks-and-tokens#when-the-lease-runs-out"
+SHOP, LEASE = f"shop-{catalogue.unguessable()}", 30
+SEE, RUNS_OUT = "locks-and-tokens#a-lock-across-machines", "locks-and-tokens#when-the-lease-runs-out"
 
 
-def takes(seconds):
-    return reply(200, json={}, after=seconds)
+class Locks(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.holders = {}
+
+    def judge_call(self, made):
+        shop = made.args[2]
+        if holder := self.holder(shop, made.at):
+            self.judge_busy(made, holder)
+            return
+        earlier, self.holders[shop] = self.holders.get(shop), made
+        if not made.attempts:
+            advice, blamed = self.why_free(made, earlier)
+            self.returns(made, "done", advice, at=blamed if made.result == "busy" else None)
+            if made.outcome == "killed":
+                return
+        rules.tries_once(made, "POST", "Run one rebuild.", timeout=float("inf"), patience=50)
+        if (request := made.attempts[0]).method and request.json != {"shop": shop}:
+            rules.fail(f"The request was for {request.json}. Rebuild {shop!r}, with run_rebuild.", request)
+        if request.outcome == "waiting":  # It was killed.
+            return
+        yield request
+        holder = self.holder(shop, request.ended)
+        if holder is made:
+            del self.holders[shop]
+        elif holder:
+            self.leaves_alone(made, holder)
+        if made.outcome == "killed":
+            return
+        if request.status != 200 or request.outcome != "response":
+            rules.lets_error_through(made, "run_rebuild", "Let the error through, even if the lease has run out.")
+        elif holder is made:
+            self.returns(made, "done", "Its lease had not run out.")
+        else:
+            since = f"{holder.lane} had taken the lock" if holder else "nobody else took the lock"
+            self.returns(made, "overran", f"Its lease had run out at {self.lease_end(made):g} s, and {since}.")
+
+    def judge_busy(self, made, holder):
+        self.leaves_alone(made, holder)
+        if made.attempts:
+            fact = f"Caller {made.lane} began a rebuild at {made.at:g} s, while {holder.lane} should have had the lock."
+            taken = [step for step in self.writes(made) if step.operation == "set"]
+            is_atomic = any(step.values[2] for step in taken)
+            advice = f"The lease should last {LEASE} s, on one key for each shop."
+            rules.fail(f"{fact} {advice if is_atomic else 'Take it in one step, with nx=True.'}", made.attempts[0])
+        self.returns(made, "busy")
+        assert not made.elapsed, f"Caller {made.lane} waited {made.elapsed:g} s. Say 'busy' at once."
+
+    def leaves_alone(self, made, holder):
+        taken = self.writes(holder)[:1]
+        for step in self.writes(made):
+            if taken and step.subject == taken[0].subject and self.position(step) > self.position(taken[0]):
+                action, advice = {
+                    "delete_if": ("released", "Both stored the same value. Make the owner new for every call."),
+                    "set": ("overwrote", "Test and take the lock in one step, with nx=True."),
+                    "expire": ("changed the expiry of", "Leave somebody else's lock alone."),
+                }.get(step.operation, ("released", "Use delete_if, to release only your own."))
+                rules.fail(f"Caller {made.lane} {action} {holder.lane}'s lock. {advice}", step)
+
+    def why_free(self, made, earlier):
+        """Why the lock should have been free, and the step that kept it taken."""
+        if earlier:
+            fact = f"The lease of {earlier.lane} should have ended at {self.lease_end(earlier):g} s."
+            if earlier.outcome == "killed":
+                fact += " A killed holder never frees its lock: set ex=30 in the same step that takes it."
+            return fact, next(reversed(self.writes(earlier)), None)
+        before = [each for each in self.run.calls if each.attempts and each.at <= made.at]
+        if not before:
+            return "Nobody was rebuilding this shop.", None
+        if (last := before[-1]).args[2] != made.args[2]:
+            return "Nobody held this shop's lock. Put the shop in the key, exactly as it is given.", None
+        advice = "Release it in a `finally`." if last.error else "Release it when the rebuild ends."
+        return f"{last.lane} had ended without releasing the lock. {advice}", rules.steps_of(self.run, last)[-1]
+
+    def holder(self, shop, now):
+        made = self.holders.get(shop)
+        return made if made and now < self.lease_end(made) else None
+
+    def lease_end(self, made):
+        """A holder may renew its lease while it lasts. That of a killed one may not last longer than usual."""
+        end, writes = made.at + LEASE, self.writes(made)
+        for step in writes:
+            if made.at < step.at < end and step.subject == writes[0].subject and step.kind != "deleted_key":
+                seconds = step.values[-1] or LEASE
+                end = step.at + (min(seconds, LEASE) if made.outcome == "killed" else seconds)
+        return end
+
+    def writes(self, made):
+        return [step for step in rules.steps_of(self.run, made) if step.is_change]
+
+    def position(self, step):
+        return self.run.steps.index(step)
+
+
+def takes(seconds, status=200):
+    return reply(status, json={}, after=seconds)
+
+
+def rebuild(shop=SHOP):
+    return call(STORE, URL, shop)
 
 
 def starting_at(*times):
-    return together(*([pause(seconds), REBUILD] for seconds in times))
+    return together(*([pause(seconds), rebuild()] if seconds else rebuild() for seconds in times))
 
 
-def ends(run, *results, advice=""):
-    rules.no_call_raises(run)
-    rules.answers(run, *results, advice=advice)
-    for each in run.calls:
-        if each.outcome == "returned":
-            sent = [request.json for request in each.requests]
-            wanted = [] if each.result == "busy" else [{"shop": each.args[2]}]
-            assert sent == wanted, (
-                f"Caller {each.lane} returned {each.result!r} after sending {sent}. It should send {wanted}."
-            )
-            assert sent or not each.elapsed, (
-                f"Caller {each.lane} waited {rules.number(each.elapsed)} s. Say 'busy' at once."
-            )
-
-
-@check(store={}, server=takes(5), calls=[REBUILD, REBUILD], see=SEE)
+@check(store={}, server=[takes(5), takes(0), takes(29.5)], calls=[rebuild()] * 3, see=SEE)
 def rebuilds_and_releases(run):
-    ends(run, "done", "done", advice="Release the lock as soon as the rebuild ends.")
+    Locks.judge(run)
 
 
-@check(store={}, server=takes(5), calls=together(REBUILD, REBUILD, REBUILD), see=SEE)
+@check(store={}, server=takes(5), cases=[case(calls=starting_at(*times)) for times in ((0, 0, 0), (0, 5, 7))], see=SEE)
 def one_of_three_gets_the_lock(run):
-    rules.one_at_a_time(
-        run.requests, "Test and take the lock in one step, with nx=True. Only its holder may release it."
-    )
-    assert run.requests, "Nobody rebuilt the index. One of the three callers should get the lock."
-    ends(run, *("done" if each.requests else "busy" for each in run.calls))
+    Locks.judge(run)
 
 
-@check(store={}, server=takes(29), calls=starting_at(0, 10, 28), see=SEE)
+@check(store={}, server=takes(29.75), calls=starting_at(0, 11, 29.5), see=SEE)
 def the_lock_holds_for_its_lease(run):
-    rules.one_at_a_time(
-        run.requests, "The lease should last 30 s, and a caller that finds it taken must leave it alone."
-    )
-    ends(run, "done", "busy", "busy")
+    Locks.judge(run)
 
 
-@check(store={}, server=takes(5), calls=[REBUILD, pause(30.5), REBUILD], crashes=True, see=SEE)
-def a_dead_holder_loses_the_lock(run):
-    advice = "A killed holder never frees its lock, and B came after 30 s. Set ex=30 in the same step that takes it."
-    ends(run, ..., "done", advice=advice)
+SHOPS = [SHOP, SHOP.upper(), f"{SHOP}0", f"{SHOP}:a", f"{SHOP} a", f"{SHOP}_a", f"x{SHOP}", "чай", "茶"]
 
 
-@check(
-    store={},
-    calls=[REBUILD, REBUILD],
-    cases=[case(server=[fault, takes(5)]) for fault in (reply(500), reset(), reply(500, after=45))],
-    see=SEE,
-)
-def a_failure_releases_the_lock(run):
-    rules.raises(run.calls[0], advice="Let the error through, even if the lease has run out.")
-    rules.answers(run, ..., "done", advice="A's rebuild had failed and ended. Release the lock in a `finally`.")
+def overlapping(*shops):
+    return case(calls=together(*([pause(number), rebuild(shop)] for number, shop in enumerate(shops))))
 
 
-@check(store={}, server=[takes(45), takes(20)], calls=starting_at(0, 35, 50), see=LEASE)
-def a_slow_holder_leaves_the_next_lock_alone(run):
-    compares = any(step.operation == "delete_if" for step in run.steps)
-    cure = "Make the owner new for every call." if compares else "Use delete_if, to release only your own."
-    rules.one_at_a_time(run.requests[1:], f"A outlived its lease and released B's lock. {cure}")
-    if run.calls[1].requests:
-        ends(run, "overran", "done", "busy", advice="A's lease had run out, and B had taken the lock.")
-    else:  # A renewed its lease
-        ends(run, "done", "busy", "done")
-
-
-@check(store={}, server=takes(45), calls=REBUILD, see=LEASE)
-def reports_an_overrun_that_nobody_saw(run):
-    renewed = any(step.at > 0 and step.operation in ("set", "expire") for step in run.steps)
-    ends(run, ... if renewed else "overran", advice="Its lease ended at 30 s, though nobody else took the lock.")
-
-
-@check(store={}, server=takes(5), calls=REBUILD, see=LEASE)
-def releases_in_one_step(run):
-    for step in run.steps:
-        assert step.operation not in ("delete", "getdel"), (
-            f"Your code called {step.detail}. Even if it looked first, the lease can run out between the look and the "
-            "delete, and the lock be somebody else's. Use delete_if."
-        )
-    ends(run, "done")
-
-
-@check(
-    store={},
-    server=takes(chance("time").randint(2, 20)),
-    calls=together(REBUILD, call(STORE, URL, OTHER_SHOP)),
-    hidden=True,
-    see=SEE,
-)
+@check(store={}, server=takes(20.5), cases=generate(overlapping, [SHOPS * 2]), see=SEE)
 def each_shop_has_its_own_lock(run):
-    ends(run, "done", "done", advice="These were different shops: put the shop in the key.")
+    Locks.judge(run)
+
+
+@check(
+    store={},
+    cases=[
+        case(server=takes(5), calls=starting_at(0, 30.5)),
+        case(server=[takes(45), takes(5)], calls=starting_at(0, 15.5, 29.5, 30.5, 71)),
+        case(server=[takes(5, 500), takes(5)], calls=starting_at(0, 35.5)),
+    ],
+    crashes=True,
+    see=SEE,
+)
+def a_dead_holder_loses_the_lock(run):
+    Locks.judge(run)
+
+
+FAULTS = [*catalogue.errors((500, 404, 409, 503)), *catalogue.NETWORK_FAULTS, takes(45, 500)]
+
+
+def failing(*faults):
+    return case(server=[*faults, takes(5)], calls=[rebuild()] * (len(faults) + 1))
+
+
+@check(store={}, cases=generate(failing, [FAULTS]), see=SEE)
+def a_failure_releases_the_lock(run):
+    Locks.judge(run)
+
+
+@check(
+    store={},
+    cases=[
+        *(case(server=[takes(45, status), takes(20)], calls=starting_at(0, 35, 51, 56)) for status in (200, 500)),
+        case(server=[takes(50), takes(5)], calls=starting_at(0, 30.5, 51)),
+        case(server=[takes(30.25), takes(5)], calls=starting_at(0, 30.25, 31)),
+    ],
+    see=RUNS_OUT,
+)
+def a_slow_holder_leaves_the_next_lock_alone(run):
+    Locks.judge(run)
+
+
+@check(store={}, server=[takes(45), takes(30.25), takes(50), takes(5)], calls=[rebuild()] * 4, see=RUNS_OUT)
+def reports_an_overrun_that_nobody_saw(run):
+    Locks.judge(run)
+
+
+@check(
+    store={}, server=[takes(5), takes(5, 500), takes(45), catalogue.UNANSWERED[0]], calls=[rebuild()] * 4, see=RUNS_OUT
+)
+def releases_in_one_step(run):
+    locks = {step.subject for step in run.steps if step.operation == "set" and step.at == 0}
+    for step in run.steps:
+        if step.operation in ("delete", "getdel") and step.subject in locks:
+            advice = "Even if it looked first, the lease can run out between the look and the delete. Use delete_if."
+            rules.fail(f"Your code called {step.detail}. {advice}", step)
+    Locks.judge(run)
+
+
+def arriving(*replies):
+    return case(server=replies, calls=starting_at(*(17.3 * number for number in range(len(replies) + 2))))
+
+
+REBUILDS = sequences([takes(8), takes(25), takes(48), takes(40, 503)], length=6)
+
+
+@check(store={}, cases=generate(arriving, REBUILDS), hidden=True, see=RUNS_OUT)
+def keeps_the_lease_in_any_sequence(run):
+    """Gives the right answers in any sequence of quick, slow and failed rebuilds."""
+    Locks.judge(run)

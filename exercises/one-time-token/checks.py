@@ -3,26 +3,99 @@ from itertools import zip_longest
 from graders import (
     STORE,
     URL,
+    SerialModel,
     call,
     case,
+    catalogue,
     chance,
     check,
-    crash,
     function,
+    generate,
     pause,
     reply,
-    reset,
     rules,
-    silence,
     together,
 )
 
-TOKEN = f"{chance('token').getrandbits(96):024x}"
-ISSUED = {f"form:{TOKEN}": "ada"}
-ISSUE, SUBMIT = function("issue", STORE, "ada"), call(STORE, URL, "ada", TOKEN)
-THEFT = [call(STORE, URL, "eve", TOKEN), SUBMIT]
-PLACED, DAY = reply(201, json={}, after=2), 86_400
+TOKEN, SECOND, BOBS = (f"{chance(label).getrandbits(96):024x}-Ab_" for label in ("first", "second", "bob"))
+BOB = " Bob O'Neill: 50% é "
+ISSUED = {f"form:{TOKEN}": "ada", f"form:{SECOND}": "ada", f"form:{BOBS}": BOB}
+A_DAY_LATER = pause(86_400.5)
 SEE = "locks-and-tokens#a-one-time-token"
+
+
+class Tokens(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.live, self.used_by = dict(ISSUED), {}
+
+    def judge_call(self, made):
+        user, key = made.args[2], f"form:{made.args[3]}"
+        if self.live.get(key) != user:
+            if made.attempts:
+                last = self.change(self.used_by[key], key) if key in self.used_by else None
+                blamed = last if last and last.kind == "set_key" else made.attempts[0]
+                rules.fail(f"Caller {made.lane} placed an order. {self.why_refused(key)}", blamed)
+            self.returns(made, False, self.why_refused(key, advise=False))
+            return
+        del self.live[key]
+        self.used_by[key] = made
+        if made.outcome == "killed":
+            return
+        if not made.attempts:
+            taken = next((step for step in self.run.steps if step.is_change and step.subject == key), None)
+            if taken and self.run.calls[taken.call].args[2] != user:
+                fact = f"Caller {taken.lane} removed a token of {user!r}, and {made.lane} was then refused."
+                rules.fail(f"{fact} Refuse somebody else's token, and leave it for its owner.", taken)
+            self.returns(made, True, "Its token was live, and its own.")
+        rules.sends(made, "POST")
+        rules.is_patient(made, seconds=3)
+        rules.attempts(made, 1, why_stop="Every request is another order.")
+        if (order := made.attempts[0]).method and order.json != {"user": user}:
+            rules.fail(f"The order was {order.json}. Place it for {user!r}, with place_order.", order)
+        if order.status == 201 and order.outcome == "response":
+            self.returns(made, True)
+        else:
+            rules.lets_error_through(made, "place_order", "Let the error through.")
+
+    def judge_end(self):
+        for key, made in self.used_by.items():
+            last = rules.last_change(self.run, key)
+            if made.outcome != "killed" and not (last and last.kind == "deleted_key"):
+                rules.fail(f"Caller {made.lane} used the token, and its key is still in the store.", last or made)
+        for key, user in self.live.items():
+            if self.run.store.get(key) != user:
+                fact = f"The token of {user!r} was never used, and is no longer valid."
+                advice = "Refuse somebody else's token, and leave it for its owner."
+                rules.fail(f"{fact} {advice}", rules.last_change(self.run, key))
+        nothing_stays(self.run, but=ISSUED)
+
+    def why_refused(self, key, advise=True):
+        if key not in self.used_by:
+            return f"The token belongs to {ISSUED[key]!r}." if key in ISSUED else "Its token was never issued."
+        first, last = self.used_by[key], self.change(self.used_by[key], key)
+        if last and last.kind == "set_key":
+            cure = "Once a token is used, never put it back."
+        elif not last and first.outcome != "returned":
+            cure = "Use the token up before you order."
+        else:
+            cure = "Test and remove the token in one step, and go on only if that step says that you removed it."
+        return f"The token was already spent on the call of {first.lane}. {cure if advise else ''}"
+
+
+def nothing_stays(run, but=()):
+    for key in run.store:
+        if key not in but:
+            advice = "Set a key and its expiry in the same step."
+            rules.fail(f"A day later, the store still holds {key}. {advice}", rules.last_change(run, key))
+
+
+def issue(user="ada"):
+    return function("issue", STORE, user)
+
+
+def submit(user="ada", token=TOKEN):
+    return call(STORE, URL, user, token)
 
 
 def orders(then):
@@ -33,93 +106,105 @@ def orders(then):
     return shop
 
 
-def placed(run, wanted, advice):
-    assert len(run.effects) == wanted, (
-        f"Your code placed {rules.count(len(run.effects), 'order')}, not {wanted}. {advice}"
-    )
-    for request in run.requests:
-        assert request.json == {"user": "ada"}, f"The order was {request.json}. Place it for ada, with place_order."
+def stories(*each):
+    return generate(lambda *moves: case(calls=[*moves, A_DAY_LATER]), each)
 
 
-@check(store={}, calls=[ISSUE] * 4, predictable_random=True, see=SEE)
+PLACED = orders(reply(201, after=3))
+
+
+@check(store={}, calls=[issue(), issue(), together(issue(), issue()), issue(BOB)], predictable_random=True, see=SEE)
 def issues_tokens(run):
     rules.no_call_raises(run)
-    for token in run.results:
-        assert isinstance(token, str) and len(token) >= 20, (
-            f"issue returned {token!r}. Return 20 or more random characters."
-        )
-        owner = run.store.get(f"form:{token}")
-        assert owner == "ada", f"The key form:{token} holds {owner!r}. Store the user there: 'ada'."
-    assert len(set(run.results)) == 4, (
-        "Two forms got the same token from the same time and the same state of `random`. An attacker can work out "
-        "both. Draw it from `secrets`."
-    )
-    varying = sum(len(set(column)) > 1 for column in zip_longest(*run.results))
-    assert varying >= 10, f"Four tokens differ in only {rules.count(varying, 'place')}. Draw them whole from `secrets`."
+    for number, made in enumerate(run.calls):
+        token, user = made.result, made.args[1]
+        with rules.about(made):
+            assert isinstance(token, str) and len(token) >= 20, (
+                f"issue returned {token!r}. Return 20 or more random characters."
+            )
+            assert token not in run.results[:number], (
+                "Two forms got the same token from the same time and the same state of `random`. An attacker can "
+                "work out both. Draw it from `secrets`."
+            )
+    for made in run.calls:
+        key, user = f"form:{made.result}", made.args[1]
+        if run.store.get(key) != user:
+            cause = rules.last_change(run, key) or made
+            rules.fail(f"The key {key} holds {run.store.get(key)!r}, and should hold the user, {user!r}.", cause)
+    if (varying := sum(len(set(column)) > 1 for column in zip_longest(*run.results[:4]))) < 10:
+        places = rules.count(varying, "place")
+        rules.fail(f"Four tokens differ in only {places}. Draw them whole from `secrets`.", run.calls[3])
 
 
-@check(store={}, cases=[case(calls=[ISSUE, pause(age)], age=age) for age in (599, 601)], see=SEE)
+@check(store={}, cases=[case(calls=[issue(), issue(), pause(age)], age=age) for age in (599.5, 600.5)], see=SEE)
 def a_token_lasts_ten_minutes(run, age):
     rules.no_call_raises(run)
-    live = run.store.get(f"form:{run.result}") is not None
-    assert live == (age < 600), (
-        f"After {age} s the token was {'still there' if live else 'gone'}. Store it with ex=600."
-    )
+    for made in run.calls:
+        if (live := (key := f"form:{made.result}") in run.store) != (age < 600):
+            fact = f"After {age} s the token was {'still there' if live else 'gone'}."
+            rules.fail(f"{fact} Store it with ex=600.", rules.last_change(run, key) or made)
 
 
-@check(store={}, calls=[ISSUE, pause(DAY + 1)], crashes=True, see=SEE)
+@check(store={}, calls=[issue(), A_DAY_LATER], crashes=True, see=SEE)
 def a_crash_leaves_nothing_for_ever(run):
-    assert not run.store, (
-        f"A day later, the store still holds {list(run.store)}. Set a key and its expiry in the same step."
-    )
+    nothing_stays(run)
 
 
-@check(store=ISSUED, server=orders(PLACED), calls=[SUBMIT, SUBMIT, pause(DAY + 1)], see=SEE)
+EVERY_FORM = [submit(), submit(token=SECOND), submit(BOB, BOBS)]
+
+
+@check(store=ISSUED, server=PLACED, cases=stories([*EVERY_FORM, *EVERY_FORM, (pause(590), submit())]), see=SEE)
 def a_token_works_once(run):
-    placed(run, 1, "The first call should use the token up and order. The second should find it gone.")
-    rules.answers(run, True, False)
-    assert not run.store, f"A day later, the store still holds {list(run.store)}. Delete a token when it is used."
+    Tokens.judge(run)
 
 
-@check(store=ISSUED, server=orders(PLACED), calls=together(SUBMIT, SUBMIT, SUBMIT), see=SEE)
+CLICKS = [together(submit(), submit()), submit()], [together(submit(), submit(), submit())], [together(*EVERY_FORM[:2])]
+
+
+@check(store=ISSUED, server=PLACED, cases=stories(*CLICKS), see=SEE)
 def a_double_click_orders_once(run):
-    placed(run, 1, "Test and remove the token in one step, and go on only if that step says that you removed it.")
-    rules.answers(run, *(bool(each.requests) for each in run.calls))
-    assert f"form:{TOKEN}" not in run.store, "The token was used, and its key is still in the store. Delete it."
+    Tokens.judge(run)
 
 
-@check(store=ISSUED, server=orders(PLACED), cases=[case(calls=THEFT), case(calls=together(*THEFT))], see=SEE)
-def a_token_serves_only_its_owner(run):
-    rules.answers(
-        run, False, True, advice="Eve (A) presented the token of Ada (B). Refuse Eve, and leave it for its owner."
-    )
-    placed(run, 1, "Only Ada may order.")
+STRANGERS = [*map(submit, ("eve", "Ada", "ada ", "ad", "adam", "")), submit(token=BOBS)]
 
 
 @check(
     store=ISSUED,
-    calls=[SUBMIT, SUBMIT],
-    cases=[case(server=[orders(fault), orders(PLACED)]) for fault in (reset(), silence(), reply(504), crash())],
+    server=PLACED,
+    cases=stories([*STRANGERS, (pause(590), submit())], [together(submit("eve"), submit())]),
+    see=SEE,
+)
+def a_token_serves_only_its_owner(run):
+    Tokens.judge(run)
+
+
+GUESSES = ("", "*", TOKEN[:-1], TOKEN.lower(), f"{TOKEN} ", f"form:{TOKEN}")
+
+
+@check(store=ISSUED, server=PLACED, cases=stories([*(submit(token=guess) for guess in GUESSES), submit()]), see=SEE)
+def refuses_tokens_that_were_never_issued(run):
+    Tokens.judge(run)
+
+
+FAULTS = [
+    *map(orders, [*catalogue.UNANSWERED, *catalogue.INCOMPLETE[::3], *catalogue.errors((400, 409, 429, 500, 503))])
+]
+
+
+@check(
+    store=ISSUED,
+    calls=[submit(), submit(), A_DAY_LATER],
+    cases=[case(server=[fault, PLACED]) for fault in (*FAULTS, *catalogue.NOT_CONNECTED)],
     see=SEE,
 )
 def an_unknown_outcome_spends_the_token(run):
-    restored = any(step.is_change and step.kind == "set_key" and step.subject == f"form:{TOKEN}" for step in run.steps)
-    cure = "Once a token is used, never put it back." if restored else "Use the token up before you order."
-    placed(run, 1, f"The first order went through, though no success was heard. {cure}" if run.effects else cure)
-    if run.calls[0].outcome != "killed":
-        rules.raises(run.calls[0], advice="Let the error through.")
-    rules.answers(run, ..., False)
+    Tokens.judge(run)
 
 
-@check(
-    store=ISSUED,
-    server=orders(PLACED),
-    calls=[*(call(STORE, URL, "ada", guess) for guess in ("", TOKEN[:-1], TOKEN[::-1])), SUBMIT],
-    hidden=True,
-    see=SEE,
-)
-def refuses_tokens_that_were_never_issued(run):
-    rules.answers(
-        run, False, False, False, True, advice="Only the last of these calls had a token that is in the store."
-    )
-    placed(run, 1, "Order only for a live token.")
+RETRIES = [submit(), submit(), (pause(590), submit())], [submit("eve"), submit()]
+
+
+@check(store=ISSUED, server=PLACED, cases=stories(*RETRIES), crashes=True, see=SEE)
+def a_crash_never_places_a_second_order(run):
+    Tokens.judge(run)

@@ -1,70 +1,121 @@
-from graders import DB, call, case, chance, check, rules, together
+from graders import DB, SerialModel, call, case, catalogue, check, generate, rules, sequences, together
 
-STOCK, VERSION = chance("stock").randint(20, 90), chance("version").randint(3, 9)
-ITEMS = f"""
-CREATE TABLE items (id INTEGER PRIMARY KEY, stock INTEGER NOT NULL, version INTEGER NOT NULL);
-INSERT INTO items VALUES (1, {STOCK}, {VERSION}), (2, {STOCK}, {VERSION});
-"""
-FORM = call(DB, 1, 5, VERSION)
-APPLIED, STALE = ({"status": status, "version": VERSION + 1} for status in (200, 409))
+STOCK, VERSION = catalogue.unguessable("stock"), catalogue.unguessable("version")
+FIRST_ITEMS = {1: (STOCK, VERSION), 2: (STOCK, VERSION), 0: (0, 0)}
+MISSING = 3
+ITEMS = "CREATE TABLE items (id INTEGER PRIMARY KEY, stock INTEGER NOT NULL, version INTEGER NOT NULL);" + "".join(
+    f"INSERT INTO items VALUES {item, *row};" for item, row in FIRST_ITEMS.items()
+)
 SEE, REREAD = "locks-and-tokens#a-version-column", "locks-and-tokens#whose-version"
 
 
-def changed(run, by, times, advice):
-    rules.no_call_raises(run)
-    items = {item: (stock, version) for item, stock, version in rules.rows(run, "items", "id", "stock", "version")}
-    found, wanted = items.pop(1, None), (STOCK + by, VERSION + times)
-    assert found == wanted, (
-        f"Item 1's stock and version went from {STOCK, VERSION} to {found}, and should be {wanted}. {advice}"
-    )
-    assert items == {2: (STOCK, VERSION)}, f"The other items ended as {items}. Change only the one asked for."
+class Items(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.items = dict(FIRST_ITEMS)
+
+    def judge_call(self, made):
+        _, item, change, version = made.args
+        if item not in self.items:
+            self.returns(made, {"status": 404}, f"There is no item {item}.")
+        elif version == self.items[item][1]:
+            self.items[item] = self.items[item][0] + change, version + 1
+            advice, blamed = self.why_fresh(made)
+            self.returns(made, {"status": 200, "version": version + 1}, advice, at=blamed)
+        else:
+            advice = self.stale_advice(made, self.items[item][1])
+            yield  # It may look up the current version after another caller has changed it.
+            self.returns(made, {"status": 409, "version": self.items[item][1]}, advice, at=self.change(made, "items"))
+
+    def judge_end(self):
+        advice = "A 200 adds the whole change to the stock and 1 to the version, in one commit."
+        self.holds("items", ["id", "stock", "version"], [(item, *row) for item, row in self.items.items()], advice)
+
+    def why_fresh(self, made):
+        kinds = [step.kind for step in rules.steps_of(self.run, made)]
+        if self.change(made, "items") and kinds[-2:] == ["read", "returned"] and self.has_rivals(made):
+            return "After your commit, the table may already hold somebody else's version.", self.last_step(
+                made, "read"
+            )
+        return "Its form had the right version, so it counts, whatever the change.", None
+
+    def has_rivals(self, made):
+        return rules.last_change(self.run, "items") is not self.change(made, "items")
+
+    def stale_advice(self, made, current):
+        fact = f"Its form had version {made.args[3]}, and the item had {current}."
+        if self.change(made, "items"):
+            return f"{fact} In the UPDATE itself, test the version from the form, and not one that you have read."
+        if isinstance(made.result, dict) and made.result.get("status") == 200:
+            return f"{fact} An update that matches no row is no error: read its rowcount."
+        return fact
 
 
-@check(database=ITEMS, cases=[case(calls=call(DB, 1, by, VERSION), by=by) for by in (5, 0, -STOCK - 1)], see=SEE)
-def applies_a_fresh_form(run, by):
-    changed(run, by, 1, f"The form added {by}. Change both, whatever the amount, and commit.")
-    rules.answers(run, APPLIED)
+def form(item=1, change=5, version=VERSION):
+    return call(DB, item, change, version)
 
 
-@check(database=ITEMS, cases=[case(calls=call(DB, 1, 5, VERSION + gap)) for gap in (-1, -2, 1)], see=SEE)
+def submitting(*forms):
+    """Each form is (item, change, how far its version is from the item's)."""
+    versions, calls = {item: version for item, (_, version) in FIRST_ITEMS.items()} | {MISSING: VERSION}, []
+    for item, change, gap in forms:
+        calls.append(form(item, change, versions[item] + gap))
+        versions[item] += gap == 0
+    return case(calls=calls)
+
+
+CHANGES = [(1, 5, 0), (1, -2 * STOCK, 0), (0, 0, 0), (0, -1, 0), (0, 1, 0), (2, 2**53 + 1, 0)]
+
+
+@check(database=ITEMS, cases=generate(submitting, [CHANGES[:1], CHANGES]), see=SEE)
+def applies_a_fresh_form(run):
+    Items.judge(run)
+
+
+STALE = [(1, 5, -1), (1, 5, -2), (1, 5, 1), (1, 0, -1), (1, -5, -VERSION), (0, 5, 1)]
+
+
+@check(database=ITEMS, cases=generate(submitting, [STALE]), see=SEE)
 def refuses_another_version(run):
-    changed(run, 0, 0, f"The form had version {run.calls[0].args[3]}: refuse it.")
-    rules.answers(
-        run, {"status": 409, "version": VERSION}, advice="An update that matches no row is no error: read its rowcount."
-    )
+    Items.judge(run)
 
 
-@check(database=ITEMS, calls=[FORM, FORM], see=REREAD)
+@check(database=ITEMS, cases=[case(calls=[each] * 2) for each in (form(), form(0, 0, 0))], see=REREAD)
 def a_form_sent_twice_counts_once(run):
-    changed(run, 5, 1, "Use the form's version. One that you read afresh stops lost updates, not duplicates.")
-    rules.answers(run, APPLIED, STALE)
+    Items.judge(run)
 
 
-@check(database=ITEMS, calls=call(DB, 3, 5, VERSION), see=SEE)
+NO_ITEM = [(MISSING, 5, 0), (MISSING, 0, 0), (MISSING, -5, -VERSION)]
+
+
+@check(database=ITEMS, cases=generate(submitting, [NO_ITEM]), see=SEE)
 def a_missing_item_is_not_a_conflict(run):
-    changed(run, 0, 0, "The call was for item 3.")
-    rules.answers(run, {"status": 404}, advice="A rowcount of 0 has two causes: look to see which.")
+    Items.judge(run)
 
 
-@check(database=ITEMS, calls=together(FORM, call(DB, 1, -3, VERSION)), see=SEE)
+RIVALS = [(form(), form(change=-3)), (form(change=0), form(change=0)), (form(), form(2)), (form(), form(), form())]
+
+
+@check(database=ITEMS, cases=[case(calls=together(*forms)) for forms in RIVALS], see=SEE)
 def rivals_have_one_winner(run):
-    advice = "Test the version in the UPDATE itself, so that nobody can come between the test and the write."
-    assert run.results != [APPLIED, APPLIED], f"Both clerks were told 200, for version {VERSION}. {advice}"
-    first_won = run.calls[0].result == APPLIED
-    changed(run, 5 if first_won else -3, 1, advice)
-    rules.answers(run, *((APPLIED, STALE) if first_won else (STALE, APPLIED)))
+    Items.judge(run)
 
 
-@check(database=ITEMS, calls=together(FORM, call(DB, 1, -3, VERSION + 1)), see=REREAD)
+@check(database=ITEMS, cases=[case(calls=together(form(), form(1, -3, VERSION + gap))) for gap in (1, -1)], see=REREAD)
 def reports_its_own_version(run):
     """Reports the version that its own change made."""
-    rules.no_call_raises(run)
-    rules.answers(run, APPLIED, ..., advice="After your commit, the table may already hold somebody else's version.")
-    both = run.result == {"status": 200, "version": VERSION + 2}
-    changed(run, *((2, 2) if both else (5, 1)), "Each 200 stands for one change.")
+    Items.judge(run)
 
 
-@check(database=ITEMS, calls=[FORM, FORM], crashes=True, hidden=True, see=SEE)
+@check(database=ITEMS, cases=[case(calls=[each] * 2) for each in (form(), form(0, -1, 0))], crashes=True, see=SEE)
 def survives_a_crash_at_every_step(run):
-    changed(run, 5, 1, "Commit the stock and the version together.")
-    rules.answers(run, ..., APPLIED if run.result == APPLIED else STALE)
+    Items.judge(run)
+
+
+FORMS = [(0, 7, 0), (0, -7, 0), (0, 7, -1), (2, 0, 0)]
+
+
+@check(database=ITEMS, cases=generate(submitting, sequences(FORMS, length=9)), hidden=True, see=SEE)
+def keeps_count_in_any_sequence(run):
+    """Gives the right answers in any sequence of forms."""
+    Items.judge(run)

@@ -1,13 +1,30 @@
-from graders import DB, URL, call, case, chance, check, reply, rules, silence, together
+from graders import (
+    DB,
+    URL,
+    SerialModel,
+    call,
+    case,
+    catalogue,
+    chance,
+    check,
+    generate,
+    in_turn,
+    reply,
+    rules,
+    silence,
+    together,
+)
 
 EMPTY = "CREATE TABLE invoices (number INTEGER PRIMARY KEY, order_id INTEGER NOT NULL, signature TEXT NOT NULL);"
-ONE, TWO, THREE = chance("orders").sample(range(100, 999), 3)
+OLD_INVOICES = [(number, 1000 - number, f"old-{number % 7}") for number in range(1, catalogue.MANY)]
+FILLED = f"{EMPTY} INSERT INTO invoices VALUES {', '.join(map(str, OLD_INVOICES))};"
+ONE, TWO, THREE = sorted(map(catalogue.unguessable, "abc"), reverse=True)
 SEE, MEMORY = "locks-and-tokens#lock-before-you-read", "locks-and-tokens#a-lock-remembers-nothing"
 
 
 def signature(request):
     """Later ones sort lower, so that the greatest is never the latest by luck."""
-    return f"{255 - request.number:02x}{chance(str(request.number)).getrandbits(24):06x}"
+    return f"{255 - request.number:02x}'Sig+{chance(str(request.number)).getrandbits(48):012X}="
 
 
 def device(request):
@@ -15,29 +32,41 @@ def device(request):
     return reply(201, json={"signature": signature(request)}, after=0.5)
 
 
-def issue(order):
-    return call(DB, URL, order)
+class Invoices(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.invoices = [tuple(row.values()) for row in run.first_tables["invoices"]]
 
+    def judge_call(self, made):
+        order, number = made.args[2], len(self.invoices) + 1
+        if known := [number for number, invoiced, _ in self.invoices if invoiced == order]:
+            if made.attempts:
+                fact = f"Order {order} had invoice {known[0]}, and caller {made.lane} asked for another signature."
+                rules.fail(f"{fact} {self.why_unseen(made)}", made.attempts[0])
+            return self.returns(made, known[0])
+        if made.outcome == "killed" and not made.attempts:
+            return None
+        if made.error and not made.attempts:
+            self.returns(made, number)
+        rules.tries_once(made, "POST", "Ask for one signature. If that fails, raise.", timeout=2, patience=0.5)
+        request, previous = made.attempts[0], self.invoices[-1][2] if self.invoices else ""
+        if request.method and request.json != (wanted := {"number": number, "order": order, "previous": previous}):
+            rules.fail(f"Caller {made.lane} asked for the signature of {request.json}, and not of {wanted}.", request)
+        if not request.effects:
+            return rules.raises(made, advice="Signing failed, so raise and store nothing.")
+        if made.outcome == "killed":
+            yield  # It may have died before it stored the invoice.
+        self.invoices.append((number, order, signature(request)))
+        return self.returns(made, number)
 
-def chain(run, orders, advice=""):
-    """These orders have one invoice each, in an unbroken chain. Returns each order's number."""
-    rules.times_out(run, within=2)
-    for each in run.calls:
-        assert each.outcome == "killed" or not each.in_transaction, (
-            f"Caller {each.lane} still held the write lock when it ended. Commit or roll back on every path."
-        )
-    invoices = rules.rows(run, "invoices", "number", "order_id", "signature")
-    found = [order for _, order, _ in invoices]
-    assert sorted(found, key=str) == sorted(orders), f"The invoices are for orders {found}, not {orders}. {advice}"
-    signed, previous = {signature(request): request.json for request in run.requests}, ""
-    for place, (number, order, stored) in enumerate(invoices, 1):
-        assert number == place, f"Invoice {place} is missing, and {number} exists. Use a number only once it is signed."
-        wanted = {"number": number, "order": order, "previous": previous}
-        assert signed.get(stored) == wanted, (
-            f"Invoice {number} holds {stored!r}, which is not the signature of {wanted}."
-        )
-        previous = stored
-    return {order: number for number, order, _ in invoices}
+    def judge_end(self):
+        self.holds("invoices", ["number", "order_id", "signature"], self.invoices)
+
+    def why_unseen(self, made):
+        kinds = [step.kind for step in rules.steps_of(self.run, made)]
+        if "took_lock" in kinds and "read" in kinds[: kinds.index("took_lock")]:
+            return "Look for the order's invoice after you have the lock: it may have appeared while you waited."
+        return "A lock remembers nothing: look for the order's invoice before you make one."
 
 
 def why_no_turns(run):
@@ -46,57 +75,80 @@ def why_no_turns(run):
         return "The lock came too late, or ended too soon. Take it before you read, and hold it until the insert."
     if "began" in steps:
         return "A plain BEGIN takes no lock. Use BEGIN IMMEDIATE."
-    return "Take the write lock first, with BEGIN IMMEDIATE. Tills are separate processes, and share no threading.Lock."
+    return "Take the write lock first, with BEGIN IMMEDIATE. Callers are separate processes, and share no memory."
 
 
-def served(run, advice):
-    """With no fault, each caller gets its order's invoice, and no signature is wasted."""
-    for effect in run.effects:
-        times = run.effects.count(effect)
-        assert times == 1, f"The device {effect} {'twice' if times == 2 else f'{times} times'}. {why_no_turns(run)}"
-    rules.no_call_raises(run)
-    orders = [each.args[2] for each in run.calls]
-    numbers = chain(run, sorted(set(orders)), advice)
-    assert len(run.effects) == len(numbers), (
-        f"Your code had {len(run.effects)} signatures made, and needed {len(numbers)}."
-    )
-    rules.answers(run, *(numbers[order] for order in orders))
+def judge(run):
+    signed = set()
+    for request in run.requests:
+        if signed.intersection(request.effects):
+            stored = any(rules.last_change(run, "invoices", by=made) for made in run.calls)
+            advice = why_no_turns(run) if stored else "No invoice was committed."
+            rules.fail(f"The device {request.effects[0]} twice. {advice}", request)
+        if run.calls[request.call].outcome != "killed":
+            signed.update(request.effects)
+    rules.no_lock_left_held(run)
+    Invoices.judge(run)
 
 
-@check(database=EMPTY, server=device, calls=[issue(ONE), issue(TWO)], see=SEE)
+def issue(order):
+    return call(DB, URL, order)
+
+
+@check(database=EMPTY, server=device, cases=in_turn([issue(ONE), issue(TWO), issue(1), issue(0)]), see=SEE)
 def chains_two_invoices(run):
-    served(run, "Store each invoice, and commit.")
+    """Numbers the invoices, and signs each with the one before."""
+    judge(run)
 
 
 @check(database=EMPTY, server=device, calls=together(issue(ONE), issue(TWO), issue(THREE)), see=SEE)
 def tills_take_turns(run):
-    served(run, "Each caller should wait for its turn.")
+    """Callers take turns."""
+    judge(run)
 
 
-@check(database=EMPTY, server=device, calls=[issue(ONE), issue(TWO), issue(ONE)], see=MEMORY)
+@check(database=FILLED, server=device, cases=in_turn([issue(order) for order in (ONE, 0, ONE, 0, 999, 99)]), see=MEMORY)
 def a_repeat_gets_the_same_invoice(run):
-    served(run, "A lock remembers nothing: look for the order's invoice before you make one.")
+    judge(run)
 
 
-@check(database=EMPTY, server=device, calls=together(issue(ONE), issue(ONE)), see=MEMORY)
+PAIRS = [together(issue(ONE), issue(order)) for order in (ONE, TWO, 999)]
+
+
+@check(database=FILLED, server=device, cases=[case(calls=pair) for pair in PAIRS], see=MEMORY)
 def duplicates_at_once_get_one_invoice(run):
-    served(run, "Look for the order's invoice after you have the lock: it may have appeared while you waited.")
+    judge(run)
+
+
+def failing(*faults):
+    """The faults come between two invoices, and the order that met them is then tried again."""
+    return case(server=[device, *faults, device], calls=[issue(ONE), *[issue(TWO)] * (len(faults) + 1)])
+
+
+NO_SIGNATURE = [reply(200, body=catalogue.NOT_JSON[0]), reply(200, json={}), reply(200, json=[])]
+FAULTS = [reply(503), reply(400, json={"signature": "void"}), *catalogue.NETWORK_FAULTS, *NO_SIGNATURE]
 
 
 @check(
     database=EMPTY,
-    calls=[issue(ONE), issue(TWO)],
-    cases=[case(server=[fault, device]) for fault in (reply(503), silence())],
+    cases=[
+        case(server=[reply(503), device], calls=[issue(ONE), issue(TWO)]),
+        *generate(failing, [FAULTS]),
+        *(case(server=[silence(), device], calls=pair) for pair in PAIRS[:2]),
+        case(server=[silence(), silence(), device], calls=together(*[issue(ONE)] * 3)),
+    ],
     see=SEE,
 )
 def a_failure_leaves_no_gap(run):
-    rules.raises(run.calls[0])
-    chain(run, [TWO], "When signing fails, store nothing.")
-    rules.answers(run, ..., 1)
+    judge(run)
 
 
-@check(database=EMPTY, server=device, calls=[issue(ONE), issue(TWO), issue(ONE)], crashes=True, hidden=True, see=SEE)
+@check(
+    database=EMPTY,
+    server=device,
+    cases=[case(calls=calls) for calls in (issue(ONE), [issue(ONE), issue(TWO), issue(ONE)], PAIRS[0])],
+    crashes=True,
+    see=SEE,
+)
 def a_crash_leaves_no_gap(run):
-    rules.no_call_raises(run)
-    numbers = chain(run, [ONE, TWO], "Each order needs exactly one, also when its first call was killed.")
-    rules.answers(run, ..., numbers[TWO], numbers[ONE])
+    judge(run)

@@ -1,13 +1,108 @@
-from graders import DB, URL, call, case, chance, check, cut, function, pause, reply, reset, rules, silence, together
-
-ORDER = chance().randint(100, 999)
-OTHERS = {1: "paid", 2: "shipping", 3: "shipped", 4: "cancelled"}
-SHOP = "CREATE TABLE orders (id INTEGER PRIMARY KEY, status TEXT NOT NULL);" + "".join(
-    f"INSERT INTO orders VALUES {order};" for order in [*OTHERS.items(), (ORDER, "paid")]
+from graders import (
+    DB,
+    URL,
+    SerialModel,
+    case,
+    catalogue,
+    check,
+    cut,
+    function,
+    generate,
+    in_turn,
+    pause,
+    reply,
+    rules,
+    together,
 )
-SHIP, CANCEL = call(DB, URL, ORDER), function("cancel", DB, ORDER)
+
+ORDER = catalogue.unguessable()
+SHIPPING, SHIPPED, CANCELLED = range(101, 104)
+FIRST_ORDERS = dict.fromkeys([ORDER, *range(40)], "paid") | {
+    SHIPPING: "shipping",
+    SHIPPED: "shipped",
+    CANCELLED: "cancelled",
+}
+SHOP = f"""
+CREATE TABLE orders (id INTEGER PRIMARY KEY, status TEXT NOT NULL);
+INSERT INTO orders VALUES {", ".join(map(str, FIRST_ORDERS.items()))};
+"""
 SEE = "idempotent-servers#a-status-change"
 CLAIM = "Test and change the status in one UPDATE, and go on only if its rowcount is 1."
+OUTCOMES = {201: "shipped", 409: "paid"}
+
+
+class Shop(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.orders = dict(FIRST_ORDERS)
+
+    def judge_call(self, made):
+        order = made.args[-1]
+        found = self.orders[order]
+        advice, blamed = f"When its turn came, the order should have been {found!r}.", None
+        if made.attempts and (made.name == "cancel" or found != "paid"):
+            fact = f"Caller {made.lane} asked for a parcel, when the order should have been {found!r}."
+            rules.fail(f"{fact} {self.cure()}", made.attempts[0])
+        if found != "paid":
+            if blamed := self.change(made, "orders"):
+                advice += f" {CLAIM}"
+        elif made.name == "cancel":
+            self.orders[order] = "cancelled"
+        else:
+            self.orders[order] = "shipping"
+            if made.outcome == "killed" and not made.attempts:
+                return
+            yield (attempt := self.only_request(made, order))
+            self.orders[order], advice = self.outcome(made, attempt)
+            if (last := self.change(made, "orders")) and last.attempts_before >= attempt.number:
+                blamed = (
+                    last if made.result == dict(rules.rows(self.run, "orders", "id", "status")).get(order) else None
+                )
+        yield  # It may read the status after another caller has changed it.
+        self.returns(made, self.orders[order], advice, at=blamed)
+
+    def judge_end(self):
+        self.holds("orders", ["id", "status"], self.orders.items())
+
+    def only_request(self, made, order):
+        if made.error and not made.attempts:
+            self.returns(made, "shipping")
+        rules.sends(made, "POST")
+        for request in made.requests:
+            if request.json != {"order": order}:
+                rules.fail(f'The body was {request.json}. POST the JSON {{"order": {order}}}.', request)
+            if request is not made.attempts[-1]:
+                again = made.attempts[made.attempts.index(request) + 1]
+                rules.fail(f"Caller {made.lane} tried again after {rules.fault(request)}. Send one request.", again)
+        return made.attempts[-1]
+
+    def outcome(self, made, attempt):
+        """Where the caller can tell what became of a request that failed, it may say so or leave it open."""
+        known = OUTCOMES.get(attempt.status) if attempt.method else "paid"
+        met = f"The request met {rules.fault(attempt)}."
+        if known and (attempt.outcome == "response" or made.result == known):
+            return known, f"{met} Nothing was sent, so move the order back to 'paid'." if known == "paid" else met
+        return "shipping", f"{met} Without a 201 or a 409, the parcel may have been sent or not: change nothing."
+
+    def cure(self):
+        unclaimed = any(made.requests and not self.change(made, "orders") for made in self.run.calls[:1])
+        killed = self.run.calls[0].outcome == "killed"
+        return "Commit 'shipping' before the request." if killed and unclaimed else CLAIM
+
+
+def judge(run):
+    rules.no_lock_across_requests(run)
+    rules.times_out(run, within=10)
+    rules.is_patient(run, seconds=8)
+    Shop.judge(run)
+
+
+def ship(order=ORDER):
+    return function("ship", DB, URL, order)
+
+
+def cancel(order=ORDER):
+    return function("cancel", DB, order)
 
 
 def sends(then):
@@ -18,85 +113,101 @@ def sends(then):
     return warehouse
 
 
-SLOWLY = sends(reply(201, json={}, after=8))
+def one_order_each(*replies):
+    return case(server=[*replies, SENT], calls=[*map(ship, range(len(replies)))])
 
 
-def ends(run, status, parcels, advice=""):
-    rules.no_lock_across_requests(run)
-    rules.no_call_raises(run)
-    rules.times_out(run, within=10)
-    rules.is_patient(run, seconds=8)
-    for request in run.requests:
-        assert (request.method, request.json) == ("POST", {"order": ORDER}), f'POST the JSON {{"order": {ORDER}}}.'
-    orders = dict(rules.rows(run, "orders", "id", "status"))
-    found = orders.pop(ORDER, None)
-    assert (found, len(run.effects)) == (status, parcels), (
-        f"Order {ORDER} ended as {found!r} with {rules.count(len(run.effects), 'parcel')}, "
-        f"and should be {status!r} with {parcels}. {advice}"
-    )
-    assert orders == OTHERS, f"The other orders went from {OTHERS} to {orders}. Change only the one asked for, if paid."
+SENT, SLOWLY = sends(reply(201, json={})), sends(reply(201, json={}, after=8))
+REFUSED, FAILED = reply(409, json={"error": "out of stock"}), sends(catalogue.error(503, retry_after=1))
+ODD_BODIES = [{}, {"body": catalogue.NOT_JSON[-1]}, {"json": None}]
 
 
-@check(database=SHOP, server=SLOWLY, calls=SHIP, see=SEE)
+@check(
+    database=SHOP,
+    cases=generate(one_order_each, [[SLOWLY, *(sends(reply(201, **body)) for body in ODD_BODIES)]]),
+    see=SEE,
+)
 def ships_a_paid_order(run):
-    ends(run, "shipped", 1)
-    rules.answers(run, "shipped")
+    judge(run)
+
+
+SETTLED = [move(order) for order in (SHIPPED, CANCELLED, SHIPPING) for move in (ship, cancel)]
 
 
 @check(
     database=SHOP,
     server=SLOWLY,
+    cases=in_turn([*SETTLED, cancel(), cancel(), ship(), cancel(0), ship(1), ship(1), cancel(1)]),
+    see=SEE,
+)
+def only_a_paid_order_moves(run):
+    judge(run)
+
+
+@check(
+    database=SHOP,
     cases=[
-        case(calls=[SHIP, SHIP, CANCEL], status="shipped", parcels=1),
-        case(calls=[call(DB, URL, 4), CANCEL, CANCEL, SHIP], status="cancelled", parcels=0),
+        *(case(server=[first, SLOWLY], calls=together(ship(), ship())) for first in (SLOWLY, REFUSED)),
+        case(server=SLOWLY, calls=together(ship(), [pause(1), ship(0)], [pause(7), ship(), cancel()])),
     ],
     see=SEE,
 )
-def only_a_paid_order_moves(run, status, parcels):
-    ends(run, status, parcels, CLAIM)
-    rules.answers(run, *[status] * len(run.calls))
-
-
-@check(database=SHOP, server=SLOWLY, calls=together(SHIP, SHIP), see=SEE)
 def two_packers_send_one_parcel(run):
-    ends(run, "shipped", 1, CLAIM)
-    rules.answers(run, *("shipped" if each.requests else "shipping" for each in run.calls))
-
-
-@check(database=SHOP, server=SLOWLY, calls=together(SHIP, CANCEL), see=SEE)
-def ship_and_cancel_have_one_winner(run):
-    assert not (run.effects and run.result == "cancelled"), (
-        f"The customer was told 'cancelled', and a parcel went. {CLAIM}"
-    )
-    ends(run, *(("shipped", 1) if run.effects else ("cancelled", 0)), CLAIM)
-    rules.answers(run, *(("shipped", "shipping") if run.effects else ("cancelled", "cancelled")))
-
-
-@check(database=SHOP, server=[reply(409, json={"error": "out of stock"}), SLOWLY], calls=[SHIP, SHIP], see=SEE)
-def a_refused_order_can_ship_later(run):
-    ends(run, "shipped", 1, "A 409 says that nothing was sent, so move the order back to 'paid'.")
-    rules.answers(run, "paid", "shipped")
-
-
-UNKNOWN = [silence(), reset(), cut(reply(500, body="Oops")), reply(504, body="<h1>Late</h1>"), reply(408), reply(202)]
-
-
-@check(database=SHOP, calls=[SHIP, SHIP, CANCEL], cases=[case(server=sends(fault)) for fault in UNKNOWN], see=SEE)
-def an_unknown_outcome_stays_shipping(run):
-    met = f"The request met {rules.fault(run.attempts[0])}. " if run.attempts else ""
-    ends(run, "shipping", 1, f"{met}Without a 201 or a 409, the parcel may have been sent or not: change nothing.")
-    rules.answers(run, "shipping", "shipping", "shipping")
+    judge(run)
 
 
 @check(
     database=SHOP,
-    server=SLOWLY,
-    calls=[SHIP, pause(chance().randint(60, 9000)), SHIP],
+    cases=[
+        *(case(server=first, calls=together(ship(), cancel())) for first in (SENT, REFUSED, FAILED)),
+        case(server=SENT, calls=together(cancel(), cancel())),
+    ],
+    see=SEE,
+)
+def ship_and_cancel_have_one_winner(run):
+    judge(run)
+
+
+@check(
+    database=SHOP,
+    cases=[
+        *generate(one_order_each, [[REFUSED, *(reply(409, after=8, **body) for body in ODD_BODIES)]]),
+        case(server=REFUSED, calls=[ship(), ship(), cancel(), ship()]),
+    ],
+    see=SEE,
+)
+def a_refused_order_can_ship_later(run):
+    judge(run)
+
+
+STATUSES = (200, 202, 204, 300, 400, 401, 403, 404, 408, 410, 422, 429, 500, 501, 502, 504)
+UNKNOWN = [*catalogue.UNANSWERED, *catalogue.INCOMPLETE, cut(reply(201, json={})), *catalogue.errors(STATUSES[3:])]
+UNKNOWN += map(reply, STATUSES[:3])
+
+
+@check(
+    database=SHOP,
+    cases=[
+        *generate(one_order_each, [[*map(sends, UNKNOWN), FAILED], *([fault] for fault in catalogue.NOT_CONNECTED)]),
+        case(server=FAILED, calls=[ship(), ship(), cancel()]),
+    ],
+    see=SEE,
+)
+def an_unknown_outcome_stays_shipping(run):
+    judge(run)
+
+
+RESTART = [pause(6 * 86_400), ship(), cancel()]
+
+
+@check(
+    database=SHOP,
+    cases=[
+        *(case(server=[first, SLOWLY], calls=[ship(), *RESTART]) for first in (SLOWLY, REFUSED, FAILED)),
+        case(server=SLOWLY, calls=[cancel(), *RESTART]),
+    ],
     crashes=True,
-    hidden=True,
     see=SEE,
 )
 def a_crash_never_sends_a_second_parcel(run):
-    stuck = run.result == "shipping" or not run.effects
-    advice = "Commit 'shipping' before the request, and 'shipped' only after a 201."
-    ends(run, "shipping" if stuck else "shipped", min(len(run.effects), 1), advice)
+    judge(run)

@@ -1,73 +1,125 @@
-from graders import DB, call, case, chance, check, function, rules, together
+from graders import DB, SerialModel, call, case, catalogue, check, function, generate, outsider, rules, together
 
-ADA, GRACE = "ada@example.test", "grace@example.test"
-GRACE_ID = chance("id").randint(10, 90)
-USERS = f"""
-CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT NOT NULL, name TEXT NOT NULL);
-INSERT INTO users VALUES ({GRACE_ID}, '{GRACE}', 'Grace');
-"""
-# The importer at its worst: it has every new address in its file too.
-IMPORTER = """
-CREATE TRIGGER importer AFTER INSERT ON users BEGIN
-    INSERT INTO users (email, name) VALUES (NEW.email, 'Imported') ON CONFLICT DO NOTHING;
-END;
-"""
-MIGRATE = function("migrate", DB)
-SEE = "idempotent-servers#a-unique-index"
+TABLE = "CREATE TABLE users (id INTEGER PRIMARY KEY, email TEXT NOT NULL, name TEXT NOT NULL);"
+ADA, GRACE, ROOT, SAM = (f"{name}@example.test" for name in ("ada", "grace", "root", "sam"))
+FIRST_USERS = [(0, ROOT, "Grace"), (catalogue.unguessable(), GRACE, "Grace")]
+USERS = TABLE + "".join(f"INSERT INTO users VALUES {user};" for user in FIRST_USERS)
+# A pattern, or an address that is tidied before it is compared, takes one of these for another.
+NAMES = ("a.b", "a_b", "a%", "ab", "ab+c", "o'neill", "strasse", "straße")
+SIMILAR = [*(f"{name}@example.test" for name in NAMES), "ab@example.test.test", "ab@other.test"]
+SEE, RACE = "idempotent-servers#a-unique-index", "idempotent-servers#check-then-insert"
 
 
-def only_user(run, email):
+class Users(SerialModel):
+    def __init__(self, run):
+        super().__init__(run)
+        self.users = {row["email"]: tuple(row.values()) for row in run.first_tables["users"]}
+        self.stored = rules.rows(run, "users", "id", "email")
+
+    def judge_call(self, made):
+        if made.name == "migrate":
+            return
+        email, name = made.args[-2:]
+        ids, change = [user_id for user_id, address in self.stored if address == email], self.change(made, "users")
+        if made.name == "importer" and email in self.users:
+            if change:
+                advice = "It never calls sign_up, so the database must refuse its row: use a unique index on email."
+                rules.fail(f"The importer was able to write {email}, a known address. {advice}", change)
+        elif made.name == "importer":
+            assert ids, f"The database refused the importer's row for {email}, which is a new address."
+            self.users[email] = ids[0], email, name
+        elif email in self.users:
+            self.judge_repeat(made, email, ids, change)
+        else:
+            self.judge_new(made, email, name, ids)
+
+    def judge_new(self, made, email, name, ids):
+        if not ids:
+            self.holds("users", ["id", "email"], [*self.stored, ("a new id", email)])
+        # If another call wrote this address too, the table may no longer show which id this one got.
+        writers = [each for each in self.run.calls if email in each.args and self.change(each, "users")]
+        claimed = made.result.get("id") if isinstance(made.result, dict) else None
+        user_id = claimed if len(writers) > 1 and isinstance(claimed, int) else ids[0]
+        is_taken = any(claimed == other and address != email for other, address in self.stored)
+        advice = "That id is somebody else's. Take the id from your own insert." if is_taken else ""
+        self.returns(
+            made, {"id": user_id, "created": True}, advice, at=self.last_step(made, "read") if is_taken else None
+        )
+        self.users[email] = user_id, email, name
+
+    def judge_repeat(self, made, email, ids, change):
+        user_id = self.users[email][0]
+        if change and len(ids) > 1:
+            rules.fail(f"{len(ids)} users have the address {email}. Let a unique index refuse the second.", change)
+        if change and ids != [user_id]:
+            rules.fail(f"The repeat changed the user {user_id}, who has the address {email}. Change nothing.", change)
+        looked = any(step.found for step in rules.steps_of(self.run, made))
+        has_the_id = isinstance(made.result, dict) and made.result.get("id") == user_id
+        advice = (
+            f"{email} was already known."
+            if looked or has_the_id
+            else "Look the id up: an insert that adds nothing does not set lastrowid."
+        )
+        self.returns(made, {"id": user_id, "created": False}, advice)
+
+    def judge_end(self):
+        self.holds("users", ["id", "email", "name"], self.users.values())
+
+
+def sign_up(email, name="Ada"):
+    return call(DB, email, name)
+
+
+def imports(email):
+    return outsider("importer", "INSERT INTO users (email, name) VALUES (?, ?)", email, "Imported")
+
+
+def after_migrate(*stories):
+    return generate(lambda *moves: case(calls=[function("migrate", DB), *moves]), stories)
+
+
+def judge(run):
     rules.no_call_raises(run)
-    ids = [user_id for user_id, address in rules.rows(run, "users", "id", "email") if address == email]
-    assert ids, f"No user has the address {email}. Commit the new row before you return."
-    assert len(ids) == 1, f"{len(ids)} users have the address {email}. Let a unique index on email refuse the second."
-    return ids[0]
+    Users.judge(run)
 
 
-@check(database=USERS, calls=[MIGRATE, call(DB, ADA, "Ada")], see=SEE)
+@check(database=TABLE, cases=after_migrate([sign_up(ADA), sign_up(SAM, "Sam")]), see=SEE)
 def adds_a_user(run):
-    rules.answers(run, {"id": only_user(run, ADA), "created": True})
+    judge(run)
 
 
-@check(database=USERS, cases=[case(calls=[MIGRATE, call(DB, GRACE, name)]) for name in ("Grace", "Mallory")], see=SEE)
+REPEATS = [sign_up(GRACE, "Grace"), sign_up(GRACE, "Mallory"), sign_up(ROOT), sign_up(ADA, ""), sign_up(ADA)]
+
+
+@check(database=USERS, cases=after_migrate(REPEATS), see=SEE)
 def a_repeat_finds_the_same_user(run):
-    only_user(run, GRACE)
-    users = rules.rows(run, "users", "id", "name")
-    assert users == [(GRACE_ID, "Grace")], f"The repeat changed the user {GRACE_ID, 'Grace'} to {users}. Leave it be."
-    advice = "Look the id up: an insert that adds nothing does not set lastrowid."
-    rules.answers(run, {"id": GRACE_ID, "created": False}, advice=advice)
+    judge(run)
+
+
+@check(database=USERS, cases=after_migrate([together(sign_up(ADA), sign_up(ADA), sign_up(ADA, "Lady"))]), see=RACE)
+def three_at_once_make_one_user(run):
+    judge(run)
+
+
+IMPORTS = [imports(GRACE), imports(ROOT), sign_up(ADA), imports(ADA), imports(SAM), imports(SAM), sign_up(SAM)]
+
+
+@check(database=USERS, cases=after_migrate(IMPORTS), see=SEE)
+def the_importer_is_refused_too(run):
+    judge(run)
+
+
+PEOPLE = [sign_up(email, name) for email, name in zip(SIMILAR, ("Sam", "Sam", *catalogue.TEXTS), strict=True)]
+
+
+@check(database=USERS, cases=after_migrate(PEOPLE * 2), see=SEE)
+def namesakes_are_different_users(run):
+    """Tells similar addresses apart, and stores any name as it is."""
+    judge(run)
 
 
 @check(
-    database=USERS, calls=[MIGRATE, together(*[call(DB, ADA, "Ada")] * 3)], see="idempotent-servers#check-then-insert"
+    database=USERS, cases=after_migrate(*([together(sign_up(ADA), sign_up(email))] for email in (SAM, GRACE))), see=SEE
 )
-def three_at_once_make_one_user(run):
-    user_id, results = only_user(run, ADA), [each.result for each in run.calls[1:]]
-    counts = [results.count({"id": user_id, "created": created}) for created in (True, False)]
-    assert counts == [1, 2], (
-        f"The callers got {results}. Each needs the id {user_id}, and only the one whose insert went in has created it."
-    )
-
-
-@check(database=USERS + IMPORTER, calls=[MIGRATE, call(DB, ADA, "Ada")], see=SEE)
-def the_importer_is_refused_too(run):
-    assert (ADA, "Imported") not in rules.rows(run, "users", "email", "name"), (
-        f"The importer added {ADA} again, just after you did. It never calls sign_up: only a unique index stops it."
-    )
-    only_user(run, ADA)
-
-
-PEOPLE = [(f"o'neill{number}@example.test", "Sam O'Neill") for number in chance("people").sample(range(1000), 2)]
-
-
-@check(database=USERS, calls=[MIGRATE, *(call(DB, *person) for person in PEOPLE * 2)], hidden=True, see=SEE)
-def namesakes_are_different_users(run):
-    ids = [only_user(run, email) for email, _ in PEOPLE]
-    assert set(PEOPLE) <= set(rules.rows(run, "users", "email", "name")), "Store each name as it was given."
-    rules.answers(run, *({"id": user_id, "created": created} for created in (True, False) for user_id in ids))
-
-
-@check(database=USERS, calls=[MIGRATE, together(*(call(DB, *person) for person in PEOPLE))], hidden=True, see=SEE)
 def strangers_at_once_get_their_own_ids(run):
-    wanted = [{"id": only_user(run, email), "created": True} for email, _ in PEOPLE]
-    rules.answers(run, *wanted, advice="The newest row may be somebody else's. Take the id from your own insert.")
+    judge(run)

@@ -32,11 +32,17 @@ class ClockJump(Struct, frozen=True):
     seconds: float
 
 
+class Outsider(Struct, frozen=True):
+    name: str
+    sql: str
+    values: tuple[Any, ...]
+
+
 class Together(Struct, frozen=True):
     lanes: "tuple[Plan, ...]"
 
 
-Move: TypeAlias = Invocation | Pause | Cancellation | ClockJump | Together
+Move: TypeAlias = Invocation | Pause | Cancellation | ClockJump | Outsider | Together
 Plan: TypeAlias = "Move | Sequence[Plan]"
 
 
@@ -67,6 +73,12 @@ def cancel() -> Cancellation:
 def clock_jump(seconds: float) -> ClockJump:
     """Move the wall clock, and leave the monotonic one alone."""
     return ClockJump(seconds)
+
+
+def outsider(name: str, sql: str, /, *values: Any) -> Outsider:
+    """Between two calls, another program runs and commits one statement. It is recorded as a call of `name`, which
+    returns how many rows it changed, or None if the database refused it."""
+    return Outsider(name, sql, values)
 
 
 def together(*lanes: Plan) -> Together:

@@ -27,6 +27,11 @@ def generate(build: Callable[..., Case], stories: Iterable[Iterable[Any]]) -> li
     return [replace(build(*story), story=story, build=build) for story in map(list, stories)]
 
 
+def in_turn(*stories: Iterable[Plan]) -> list[Case]:
+    """A case for each story, whose events are moves to make one after the other."""
+    return generate(lambda *moves: case(calls=moves), stories)
+
+
 def one_step_each(pairs: Iterable[tuple[Plan, Step | Responder]]) -> list[Case]:
     """For code that makes one request in each call: pairs of a call and the step that it meets.
 

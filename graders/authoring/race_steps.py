@@ -41,13 +41,25 @@ class RaceStep(Struct, eq=False):
     @property
     def detail(self) -> str:
         """The SQL, or the store's method with its arguments."""
-        called = f"{self.operation}({', '.join(map(repr, self.values))})" if self.operation and not self.is_sql else ""
+        called = f"{self.operation}({', '.join(self._arguments())})" if self.operation and not self.is_sql else ""
         return printable(" ".join((called or self.operation)[:2000].split()), 300)
 
     @property
     def text(self) -> str:
         """As in "updated 1 row", to quote in a message. The wording may change, so test `kind` and `rows`."""
         return step_taken(self.event())
+
+    def _arguments(self) -> list[str]:
+        """As the learner writes them, so the options of `set` have their names."""
+        if self.operation != "set":
+            return [repr(value) for value in self.values]
+        key, value, only_if_absent, seconds = self.values
+        return [
+            repr(key),
+            repr(value),
+            *["nx=True"] * only_if_absent,
+            *([] if seconds is None else [f"ex={seconds:g}"]),
+        ]
 
     def event(self) -> StepEvent:
         found = self.found[:_SHOWN_ROWS] if isinstance(self.found, list) else self.found

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from string import ascii_uppercase
 
-from graders.authoring.calls import Cancellation, ClockJump, Invocation, Pause, Plan, Together
+from graders.authoring.calls import Cancellation, ClockJump, Invocation, Outsider, Pause, Plan, Together
 from graders.authoring.violations import Violation
 from graders.judge.stage import Stage
 from graders.model.defects import Misuse
@@ -53,6 +53,8 @@ class Lane:
                 case ClockJump():
                     stage.run.marks.append(MarkEvent(stage.clock.seconds, "clock_jump", seconds=float(move.seconds)))
                     stage.notices.append(messages.Jump(round(move.seconds * SECOND)))
+                case Outsider() if stage.check.database is not None:
+                    stage.let_in(move)
                 case list() | tuple():
                     self.moves.extendleft(reversed(move))
                 case _:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec import msgpack
 
-from graders.authoring.calls import Invocation
+from graders.authoring.calls import Invocation, Outsider
 from graders.authoring.checks import Case, Check
 from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Violation
@@ -127,6 +127,9 @@ class Stage:
 
     def ask(self, action: messages.Ask | messages.Query) -> None:
         raise Violation(endings.NoService(), line=action.line)
+
+    def let_in(self, outsider: Outsider) -> None:
+        raise NotImplementedError  # Only a stage with a database is asked to.
 
     def step(self) -> bool:
         """Take one held-back step, if there is any."""

@@ -109,6 +109,10 @@ class StepEvent(Struct, frozen=True, omit_defaults=True):
     line: int | None = None
     attempts_before: int = 0
 
+    @property
+    def is_change(self) -> bool:
+        return self.kind in WRITES and self.rows > 0
+
 
 class PrintEvent(Struct, frozen=True):
     at: float

@@ -7,7 +7,17 @@ from graders.rules.exchanges import attempts, is_patient, retry_loop, sends, tim
 from graders.rules.growth import grows, keeps_growing
 from graders.rules.keys import key_of, one_key_per_call
 from graders.rules.phrases import count, fault, number
-from graders.rules.races import answers, last_change, no_call_raises, no_lock_across_requests, one_at_a_time, rows
+from graders.rules.races import (
+    answers,
+    last_change,
+    lets_error_through,
+    no_call_raises,
+    no_lock_across_requests,
+    no_lock_left_held,
+    one_at_a_time,
+    rows,
+    steps_of,
+)
 from graders.rules.waits import (
     at_most_triples,
     honours_retry_after,
@@ -35,9 +45,11 @@ __all__ = [
     "keeps_growing",
     "key_of",
     "last_change",
+    "lets_error_through",
     "no_call_raises",
     "no_final_wait",
     "no_lock_across_requests",
+    "no_lock_left_held",
     "number",
     "one_at_a_time",
     "one_key_per_call",
@@ -48,6 +60,7 @@ __all__ = [
     "rows",
     "sends",
     "spreads",
+    "steps_of",
     "times_out",
     "tries_once",
     "waits_at_most",

@@ -9,7 +9,9 @@ from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Violation
 from graders.model.failures import races
 from graders.model.failures.results import UnexpectedException
-from graders.rules.calls import shown
+from graders.rules.calls import raises, shown
+
+_LIBRARY_ERRORS = ("OSError", "HTTPError", "HTTPException", "ClientError", "RetryError")
 
 
 def rows(run: Run, table: str, *columns: str) -> list[tuple[Any, ...]]:
@@ -17,21 +19,40 @@ def rows(run: Run, table: str, *columns: str) -> list[tuple[Any, ...]]:
     return [tuple(row[column] for column in columns) for row in run.tables[table]]
 
 
-def last_change(run: Run, subject: str) -> RaceStep | None:
-    """The last step that changed this table or key, to mark as the cause of a wrong final state."""
-    return next((step for step in reversed(run.steps) if step.is_change and step.subject == subject), None)
+def steps_of(run: Run, call: Call) -> list[RaceStep]:
+    return [step for step in run.steps if run.calls[step.call] is call]
+
+
+def lasting_changes(steps: Sequence[RaceStep]) -> list[RaceStep]:
+    """The steps that changed a row or a key, without those that were rolled back or never committed."""
+    undoing: set[int] = set()  # Going backwards: the callers whose open transaction was never committed.
+    lasting = []
+    for step in reversed(steps):
+        if step.kind == "rolled_back" or step.left_open:
+            undoing.add(step.call)
+        elif step.kind == "committed":
+            undoing.discard(step.call)
+        elif step.is_change and not (step.is_sql and step.call in undoing):
+            lasting.append(step)
+    return lasting[::-1]
+
+
+def last_change(run: Run, subject: str, *, by: Call | None = None) -> RaceStep | None:
+    """The last step that changed this table or key for good, to mark as the cause of a wrong state."""
+    changes = lasting_changes(run.steps if by is None else steps_of(run, by))
+    return next((step for step in reversed(changes) if step.subject == subject), None)
 
 
 def no_call_raises(run: Run) -> None:
     """Every caller returned, or was killed."""
     for call in run.calls:
         if call.error:
-            raise _explained(run, call)
+            raise unexpected_exception(run, call)
 
 
-def _explained(run: Run, call: Call) -> Violation:
+def unexpected_exception(run: Run, call: Call) -> Violation:
     """If the database caused the exception, the statement that failed is to blame."""
-    own = [step for step in run.steps if run.calls[step.call] is call]
+    own = steps_of(run, call)
     for index, step in reversed(list(enumerate(own))):
         if step.kind == "hit_constraint" and call.error and call.error.is_a("IntegrityError"):
             return Violation(races.UnhandledConflict(), step)
@@ -53,6 +74,25 @@ def no_lock_across_requests(run: Run) -> None:
     for request in run.requests:
         if request.in_transaction:
             raise Violation(races.LockHeldAcrossRequest(run.calls[request.call].lane), request)
+
+
+def no_lock_left_held(run: Run) -> None:
+    """No caller returned or raised while it held the write lock."""
+    for call in run.calls:
+        if call.in_transaction and call.outcome != "killed":
+            raise Violation(races.LockLeftHeld(call.lane), call)
+
+
+def lets_error_through(call: Call, helper: str, advice: str = "") -> None:
+    """The call's request failed, and it raised what the HTTP library or the learner's function `helper` raised."""
+    raises(call, advice=advice)
+    error, last = call.error, call.attempts[-1]
+    assert error is not None
+    if any(map(error.is_a, _LIBRARY_ERRORS)) or any(function == helper for _, function in error.frames):
+        return
+    # Code that sends the request itself, with no helper, has to raise its own error for a status.
+    if error.is_slip or error.cause or last.outcome != "response":
+        raise Violation(races.ErrorReplaced(call.lane, last.met, shown(error), advice=advice), call)
 
 
 def one_at_a_time(requests: Sequence[Request], advice: str) -> None:

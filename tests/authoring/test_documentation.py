@@ -17,6 +17,11 @@ STEP = re.compile(r"(?:(Add this to )?`([^`\n]+)`:\n\n)?^(`{3,})(\w+)\n(.*?)^\3$
 
 # For each complete example of a checks.py in the docs, by its first check's name: an answer that passes it.
 ANSWERS = {
+    "counts_each_call": """
+        def answer(db):
+            with db:
+                return db.execute("UPDATE counter SET n = n + 1 RETURNING n").fetchall()[0][0]
+    """,
     "retries_what_is_temporary": """
         import time, requests
         def answer(url):

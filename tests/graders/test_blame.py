@@ -31,7 +31,7 @@ def test_a_race_is_marked_at_the_statement_that_did_the_harm(grade):
     assert before_the_marker(timeline).endswith(" inserted. Values: 'ada'.")
     assert check["line"] == 3
     assert check["gist"] == "Two users." and check["message"].startswith("Two users.\nStep by step: ")
-    assert "INSERT INTO users" in timeline["diagnosis"][0] and "was out of date" in timeline["diagnosis"][-1]
+    assert "INSERT INTO users" in timeline["diagnosis"][0] and "could not rely on" in timeline["diagnosis"][-1]
     assert "killed" not in " ".join(timeline["diagnosis"])
 
 

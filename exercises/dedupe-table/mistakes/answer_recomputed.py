@@ -1,5 +1,5 @@
 # check: replays_the_first_answer
-# message: Store the first answer
+# message: first answer as it was stored
 import json
 
 

@@ -1,5 +1,5 @@
 # check: tells_similar_payloads_apart
-# message: Run together
+# message: this was ('ada', 'bob3', 5)
 import json
 
 

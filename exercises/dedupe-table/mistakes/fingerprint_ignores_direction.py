@@ -1,5 +1,5 @@
 # check: refuses_a_key_with_another_payload
-# message: another source and target
+# message: this was ('bob', 'ada', 30)
 import json
 
 

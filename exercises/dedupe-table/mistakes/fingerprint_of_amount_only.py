@@ -1,5 +1,5 @@
 # check: refuses_a_key_with_another_payload
-# message: another target
+# message: this was ('ada', 'eve', 30)
 import json
 
 

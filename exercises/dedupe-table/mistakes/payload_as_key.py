@@ -1,5 +1,5 @@
 # check: replays_the_first_answer
-# message: A new key is a new transfer
+# message: this was a new transfer
 import json
 
 

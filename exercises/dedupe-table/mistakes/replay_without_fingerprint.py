@@ -1,5 +1,5 @@
 # check: refuses_a_key_with_another_payload
-# message: Store what was asked
+# message: Compare the source, target and amount
 import json
 
 

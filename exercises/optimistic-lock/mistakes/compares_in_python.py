@@ -1,5 +1,5 @@
 # check: rivals_have_one_winner
-# message: Both clerks were told 200
+# message: In the UPDATE itself
 def adjust_stock(db, item_id, change, version):
     with db:
         item = db.execute("SELECT stock, version FROM items WHERE id = ?", (item_id,)).fetchone()

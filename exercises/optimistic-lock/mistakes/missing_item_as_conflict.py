@@ -1,5 +1,5 @@
 # check: a_missing_item_is_not_a_conflict
-# message: two causes
+# message: There is no item
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     with db:

@@ -1,5 +1,5 @@
 # check: a_form_sent_twice_counts_once
-# message: stops lost updates, not duplicates
+# message: not one that you have read
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     item = db.execute("SELECT version FROM items WHERE id = ?", (item_id,)).fetchone()

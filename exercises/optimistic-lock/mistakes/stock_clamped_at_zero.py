@@ -1,5 +1,5 @@
 # check: applies_a_fresh_form
-# message: added -
+# message: the whole change
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     with db:

@@ -1,5 +1,5 @@
 # check: applies_a_fresh_form
-# message: Change both
+# message: 1 to the version
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     with db:

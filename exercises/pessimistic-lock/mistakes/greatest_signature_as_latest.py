@@ -1,5 +1,5 @@
 # check: tills_take_turns
-# message: not the signature of
+# message: asked for the signature of
 import requests
 
 

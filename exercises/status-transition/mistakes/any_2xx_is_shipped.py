@@ -1,5 +1,5 @@
 # check: an_unknown_outcome_stays_shipping
-# message: met a 202
+# message: Without a 201 or a 409
 import requests
 
 

@@ -1,5 +1,5 @@
 # check: ship_and_cancel_have_one_winner
-# message: was told
+# message: in one UPDATE
 import requests
 
 

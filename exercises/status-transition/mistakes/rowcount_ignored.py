@@ -1,5 +1,5 @@
 # check: two_packers_send_one_parcel
-# message: 2 parcels
+# message: only if its rowcount is 1
 import requests
 
 

@@ -1,5 +1,5 @@
 # check: the_importer_is_refused_too
-# message: The importer added
+# message: The importer was able
 def migrate(db):
     pass
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from graders.authoring.calls import Invocation
+from graders.authoring.calls import Invocation, Outsider
 from graders.authoring.checks import Case, Check
 from graders.authoring.race_steps import RaceStep
-from graders.authoring.record import Request
+from graders.authoring.record import Call, Request
 from graders.authoring.violations import Violation
 from graders.judge.plan import invocations, lane_name
 from graders.judge.races.database import NEEDS_LOCK, Database
@@ -21,7 +21,7 @@ from graders.judge.submission import Submission
 from graders.model.events import CallOutcome
 from graders.model.failures.endings import StatementFlood
 from graders.steps import NetworkFault, Step
-from graders.wire import limits, messages
+from graders.wire import limits, messages, sql
 from graders.wire.limits import LimitReached
 from graders.wire.values import pack, unpack
 
@@ -39,7 +39,7 @@ class RaceStage(Stage):
         script = self.server.script
         self.server_has_state = len(script) > 1 or not isinstance(script[0], Step)
         self.server_has_outage = any(isinstance(step, NetworkFault) and step.before_connecting for step in script)
-        self.invocations: list[Invocation] = []  # by call
+        self.invocations: dict[int, Invocation] = {}  # by call
         self.callers_overlapped = False
         self.calls_entry = any(each.kind == "entry" for each in invocations(case.calls or []))
         self.to_kill: int | None = None  # the first call that is not set-up
@@ -67,7 +67,7 @@ class RaceStage(Stage):
                 then,
             ):
                 self.turns.starts_after[index] = other
-        self.invocations.append(invocation)
+        self.invocations[index] = invocation
         callers = sum(bool(call.lane) for call in self.run.calls)
         super().invoke(invocation, "" if self.to_kill is None else lane_name(callers), then)
 
@@ -84,6 +84,26 @@ class RaceStage(Stage):
                 self.turns.pending.append(PendingStep(call, take))
             case _:
                 raise LimitReached("garbage")
+
+    def let_in(self, outsider: Outsider) -> None:
+        assert self.database is not None
+        index, now, calls = len(self.run.calls), self.clock.seconds, self.run.calls
+        self.calls_by_name[outsider.name] += 1
+        lane = lane_name(sum(bool(call.lane) for call in calls))
+        call = Call(outsider.name, self.calls_by_name[outsider.name], outsider.values, {}, lane, now, now, "returned")
+        calls.append(call)
+        self.processes.append(index)
+        outcome = self.database.execute(index, sql.Statement(outsider.sql, list(outsider.values), False, None, False))
+        self.database.disconnect(index)
+        self.turns.note_write(ROWS)
+        self.lasting_steps += 1
+        step = step_of(outsider.sql, outcome)
+        step.operation, step.values, step.is_sql = outsider.sql, outsider.values, True
+        if self.check.snapshots:
+            self.run.tables = step.tables = self.database.tables()
+        call.result = None if outcome.error else step.rows
+        self._note(index, step)
+        self._note(index, RaceStep("returned", detail_text=repr(call.result)))
 
     def connect(self, action: messages.Connect) -> None:
         if self.server_has_outage:

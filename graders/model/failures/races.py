@@ -1,5 +1,6 @@
 """Callers that meet in a database or a store went wrong. `lane` names the caller."""
 
+from graders.model.events import Met
 from graders.model.failures.base import Failure
 
 
@@ -18,6 +19,29 @@ class WrongAnswer(Failure, frozen=True):
     got: str
     expected: str
     raised: bool
+
+
+class WrongRows(Failure, frozen=True):
+    """`unexpected` and `missing` are None if there are no such rows. `uncommitted` names a caller that lost work."""
+
+    rule = "result"
+    table: str
+    columns: tuple[str, ...]
+    unexpected: str | None
+    missing: str | None
+    uncommitted: str | None
+
+
+class ErrorReplaced(Failure, frozen=True):
+    rule = "raising"
+    lane: str
+    met: Met
+    got: str
+
+
+class LockLeftHeld(Failure, frozen=True):
+    rule = "locking"
+    lane: str
 
 
 class LockHeldAcrossRequest(Failure, frozen=True):

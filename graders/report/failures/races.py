@@ -27,6 +27,23 @@ word(
     ),
 )
 word(
+    races.WrongRows,
+    lambda failure: (
+        "In the end, {table} ({columns}) held {unexpected}, where it should hold {missing}."
+        if failure.unexpected and failure.missing
+        else "In the end, {table} ({columns}) held {unexpected}, which should not be there."
+        if failure.unexpected
+        else "In the end, {table} ({columns}) did not hold {missing}."
+    ),
+    lambda failure: "Caller {uncommitted} ended with a transaction open. Commit it." if failure.uncommitted else None,
+)
+word(races.ErrorReplaced, "After {met}, caller {lane} raised {got} in place of the request's own error.")
+word(
+    races.LockLeftHeld,
+    "Caller {lane} still held the write lock when it ended.",
+    "Commit or roll back on every path.",
+)
+word(
     races.LockHeldAcrossRequest,
     "Caller {lane} sent its request while it held the database's write lock, so every other writer had to wait for "
     "the reply.",
