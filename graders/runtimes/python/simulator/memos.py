@@ -19,3 +19,4 @@ def install(*, files_never_change: bool) -> None:
         _remember(os.path, "isdir")
     if sys.version_info < (3, 12):  # which works out a protocol's members again for every isinstance()
         _remember(typing, "_get_protocol_attrs")
+        _remember(typing, "_is_callable_members_only")
