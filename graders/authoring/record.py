@@ -176,7 +176,8 @@ class Run(Struct, eq=False):
     clients: "list[Run]" = field(default_factory=list)  # the whole crowd, this run included
     earlier: "list[Run]" = field(default_factory=list)  # the earlier plays of this case, which did not settle it
     other_cases: "list[Run]" = field(default_factory=list)  # every play of the cases that this check has passed
-    overlapping: set[int] = field(default_factory=set)  # indexes of calls that ran on threads at the same time
+    # By index, the calls that ran on threads at the same time, and whether another thread could ever interrupt each.
+    overlapping: dict[int, bool] = field(default_factory=dict)
     preempted_line: int | None = None  # One of those threads was stopped before this line, while the others ran.
     started_at: float = 0  # on the learner's wall clock, as a Unix time
     elapsed: float = 0

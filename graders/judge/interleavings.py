@@ -28,7 +28,7 @@ def interleavings(run: Run, record: Callable[[Preemption], Run]) -> Iterator[Run
 
 def _distinct(run: Run) -> Iterator[int]:
     seen: Counter[object] = Counter()
-    for index in sorted(run.overlapping):
+    for index in sorted(index for index, contended in run.overlapping.items() if contended):
         call = run.calls[index]
         seen[kind := (call.label, call.at)] += 1
         if seen[kind] <= TWINS_TRIED:

@@ -184,7 +184,7 @@ class Stage:
             case messages.Ask() | messages.Query():
                 self.ask(action)
             case messages.Overlapped() if 0 <= action.call < len(self.run.calls):
-                self.run.overlapping.add(action.call)
+                self.run.overlapping[action.call] = action.contended
             case messages.Preempted() if self.preemption:
                 self.run.preempted_line = action.line
             case messages.Missing():

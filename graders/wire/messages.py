@@ -81,6 +81,7 @@ class Overlapped(Message):
     """This call ran on a thread while another call of its process was under way."""
 
     call: int
+    contended: bool  # At some point another thread could have run in its place.
 
 
 class Preempted(Message):

@@ -87,9 +87,13 @@ def test_code_with_a_lock_passes_every_interleaving(grade, calls, before, guard)
 
 @pytest.mark.parametrize(
     ("calls", "code"),
-    [("[call(), call()]", "def solve(): pass"), ("together(call(), call())", "async def solve(): pass")],
+    [
+        ("[call(), call()]", "def solve(): pass"),
+        ("together(call(), call())", "async def solve(): pass"),
+        ("together(call(), [pause(0.5), call()])", "import time\ndef solve(): time.sleep(1)"),
+    ],
 )
-def test_a_run_without_overlapping_threads_is_played_once(grade, calls, code):
+def test_a_run_in_which_no_thread_can_interrupt_another_is_played_once(grade, calls, code):
     checks = f"""
         runs = []
         @check(calls={calls})

@@ -99,7 +99,7 @@ class Host:
             )
         process = self.processes[notice.process]
         thread = self.idle.pop() if self.idle else scheduler.spawn(self.work, None, CALL_STACK_BYTES)
-        thread.process = process
+        thread.process, thread.contended = process, False
         thread.priority = int(notice.preemption is not None and notice.preemption.call == notice.call)
         process.calls_on_threads.add(notice.call)
         if len(process.calls_on_threads) > 1:
@@ -142,7 +142,8 @@ class Host:
             finally:
                 process.calls_on_threads.discard(notice.call)
                 if notice.call in process.overlapping and not isinstance(result, Coroutine):
-                    scheduler.link.report(Overlapped(notice.call))
+                    contended = scheduler.current.contended or scheduler.others_can_run()
+                    scheduler.link.report(Overlapped(notice.call, contended))
             if notice.kind == "entry":
                 process.built = result
             if isinstance(result, Coroutine):

@@ -37,6 +37,7 @@ class ScheduledThread:
         self.chosen = _real_lock()  # The thread blocks on this lock, and the scheduler releases it to let it run.
         self.chosen.acquire()
         self.priority = 0  # Of the threads that could run, only those with the highest priority are chosen.
+        self.contended = False  # It has run just before or after another thread, with no turn of the judge between.
         self.alarm: Alarm | None = None
         # What it waits for:
         self.ready: Callable[[], object] = lambda: True
@@ -137,8 +138,12 @@ class Scheduler:
         return [thread for thread in self.threads if thread.is_due or thread.ready()]
 
     def _choose(self) -> ScheduledThread:
-        while not (runnable := self._runnable()):
+        if (runnable := self._runnable()) and runnable != [self.current]:
+            for thread in (self.current, *runnable):
+                thread.contended = True
+        while not runnable:
             self._take_turn()
+            runnable = self._runnable()
         if len(runnable) == 1:
             return runnable[0]
         highest = max(thread.priority for thread in runnable)
