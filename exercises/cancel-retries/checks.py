@@ -1,107 +1,140 @@
 from graders import (
     CANCEL,
     URL,
+    RetryPolicy,
     call,
     cancel,
     case,
+    catalogue,
     chance,
     check,
+    drip,
     function,
     pause,
     reply,
-    reset,
     rules,
-    silence,
     together,
 )
 
-STOCK = {"stock": chance().randint(100, 999)}
-OK, BUSY = reply(json=STOCK, after=1), reply(503)
-THREAD, TASK = call(URL, CANCEL), function("fetch_json_async", URL)
-EVENTS, TASKS = (
-    "deadlines-and-cancellation#a-wait-that-can-be-cancelled",
-    "deadlines-and-cancellation#cancelling-a-task",
-)
-USE_THE_EVENT = "Wait with cancel.wait(seconds), which ends as soon as the event is set."
-LET_IT_OUT = "Wait with await asyncio.sleep, and catch nothing as wide as BaseException."
+EVENTS = "deadlines-and-cancellation#a-wait-that-can-be-cancelled"
+TASKS = "deadlines-and-cancellation#cancelling-a-task"
 
 
-def cancelled(fetch, at, server):
-    return case(server=server, calls=[together(fetch, [pause(at), cancel()]), pause(20)], fetch=fetch, at=at)
+class OnAThread(RetryPolicy):
+    def invocation(self, index):
+        return call(URL + self.target, CANCEL)
+
+    def judge_wait(self, made, retry):
+        if retry.wait < 0.999:
+            wait, fault = rules.number(retry.wait), rules.fault(retry.before)
+            rules.fail(f"Attempt {retry.number} came {wait} s after {fault}. Wait at least 1 s.", retry.attempt)
+
+    def judge_giving_up(self, made, stop):
+        rules.raises(made)
+        if made.error.is_a("Cancelled") or made.error.is_a("CancelledError"):
+            rules.fail(f"Your code raised {made.error.types[0]}, but nothing had cancelled it.", made)
 
 
-def stops(run, fetch, at):
-    made, advice = run.calls[0], USE_THE_EVENT if fetch is THREAD else LET_IT_OUT
-    rules.sends(run, "GET")
-    for attempt in run.attempts:
-        if attempt.at > at:
-            rules.fail(
-                f"Your code tried again at {rules.number(attempt.at)} s, after it was cancelled at {at} s. {advice}",
-                attempt,
-            )
-    due = max(at, run.attempts[-1].ended) if fetch is THREAD else at
+class InATask(OnAThread):
+    def invocation(self, index):
+        return function("fetch_json_async", URL + self.target)
+
+
+THREAD, TASK = OnAThread(attempts=5, statuses=(503,)), InATask(attempts=5, statuses=(503,))
+OK, BUSY = THREAD.success(1), catalogue.error(503)
+LONG_BUSY = drip(reply(503, body="Busy. " * 12), every=0.9)  # it lasts longer than the usual four waits do
+# The times suit no polling interval. With the usual waits, fixed or doubling, they fall into each of the four.
+DURING_WAITS = [([BUSY], at) for at in (0.4337, 1.7337, 2.7337, 3.7337, 6.7337, 14.7337)]
+DURING_WAITS += [([fault, BUSY], 0.9337) for fault in catalogue.BREAKS]
+DURING_WAITS += [([catalogue.SILENCES[0], BUSY], at) for at in (5.4337, 10.4337)]
+DURING_ATTEMPTS = [([step, OK], 0.4337) for step in (reply(503, after=1), *catalogue.SILENCES, OK)]
+DURING_ATTEMPTS += [([*[BUSY] * before, LONG_BUSY, OK], 40.4337) for before in range(1, 5)]
+
+
+def cancelled(policy, moments):
+    """The last pause shows any request that comes too late."""
+    fetch = policy.invocation(0)
+    return [case(server=steps, calls=[together(fetch, [pause(at), cancel()]), pause(70)]) for steps, at in moments]
+
+
+def stops(run):
+    made, at = run.calls[0], run.marks[0].at
+    policy, error = (THREAD, "Cancelled") if made.name == "fetch_json" else (TASK, "CancelledError")
+    if made.ended < at:
+        return policy.judge(made)
+    rules.sends(made, "GET")
+    before = [attempt for attempt in made.attempts if attempt.at <= at]
+    # An event cannot interrupt an attempt, so on a thread the attempt may finish.
+    finishes = policy is THREAD and before and before[-1].ended > at
+    due = before[-1].ended if finishes else at
+    if late := made.attempts[len(before) :]:
+        sent = f"Your code tried again at {rules.number(late[0].at)} s"
+        was_caught = policy is TASK and before and before[-1].cancelled
+        advice = " The CancelledError ended the attempt before: let it out of your loop." if was_caught else ""
+        rules.fail(f"{sent}, after it was cancelled at {rules.number(at)} s.{advice}", late[0])
     if made.ended > due + 0.001:
-        rules.fail(
-            f"Your code went on for {rules.number(made.ended - due)} s after it could have stopped. {advice}",
-            due,
-        )
-    rules.times_out(run, within=10)
-    rules.raises(run, "Cancelled" if fetch is THREAD else "CancelledError")
-    assert made.ended >= at, f"Your code stopped at {rules.number(made.ended)} s, before anything had cancelled it."
+        went_on = f"Your code went on for {rules.number(made.ended - due)} s after it could have stopped."
+        rules.fail(f"{went_on} Cancellation must end {'a wait' if policy is THREAD else 'the call'} at once.", due)
+    rules.times_out(made, within=policy.timeout)
+    if finishes and policy.stop_after(before[-1].step, len(before)) and not (made.error and made.error.is_a(error)):
+        return policy.judge(made)  # no wait follows this attempt, so the call may end as usual
+    return rules.raises(made, error)
 
 
-@check(cases=[cancelled(THREAD, at, BUSY) for at in (0.43, 2.71)], see=EVENTS)
-def an_event_ends_the_wait(run, fetch, at):
-    stops(run, fetch, at)
+@check(cases=cancelled(THREAD, DURING_WAITS), see=EVENTS)
+def an_event_ends_the_wait(run):
+    stops(run)
 
 
-@check(cases=[cancelled(THREAD, 0.43, [step, OK]) for step in (reply(503, after=1), silence())], see=EVENTS)
-def an_event_prevents_the_next_attempt(run, fetch, at):
-    stops(run, fetch, at)
+@check(cases=cancelled(THREAD, DURING_ATTEMPTS), see=EVENTS)
+def an_event_prevents_the_next_attempt(run):
+    stops(run)
 
 
-@check(server=OK, calls=[cancel(), THREAD], see=EVENTS)
-def an_event_prevents_the_first_attempt(run):
-    rules.attempts(run, 0, why_stop="The event was set before the call: look at cancel.is_set() before you send.")
-    rules.raises(run, "Cancelled")
-    assert not run.calls[0].elapsed, "The event was set before the call, so raise Cancelled without waiting."
-
-
-@check(cases=[cancelled(TASK, at, BUSY) for at in (0.43, 2.71)], see=TASKS)
-def cancelling_a_task_ends_the_wait(run, fetch, at):
-    stops(run, fetch, at)
-
-
-@check(cases=[cancelled(TASK, 0.43, [silence(), OK])], see=TASKS)
-def cancelling_a_task_ends_the_attempt(run, fetch, at):
-    stops(run, fetch, at)
+FETCH = THREAD.invocation(0)
 
 
 @check(
-    cases=[
-        case(server=[BUSY, reset(), silence(), BUSY, last], calls=fetch, last=last)
-        for fetch in (THREAD, TASK)
-        for last in (OK, BUSY)
-    ],
-    see="errors-and-retries#the-loop",
-)
-def still_retries(run, last):
-    """Still retries when nothing cancels it."""
-    rules.retry_loop(run, 5)
-    assert min(run.waits) > 0.999, f"One wait lasted {rules.number(min(run.waits))} s. Wait at least 1 s."
-    if last is OK:
-        rules.returns(run, STOCK)
-    else:
-        rules.raises(run)
-
-
-@check(
-    cases=[
-        cancelled(fetch, chance(str(n)).randrange(13, 3900, 100) / 1000, [reset(after=0.5), BUSY])
-        for n, fetch in enumerate([THREAD, TASK] * 3)
-    ],
-    hidden=True,
+    server=BUSY,
+    cases=[case(calls=[cancel(), FETCH, FETCH]), case(calls=[together(FETCH, [pause(0.5), cancel()]), FETCH])],
     see=EVENTS,
 )
-def stops_at_any_moment(run, fetch, at):
-    stops(run, fetch, at)
+def an_event_prevents_the_first_attempt(run):
+    for made in (made for made in run.calls if made.at >= run.marks[0].at):
+        rules.attempts(made, 0, why_stop="The event was set before the call, so raise Cancelled at once.")
+        rules.raises(made, "Cancelled")
+        if made.elapsed:
+            rules.fail("The event was set before the call, so raise Cancelled without waiting.", made)
+
+
+@check(cases=cancelled(TASK, DURING_WAITS), see=TASKS)
+def cancelling_a_task_ends_the_wait(run):
+    stops(run)
+
+
+@check(cases=cancelled(TASK, DURING_ATTEMPTS), see=TASKS)
+def cancelling_a_task_ends_the_attempt(run):
+    stops(run)
+
+
+def uncancelled(policy):
+    results = [reply(json=value) for value in catalogue.FALSY_JSON]
+    return [
+        *policy.cases([BUSY], []),
+        *policy.on_every_attempt(policy.faults),
+        *policy.ending_with(results, everywhere=1),
+    ]
+
+
+@check(cases=[*uncancelled(THREAD), *uncancelled(TASK)], see="errors-and-retries#the-loop")
+def still_retries(run):
+    """Still retries when nothing cancels it."""
+    THREAD.judge(run)
+
+
+ANY_MOMENTS = [([catalogue.BREAKS[1], BUSY], chance(str(n)).randrange(337, 90_000, 1000) / 10_000) for n in range(2)]
+
+
+@check(cases=[*cancelled(THREAD, ANY_MOMENTS), *cancelled(TASK, ANY_MOMENTS)], hidden=True, see=EVENTS)
+def stops_at_any_moment(run):
+    stops(run)

@@ -1,155 +1,297 @@
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from math import inf
+
 from graders import (
     URL,
+    RetryPolicy,
     Step,
     call,
     case,
+    catalogue,
     chance,
     check,
     clock_jump,
-    cut,
+    generate,
     method,
     pause,
-    refuse,
     reply,
     reset,
     rules,
-    silence,
+    sequences,
     together,
 )
 
-STOCK = {"stock": chance().randint(100, 999)}
-OK, DOWN, MISSING = reply(json=STOCK, after=1), reply(503), reply(404)
-GET, REFUSED = method("get", URL), "refused"
-TRIP = [DOWN] * 3
 STATES, PROBE = "breakers-and-budgets#three-states", "breakers-and-budgets#one-probe"
 
 
-def story(*events, threshold=3, cooldown=30):
-    """A step is a call that must reach the server and meet that step. REFUSED is one that must not."""
-    expected = [event for event in events if isinstance(event, Step) or event is REFUSED]
-    moves = [GET if event in expected else event for event in events]
-    server = [*(event for event in expected if event is not REFUSED), OK]
-    return case(server=server, calls=[call(threshold, cooldown), *moves], expected=expected)
+class OneAttempt(RetryPolicy):
+    def judge_answer(self, made, answer):
+        with suppress(ValueError):  # the task does not say how a call ends if the body is not JSON
+            rules.returns(made, json.loads(answer.body))
 
 
-def follows(run, expected, advice):
-    for nth, (made, step) in enumerate(zip(run.calls[1:], expected, strict=True), 1):
-        which = f"Call {nth} of get(), at {rules.number(made.at)} s,"
-        refused = bool(made.error and made.error.is_a("CircuitOpen"))
-        if step is REFUSED:
-            assert not made.attempts, f"{which} tried the server, but the breaker should have been open. {advice}"
-            rules.raises(made, "CircuitOpen")
-            assert not made.elapsed, f"{which} took {rules.number(made.elapsed)} s to be refused. Raise at once."
-            continue
-        assert made.attempts or not refused, f"{which} was refused, but should have been sent. {advice}"
-        assert not refused, f"{which} was sent, and then raised CircuitOpen. Let its own error out."
-        rules.attempts(made, 1, why_stop="A breaker does not retry.")
-        assert made.attempts[0].at == made.at, f"{which} was held up before it was sent. Hold no lock during a request."
-        rules.times_out(made, within=10)
-        rules.is_patient(made, seconds=1)
-        if step is OK:
-            rules.returns(made, STOCK)
+POLICY = OneAttempt(attempts=1, statuses=catalogue.ERROR_STATUSES)
+OK, SLOW_OK, DOWN, MISSING = POLICY.success(0), POLICY.success(1), catalogue.error(503), catalogue.error(404)
+FAILURES = [*catalogue.NETWORK_FAULTS, *catalogue.errors(status for status in POLICY.statuses if status >= 500)]
+CLIENT_ERRORS = catalogue.errors(status for status in POLICY.statuses if status < 500)
+ODD_ANSWERS = [reply(204), reply(304), reply(body=catalogue.NOT_JSON[0]), reply(json=None), reply(json={})]
+
+
+@dataclass(frozen=True)
+class Breaker:
+    threshold: int
+    cooldown: float
+    failures: int = 0
+    opened_at: float = -inf  # the last time that it did
+    probe: object = None  # the call that is out as one
+    counted: object = field(default=None, compare=False)  # the last call whose result counted
+    ignored: object = field(default=None, compare=False)  # a later one whose result came too late
+
+    @property
+    def is_closed(self):
+        return self.failures < self.threshold
+
+    def admits(self, made):
+        return self.is_closed or (not self.probe and made.at >= self.opened_at + self.cooldown)
+
+    def after_start(self, made):
+        return replace(self, probe=made) if made.attempts and not self.is_closed else self
+
+    def after_end(self, made):
+        """Every state that the task allows."""
+        attempt = made.attempts[0]
+        failures = self.failures + 1 if attempt.outcome != "response" or attempt.status >= 500 else 0
+        opened_at = made.ended if failures >= self.threshold else self.opened_at
+        counted = replace(self, failures=failures, opened_at=opened_at, probe=None, counted=made, ignored=None)
+        if made.at >= self.opened_at:
+            return [counted]
+        return [self, counted] if self.is_closed else [replace(self, ignored=made)]
+
+    def facts(self):
+        if self.probe:
+            yield f"Call {self.probe.number} was still out, and there is only one probe at a time."
+        elif not self.counted:
+            yield "No call had failed."
         else:
-            rules.raises(made)
-    assert all(request.method == "GET" for request in run.requests), "Send a GET."
+            yield (
+                f"Call {self.counted.number} ended at {rules.number(self.counted.ended)} s with "
+                f"{rules.fault(self.counted.attempts[0])}, so the count of failures in a row should be "
+                f"{self.failures}, with a `threshold` of {self.threshold}."
+            )
+            if not self.is_closed:
+                yield f"The cooldown should end at {rules.number(self.opened_at + self.cooldown)} s."
+        if self.ignored:
+            yield f"Call {self.ignored.number} was sent before the breaker opened, so its result must change nothing."
+
+
+def follows_the_states(run, calls=None):
+    """Takes the start and the end of every call in the order of time, since calls may overlap."""
+    possible, owners, moments = {}, {}, []
+    for order, made in enumerate(calls or run.calls):
+        if made.name != "get":
+            owner, possible[made] = made, [Breaker(*made.args)]
+            continue
+        owners[made] = owner
+        moments += [(made.at, order, 0, made), *[(made.ended, order, 1, made)] * bool(made.attempts)]
+    for _, _, is_end, made in sorted(moments):
+        states = possible[owners[made]]
+        if is_end:
+            judge_sent(made)
+            states[:] = dict.fromkeys(after for state in states for after in state.after_end(made))
+        else:
+            states[:] = [state.after_start(made) for state in judge_start(made, states)]
+
+
+def judge_start(made, states):
+    """The states that agree with whether the call was sent."""
+    which = f"Call {made.number} of get(), at {rules.number(made.at)} s,"
+    facts = " ".join(states[0].facts())
+    agreeing = [state for state in states if state.admits(made) == bool(made.attempts)]
+    if made.attempts:
+        if not agreeing:
+            rules.fail(f"{which} tried the server, but should have been refused. {facts}", made.attempts[0])
+        if held := round(made.attempts[0].at - made.at, 3):
+            rules.fail(
+                f"{which} waited {rules.number(held)} s before it was sent. Hold no call back.", made.attempts[0]
+            )
+    elif not agreeing:
+        rules.fail(f"{which} sent nothing, but should have been let through. {facts}", made)
+    elif made.elapsed:
+        rules.fail(f"{which} took {rules.number(made.elapsed)} s to be refused. Raise at once.", made)
+    else:
+        rules.raises(made, "CircuitOpen")
+    return agreeing
+
+
+def judge_sent(made):
+    if made.error and made.error.is_a("CircuitOpen"):
+        rules.fail(f"Call {made.number} of get() was sent, and then raised CircuitOpen. Let its own error out.", made)
+    replace(POLICY, target=made.args[0].removeprefix(URL)).judge(made)
+
+
+# In a story, a step stands for a call that is sent, and REFUSED for one that is not. They only make the scenario: the
+# model judges whatever happens, so any part of a story is a story too.
+REFUSED = "refused"
+
+
+def get(index):
+    """The URL differs from call to call, and the breaker must not."""
+    return method("get", f"{URL}/{('stock', 'prices')[index % 2]}?item=tea")
+
+
+def script(events):
+    return [*(event for event in events if isinstance(event, Step)), OK]
+
+
+def in_turn(*stories, threshold=3, cooldown=30):
+    """Each call follows the end of the one before. Pauses and clock jumps may stand between them."""
+
+    def build(*events):
+        moves = [get(n) if isinstance(event, Step | str) else event for n, event in enumerate(events)]
+        return case(server=script(events), calls=[call(threshold, cooldown), *moves])
+
+    return generate(build, stories)
+
+
+def steadily(*stories):
+    """A call begins every 0.1 s, whether or not others are out. Two failures open the breaker for 0.25 s."""
+
+    def build(*events):
+        lanes = ([pause(n / 10), get(n)] for n in range(len(events)))
+        return case(server=script(events), calls=[call(2, 0.25), together(*lanes)])
+
+    return generate(build, stories)
+
+
+TRIP = [DOWN] * 3
 
 
 @check(
     cases=[
-        story(OK, *TRIP, REFUSED, REFUSED),
-        story(refuse(), silence(), cut(OK), REFUSED),
-        story(reply(500), reply(501), REFUSED, threshold=2),
+        *in_turn([SLOW_OK, *TRIP, REFUSED, REFUSED], [DOWN, pause(86_400), DOWN, pause(86_400), DOWN, REFUSED]),
+        *in_turn([event for fault in FAILURES for event in (call(1, 30), fault, REFUSED)], threshold=1),
+        *in_turn([*FAILURES[:12], REFUSED], threshold=12),
     ],
     see=STATES,
 )
-def opens_after_the_threshold(run, expected):
-    follows(run, expected, "Open when the count of 5xx responses and network faults reaches `threshold`.")
+def opens_after_the_threshold(run):
+    follows_the_states(run)
 
 
-@check(cases=[story(DOWN, DOWN, OK, DOWN, DOWN, OK, *TRIP, REFUSED)], see=STATES)
-def counts_only_failures_in_a_row(run, expected):
-    follows(run, expected, "A success sets the count back to 0.")
+@check(cases=in_turn([DOWN, DOWN, OK, DOWN, OK, DOWN, DOWN, OK, *TRIP, REFUSED]), see=STATES)
+def counts_only_failures_in_a_row(run):
+    follows_the_states(run)
+
+
+HEALTHY = [MISSING, reply(429), reply(408), *ODD_ANSWERS]
 
 
 @check(
     cases=[
-        story(*map(reply, (400, 404, 408, 422, 429)), OK, threshold=1),
-        story(DOWN, DOWN, MISSING, DOWN, DOWN, OK),
-        story(*TRIP, pause(31), MISSING, DOWN, OK),
+        *in_turn([*CLIENT_ERRORS, *ODD_ANSWERS, OK], threshold=1),
+        *in_turn([*(event for step in HEALTHY for event in (DOWN, step)), DOWN, OK], threshold=2),
+        *in_turn([DOWN, *(event for step in HEALTHY for event in (DOWN, pause(31), step, DOWN)), OK], threshold=2),
     ],
     see="breakers-and-budgets#what-counts-as-a-failure",
 )
-def counts_only_real_failures(run, expected):
-    follows(run, expected, "A 4xx is no failure: it shows that the service is up, just as a 200 does.")
+def counts_only_real_failures(run):
+    follows_the_states(run)
 
 
-@check(
-    cases=[story(*TRIP, pause(15), REFUSED, pause(14.9), REFUSED, pause(0.2), OK, DOWN, DOWN, OK, *TRIP, REFUSED)],
-    see=STATES,
-)
-def closes_after_a_good_probe(run, expected):
-    follows(run, expected, "Refuse for `cooldown` seconds, then probe. A good probe closes it, with a count of 0.")
+def cooling(cooldown=30):
+    return [REFUSED, pause(cooldown - 0.02), REFUSED, pause(0.04)]
 
 
 @check(
     cases=[
-        story(*TRIP, pause(31), fault, REFUSED, pause(29.9), REFUSED, pause(0.2), OK)
-        for fault in (DOWN, reset(), silence())
+        *in_turn([*TRIP, *cooling(), OK, DOWN, DOWN, OK, *TRIP, *cooling(), OK, *TRIP, pause(86_405), OK, OK]),
+        *in_turn([catalogue.SILENCES[0], *cooling(90_000.5), OK, OK], threshold=1, cooldown=90_000.5),
+        *in_turn([DOWN, pause(0.01), DOWN, pause(0.01), OK], threshold=1, cooldown=0),
     ],
-    see=PROBE,
+    see=STATES,
 )
-def reopens_after_a_bad_probe(run, expected):
-    follows(run, expected, "When a probe fails, in any way, start a whole new cooldown. Then allow another probe.")
-
-
-OVERLAPPING = together(GET, [pause(0.25), GET], [pause(0.5), GET])
+def closes_after_a_good_probe(run):
+    follows_the_states(run)
 
 
 @check(
-    server=[*TRIP, OK],
-    calls=[call(3, 30), GET, GET, GET, pause(31), OVERLAPPING, OVERLAPPING],
+    cases=in_turn([*TRIP, pause(45), *(event for fault in FAILURES[:11] for event in (fault, *cooling())), OK, *TRIP]),
+    see=PROBE,
+)
+def reopens_after_a_bad_probe(run):
+    follows_the_states(run)
+
+
+# What a slow call can meet. No two of these times, nor any of them and a cooldown, end in the same digit.
+def slow(seconds):
+    return [reply(json=7, after=seconds), reply(503, after=seconds), reply(404, after=seconds), reset(after=seconds)]
+
+
+OPENING = [DOWN, DOWN, REFUSED, REFUSED]
+
+
+@check(
+    cases=steadily(*([*OPENING, probe, *[REFUSED] * 4, *slow(0.22)[:1] * 3] for probe in slow(0.43))),
     see=PROBE,
 )
 def sends_one_probe_at_a_time(run):
-    follows(run, [*TRIP, OK, REFUSED, REFUSED, OK, OK, OK], "Let one probe out, and refuse other calls until it ends.")
-
-
-@check(server=[DOWN, OK], calls=[call(1, 30), GET, pause(31), together(GET, GET)], see=PROBE)
-def sends_one_probe_for_two_calls_at_once(run):
-    probes = [made for made in run.calls[2:] if made.attempts]
-    if len(probes) > 1:
-        rules.fail("Two calls came at the same instant, and both went out as the probe.", at=probes[1].attempts[0])
-    expected = [OK, REFUSED] if run.calls[2].attempts else [REFUSED, OK]
-    follows(run, [DOWN, *expected], "Let one probe out, and refuse other calls until it ends.")
-
-
-STRAGGLER = together(GET, [pause(0.25), GET])
+    follows_the_states(run)
 
 
 @check(
     cases=[
-        case(server=[late, DOWN, OK], calls=[call(1, 30), STRAGGLER, GET, pause(29.1), GET, pause(0.2), GET], late=late)
-        for late in (OK, reply(503, after=1))
+        case(server=[DOWN, SLOW_OK], calls=[call(1, 30), get(0), pause(31), together(get(0), get(0))]),
+        # The second call comes at the instant when the probe fails. Whichever is first, that call is refused.
+        case(server=[DOWN, slow(1)[1]], calls=[call(1, 30), get(0), pause(31), together(get(0), [pause(1), get(1)])]),
     ],
     see=PROBE,
 )
-def ignores_late_results(run, late):
-    advice = "Call 1 ended at 1 s, after call 2 had opened the breaker. So late a result must change nothing."
-    follows(run, [late, DOWN, REFUSED, REFUSED, OK], advice)
+def sends_one_probe_for_two_calls_at_once(run):
+    first, second = sorted(run.calls[2:], key=lambda made: (made.at, not made.attempts))
+    if second.attempts and second.at == first.at:
+        both = f"Calls {first.number} and {second.number} of get() came at one instant, and both went out as the probe."
+        rules.fail(both, max(first.attempts[0], second.attempts[0], key=run.attempts.index))
+    follows_the_states(run, [*run.calls[:2], first, second])
 
 
-LIMIT, REST = chance("threshold").randint(4, 9), chance("cooldown").randint(40, 300)
-OUTAGE = chance("faults").choices([DOWN, reply(502), reset(), silence()], k=LIMIT)
+# The first call ends while the breaker is closed, open, ready for a probe, waiting for its probe, and past the probe.
+LATE = [
+    [slow(seconds)[late], *OPENING, slow(0.22)[probe], REFUSED, REFUSED, DOWN, DOWN, DOWN, OK]
+    for seconds in (0.16, 0.26, 0.47, 0.56, 0.76)
+    for late, probe in [(0, 1), (1, 0), *[(2, 1), (3, 1)] * (seconds in (0.26, 0.56))]
+]
+ANOTHER_BREAKER = [call(1, 30), together(get(0), [pause(0.1), call(1, 30)]), get(1)]
+
+
+@check(cases=[*steadily(*LATE), case(server=[slow(0.2)[1], OK], calls=ANOTHER_BREAKER)], see=PROBE)
+def ignores_late_results(run):
+    follows_the_states(run)
 
 
 @check(
-    cases=[
-        story(*OUTAGE, clock_jump(jump), pause(REST - 1), REFUSED, pause(2), OK, threshold=LIMIT, cooldown=REST)
-        for jump in (0, 3600, -3600)
-    ],
-    hidden=True,
+    cases=in_turn(
+        *([*TRIP, clock_jump(jump), *cooling(), DOWN, clock_jump(jump), *cooling(), OK] for jump in (3600, -3600))
+    ),
     see="deadlines-and-cancellation#the-right-clock",
 )
-def follows_its_settings(run, expected):
-    """Follows its settings, whatever the wall clock does."""
-    follows(run, expected, f"Here `threshold` is {LIMIT} and `cooldown` is {REST} s, as time.monotonic() measures it.")
+def ignores_the_wall_clock(run):
+    follows_the_states(run)
+
+
+MIXED = [DOWN, DOWN, OK, slow(0.13)[1], slow(0.36)[0], slow(0.57)[1], slow(0.94)[3]]
+
+
+@check(cases=steadily(*sequences(MIXED, length=20)), see=PROBE)
+def follows_the_states_in_any_order(run):
+    follows_the_states(run)
+
+
+LIMIT, REST = chance("threshold").randint(4, 9), chance("cooldown").randint(40, 300)
+OUTAGE = chance("faults").choices(FAILURES, k=LIMIT)
+
+
+@check(cases=in_turn([*OUTAGE, *cooling(REST), OK], threshold=LIMIT, cooldown=REST), hidden=True, see=STATES)
+def follows_its_settings(run):
+    follows_the_states(run)

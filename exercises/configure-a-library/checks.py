@@ -1,89 +1,130 @@
-from graders import URL, call, case, chance, check, hang_up, refuse, reply, reset, rules, silence, stall_connect
+from dataclasses import replace
 
-STOCK = {"stock": chance().randint(100, 999)}
-OK, BUSY = reply(json=STOCK, after=1), reply(503)
-STATUSES = [reply(status) for status in (429, 502, 503, 504)]
-FAULTS = [refuse(), reset(), hang_up(), silence(), stall_connect()]
+from graders import URL, RetryPolicy, call, case, catalogue, chance, check, reply, rules, sequences
+
+STATUSES, BEFORE_THE_RESPONSE = (429, 502, 503, 504), [*catalogue.NOT_CONNECTED, *catalogue.UNANSWERED]
+FAULTS, BUSY = [*catalogue.errors(STATUSES), *BEFORE_THE_RESPONSE], catalogue.error(503)
+ONCE_SENT = [*catalogue.errors(STATUSES), *catalogue.UNANSWERED, *catalogue.INCOMPLETE]
 SEE = "libraries-in-production#urllib3"
 
 
-def meets(method, *steps):
-    """The call should take exactly these steps."""
-    return case(server=[*steps, steps[-1] if len(steps) == 5 else OK], calls=call(method, URL), steps=steps)
+class Send(RetryPolicy):
+    def invocation(self, index):
+        return call(self.method, URL + self.target)
+
+    def stop_after(self, step, number):
+        if self.method == "POST" and step not in catalogue.NOT_CONNECTED:
+            return super().stop_after(step, number) or "permanent"
+        return super().stop_after(step, number)
+
+    def judge_wait(self, made, retry):
+        if retry.before.retry_after:  # any other wait may be 0, as long as the waits grow
+            super().judge_wait(made, retry)
 
 
-def obeys(run, steps, why_stop=""):
-    rules.sends(run, run.calls[0].args[0])
-    rules.times_out(run, within=10)
-    rules.is_patient(run, seconds=1)
-    rules.attempts(run, len(steps), why_stop=why_stop)
-    rules.honours_retry_after(run)
-    rules.no_final_wait(run)
-    if steps[-1] is OK:
-        rules.returns(run, STOCK)
-    else:
-        rules.raises(run)
+GET, PUT, DELETE, POST = (
+    Send(method=method, attempts=5, statuses=STATUSES, longest_retry_after=60)
+    for method in ("GET", "PUT", "DELETE", "POST")
+)
+
+
+def follows_the_policy(run):
+    for made in run.calls:
+        policy = replace(GET, method=made.args[0])
+        if policy == POST and made.requests and (sent := made.requests[0]) is not made.attempts[-1]:
+            rules.fail(
+                f"Your code tried a POST again after {rules.fault(sent)}. It had reached the server, so raise.",
+                made.attempts[made.attempts.index(sent) + 1],
+            )
+        # After these faults the code may try again or raise, so the number of attempts that it made is allowed.
+        optional = catalogue.NOT_CONNECTED if policy == POST else catalogue.INCOMPLETE
+        if made.attempts and made.attempts[-1].step in optional:
+            policy = replace(policy, attempts=min(policy.attempts, len(made.attempts)))
+        policy.judge(made)
+
+
+def asks(status, seconds):
+    return catalogue.error(status, retry_after=seconds)
 
 
 @check(
-    cases=[meets("GET", *[BUSY] * 5), meets("PUT", *[reset()] * 5), meets("GET", reset(), BUSY, refuse(), BUSY, BUSY)],
+    cases=[
+        case(server=BUSY, calls=GET.invocation(0)),
+        *GET.cases(*([fault] * 5 for fault in (*catalogue.BREAKS[:2], asks(429, 1))), [BUSY] * 4),
+    ],
     see="libraries-in-production#stacked-retries",
 )
-def makes_five_attempts_in_all(run, steps):
-    obeys(run, steps, "Five is the limit. Layers of retries multiply, and urllib3's `total` counts only the retries.")
+def makes_five_attempts_in_all(run):
+    follows_the_policy(run)
 
 
 @check(
     cases=[
-        meets(method, *faults, OK)
-        for method in ("GET", "PUT", "DELETE")
-        for faults in (STATUSES, FAULTS[:4], FAULTS[4:])
+        *GET.on_every_attempt(FAULTS),
+        *(each for policy in (PUT, DELETE) for each in policy.cases(FAULTS[:4], FAULTS[4:8], FAULTS[:3:-1])),
+        *GET.ending_with([reply(json=value) for value in catalogue.FALSY_JSON], everywhere=0),
+        *(each for fault in catalogue.INCOMPLETE for each in GET.cases([BUSY, *[fault] * 4])),
     ],
     see=SEE,
 )
-def retries_what_can_pass(run, steps):
-    obeys(run, steps)
-
-
-@check(cases=[meets("GET", reply(status)) for status in (400, 404, 408, 500, 501)], see=SEE)
-def raises_at_once_on_other_statuses(run, steps):
-    obeys(run, steps, "Of the statuses, retry only 429, 502, 503 and 504.")
+def retries_what_can_pass(run):
+    """Retries temporary faults."""
+    follows_the_policy(run)
 
 
 @check(
     cases=[
-        meets("POST", step)
-        for step in (reply(504), reset(), silence(), BUSY, reply(429, headers={"Retry-After": 1}), OK)
+        *GET.cases([asks(500, 1)], *([error] for error in GET.permanent_errors)),
+        *PUT.cases([reply(409)], [BUSY, reply(500)], [*FAULTS[3:6], reply(408)]),
+        *DELETE.cases([reply(404)], [catalogue.UNANSWERED[0], reply(404)]),
     ],
     see=SEE,
 )
-def never_sends_a_post_twice(run, steps):
+def raises_at_once_on_other_statuses(run):
+    follows_the_policy(run)
+
+
+@check(
+    cases=[
+        *POST.cases([], [], [asks(429, 1)], [asks(503, 1)], [reply(500)], *([fault] for fault in ONCE_SENT)),
+        *(each for fault in catalogue.NOT_CONNECTED for each in POST.cases([fault] * 5)),
+        *(each for fault in (BUSY, *catalogue.UNANSWERED) for each in POST.cases([catalogue.BREAKS[0], fault])),
+        case(server=[BUSY, BUSY, BUSY, reply(json=1)], calls=[each.invocation(0) for each in (POST, GET)]),
+        case(server=[reply(json=1), BUSY, reply(json=2)], calls=[each.invocation(0) for each in (GET, POST)]),
+    ],
+    see=SEE,
+)
+def never_sends_a_post_twice(run):
     """Never sends a POST twice."""
-    obeys(run, steps, "That POST may have been carried out. Retry only the idempotent methods.")
+    follows_the_policy(run)
 
 
-@check(cases=[meets("GET", *[BUSY] * 4, OK)], clients=30, see=SEE)
-def backs_off(run, steps):
-    obeys(run, steps)
+def many_calls(policy, faults):
+    """Growth is judged over many calls, so this case is not one to shrink."""
+    return case(server=[*faults, reply(json=1)] * 15, calls=[policy.invocation(0)] * 15)
+
+
+@check(cases=[many_calls(GET, FAULTS[:4]), many_calls(PUT, FAULTS[4:8])], see=SEE)
+def backs_off(run):
+    follows_the_policy(run)
     rules.grows(run)
 
 
-@check(cases=[meets("GET", reply(status, headers={"Retry-After": 7}), OK) for status in (429, 503)], see=SEE)
-def honours_retry_after(run, steps):
+@check(
+    cases=[
+        *GET.on_every_attempt([asks(429, 7), asks(503, 12), catalogue.UNANSWERED[0]]),
+        *PUT.cases([asks(503, 3), asks(429, 9)]),
+        *DELETE.cases([asks(429, 3), asks(503, 9)]),
+    ],
+    see=SEE,
+)
+def honours_retry_after(run):
     """Waits as long as Retry-After asks."""
-    obeys(run, steps)
-
-
-INVITATION = reply(429, headers={"Retry-After": chance("wait").randint(2, 9)})
+    follows_the_policy(run)
 
 
 @check(
-    cases=[
-        meets(method, *chance(method).sample([*STATUSES, *FAULTS[:3]], 3), INVITATION, last)
-        for method, last in (("PUT", OK), ("DELETE", INVITATION))
-    ],
-    hidden=True,
-    see=SEE,
+    cases=DELETE.cases(*sequences([*FAULTS[3:6], asks(429, chance().randint(2, 9))], length=4)), hidden=True, see=SEE
 )
-def handles_faults_in_any_order(run, steps):
-    obeys(run, steps, "Five attempts is the limit, whatever the faults.")
+def handles_faults_in_any_order(run):
+    follows_the_policy(run)

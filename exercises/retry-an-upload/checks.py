@@ -1,94 +1,95 @@
 import io
+import json
+from dataclasses import dataclass
 
-from graders import URL, call, case, chance, check, cut, hang_up, refuse, reply, reset, rules, silence, stall_connect
+from graders import URL, RetryPolicy, call, case, catalogue, chance, check, reply, reset, rules
 
 HEADER, ROWS = b"item,stock\n", b"tea,3\ncoffee,12\ncocoa,7\n"
-BUSY = reply(503)
-SEE = "idempotency-keys#a-body-that-runs-out"
+BUSY = catalogue.error(503)
+BODY, LOOP = "idempotency-keys#a-body-that-runs-out", "errors-and-retries#the-loop"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload(RetryPolicy):
+    attempts: int = 3
+    statuses: tuple = (503,)
+    method: str = "PUT"
+    target: str = "/files/stock.csv?version=2"
+    # The calls take these in turn. Each is what the caller has read already, and the rest.
+    files: tuple = ((b"", ROWS), (b"", HEADER + ROWS))
+
+    def invocation(self, index):
+        skipped, rest = self.files[index % len(self.files)]
+        file = io.BytesIO(skipped + rest)
+        file.seek(len(skipped))
+        return call(URL + self.target, file)
+
+    def success(self, index):
+        return reply(json={"id": index, "size": catalogue.unguessable(str(index))}, after=index % 2)
+
+    def judge_request(self, made, number, request):
+        super().judge_request(made, number, request)
+        start = made.args[1].tell()
+        rest = made.args[1].getvalue()[start:]
+        if request.body != rest:
+            after = f", after {rules.fault(made.attempts[number - 2])}" if number > 1 else ""
+            sent = "the wrong bytes" if len(request.body) == len(rest) else rules.count(len(request.body), "byte")
+            rules.fail(
+                f"Attempt {number} sent {sent}{after}. The body must be the rest of "
+                f"the file as it was given: {rules.count(len(rest), 'byte')}, from position {start}.",
+                request,
+            )
+
+    def judge_answer(self, made, answer):
+        rules.returns(made, json.loads(answer.body)["size"], 'Return the "size" that the server reports.')
 
 
 def store(request):
     request.effect(f"stored {len(request.body)} bytes")
-    return reply(json={"size": len(request.body)}, after=1)
+    return reply(json={"size": len(request.body)})
 
 
-def uploads(*faults, skipped=b"", content=ROWS, succeeds=True, size=None):
-    file = io.BytesIO(skipped + content)
-    file.seek(len(skipped))
-    return case(
-        server=[*faults, reply(json={"size": size}) if size else store],
-        calls=call(f"{URL}/files/stock.csv", file),
-        content=content,
-        attempts=len(faults) + succeeds,
-        succeeds=succeeds,
-        size=size or len(content),
-    )
-
-
-def obeys(run, content, attempts, succeeds, size):
-    rules.sends(run, "PUT")
-    for request in run.requests:
-        if request.body != content:
-            after = f", after {rules.fault(run.attempts[request.number - 2])}" if request.number > 1 else ""
-            rules.fail(
-                f"Attempt {request.number} sent {len(request.body)} bytes{after}, which were not the {len(content)} "
-                "left in the file. Begin every attempt from the position at which you were given it.",
-                request,
-            )
-    rules.times_out(run, within=10)
-    rules.is_patient(run, seconds=1)
-    rules.attempts(run, attempts, why_stop="Retry only a 503 or a network fault, in up to three attempts.")
-    rules.waits_before_retrying(run)
-    rules.no_final_wait(run)
-    if succeeds:
-        rules.returns(run, size, 'Return the "size" that the server reports.')
-    else:
-        rules.raises(run)
+POLICY, PARTLY_READ = Upload(), Upload(files=((HEADER, ROWS), (HEADER + ROWS, ROWS[:6])))
+AWKWARD_FILES = [
+    (b"", b""),
+    (HEADER, b""),
+    (b"\n", b" caf\xe9\r\n\x00\xff\r\n\n"),
+    (b"x" * 70_000, bytes(range(251)) * (catalogue.MANY_BYTES // 251)),
+]
 
 
 @check(
     cases=[
-        uploads(BUSY),
-        uploads(),
-        uploads(size=4096),
-        uploads(reset()),
-        uploads(silence(), BUSY),
-        uploads(stall_connect(), cut(reply(json={"size": 24}))),
+        case(server=[BUSY, store], calls=POLICY.invocation(0)),
+        *POLICY.cases([], [reset()], [BUSY, BUSY], [reply(json={"size": 0})]),
+        *POLICY.on_every_attempt(POLICY.faults),
     ],
-    see=SEE,
+    see=BODY,
 )
-def sends_it_all_again(run, **expected):
+def sends_it_all_again(run):
     """Sends the whole body on every attempt."""
-    obeys(run, **expected)
+    POLICY.judge(run)
 
 
-@check(cases=[uploads(BUSY, skipped=HEADER), uploads(refuse(), hang_up(), skipped=HEADER)], see=SEE)
-def starts_where_the_caller_left_off(run, **expected):
-    obeys(run, **expected)
+@check(cases=PARTLY_READ.cases([], *([fault] for fault in POLICY.faults), [BUSY, reset()]), see=BODY)
+def starts_where_the_caller_left_off(run):
+    POLICY.judge(run)
 
 
-@check(
-    cases=[
-        uploads(*faults, succeeds=False)
-        for faults in ([BUSY] * 3, [reset(), BUSY, reset()], [BUSY, reply(500)], *zip(map(reply, (413, 429, 502, 504))))
-    ],
-    see="errors-and-retries#the-loop",
-)
-def knows_when_to_stop(run, **expected):
-    obeys(run, **expected)
+@check(cases=POLICY.ending_with([catalogue.error(429, retry_after=1), *POLICY.permanent_errors]), see=LOOP)
+def knows_when_to_stop(run):
+    POLICY.judge(run)
 
 
-@check(
-    cases=[
-        uploads(
-            *chance().sample([BUSY, reset(), hang_up(), silence()], 2),
-            skipped=chance("skipped").randbytes(chance().randint(1, 500)),
-            content=chance("content").randbytes(size),
-        )
-        for size in (0, 1, 70_000)
-    ],
-    hidden=True,
-    see=SEE,
-)
-def uploads_any_file(run, **expected):
-    obeys(run, **expected)
+@check(cases=[each for file in AWKWARD_FILES for each in Upload(files=(file,)).cases([BUSY, reset()])], see=BODY)
+def uploads_awkward_files(run):
+    """Uploads an empty file, a binary one and a large one."""
+    POLICY.judge(run)
+
+
+RANDOM_FILES = tuple((chance(f"read {n}").randbytes(n), chance(f"rest {n}").randbytes(9 * n)) for n in (1, 500))
+
+
+@check(cases=Upload(files=RANDOM_FILES).cases(POLICY.faults[3:5], POLICY.faults[6:8]), hidden=True, see=BODY)
+def uploads_any_file(run):
+    POLICY.judge(run)

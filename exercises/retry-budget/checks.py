@@ -1,77 +1,184 @@
-from graders import URL, call, case, chance, check, cut, method, refuse, reply, reset, rules, silence
+from dataclasses import dataclass, replace
 
-STOCK = {"stock": chance().randint(100, 999)}
-OK, BUSY, MISSING = reply(json=STOCK, after=1), reply(503), reply(404)
-# What one call would meet on each attempt, if it could afford them all.
-FINE, BLIP, OUTAGE, GONE = [OK], [BUSY, OK], [BUSY] * 3, [MISSING]
-SEE = "breakers-and-budgets#a-retry-budget"
-
-
-def day(*calls, capacity, refill=0.25):
-    """Keeps the books, to find how far each call gets."""
-    tokens, expected = capacity, []
-    for steps in calls:
-        afforded = steps[: 1 + int(tokens)]
-        expected.append((tokens, afforded))
-        tokens = min(capacity, tokens - (len(afforded) - 1) + refill * (afforded[-1] is OK))
-    server = [*(step for _, steps in expected for step in steps), OK]
-    return case(server=server, calls=[call(capacity, refill), *[method("get", URL)] * len(calls)], expected=expected)
-
-
-def follows(run, expected, advice):
-    for nth, (made, (tokens, steps)) in enumerate(zip(run.calls[1:], expected, strict=True), 1):
-        rules.is_patient(made, seconds=1)
-        assert len(made.attempts) == len(steps), (
-            f"Call {nth} of get() made {rules.count(len(made.attempts), 'attempt')}. It began with {tokens:g} in the "
-            f"budget, and should have made {len(steps)}. {advice}"
-        )
-        rules.times_out(made, within=10)
-        rules.waits_before_retrying(made)
-        rules.no_final_wait(made)
-        if steps[-1] is OK:
-            rules.returns(made, STOCK)
-        else:
-            rules.raises(made)
-    assert all(request.method == "GET" for request in run.requests), "Send a GET."
-
-
-@check(
-    cases=[day(*[OUTAGE] * 5, FINE, capacity=5), day([refuse(), silence(), OK], [cut(OK), reset(), OK], capacity=3)],
-    see=SEE,
+from graders import (
+    RetryPolicy,
+    at_every_position,
+    call,
+    case,
+    catalogue,
+    chance,
+    check,
+    generate,
+    method,
+    pause,
+    reply,
+    rules,
+    sequences,
+    together,
 )
-def an_outage_empties_it(run, expected):
-    """An outage empties the budget."""
-    follows(run, expected, "A first attempt is free, and each retry costs a token from a store that all calls share.")
+
+POLICY = RetryPolicy(attempts=3, statuses=(503,))
+OK, BUSY, MISSING = POLICY.success(0), catalogue.error(503), catalogue.error(404)
+# What one call would meet on each attempt, if it could afford them all.
+FINE, BLIP, OUTAGE, GONE = (OK,), (BUSY, OK), (BUSY, BUSY, BUSY), (MISSING,)
+A_DAY, SEE = pause(86_400), "breakers-and-budgets#a-retry-budget"
 
 
-@check(cases=[day(OUTAGE, *[FINE] * 3, BLIP, FINE, BLIP, *[FINE] * 3, BLIP, capacity=2)], see=SEE)
-def successes_refill_it(run, expected):
-    follows(run, expected, "Each call that succeeds earns `refill`, and a retry needs a whole token.")
+@dataclass
+class Budget:
+    capacity: float
+    refill: float
+
+    def __post_init__(self):
+        self.tokens = self.capacity
+
+    def pays_for_a_retry(self, step, number):
+        """Keeps the accounts for one attempt, and says whether a retry follows it."""
+        stop = POLICY.stop_after(step, number)
+        if stop == "answered":
+            self.tokens = min(self.capacity, self.tokens + self.refill)
+        pays = not stop and self.tokens >= 1
+        self.tokens -= pays
+        return pays
 
 
-@check(cases=[day(*[FINE] * 8, OUTAGE, OUTAGE, capacity=2, refill=0.5)], see=SEE)
-def holds_no_more_than_its_capacity(run, expected):
-    follows(run, expected, "However many calls succeed, the tokens never pass `capacity`.")
+def keeps_the_budget(run):
+    """Takes the attempts in the order in which they ended, since calls may overlap."""
+    budgets = {}
+    for made in run.calls:
+        if made.name == "get":
+            rules.sends(made, "GET")
+        else:
+            budget = Budget(*made.args)
+        budgets[made] = budget
+    for attempt in sorted(run.attempts, key=lambda attempt: attempt.ended):
+        made = run.calls[attempt.call]
+        number, budget = made.attempts.index(attempt) + 1, budgets[made]
+        tokens, retry = budget.tokens, next(iter(made.attempts[number:]), None)
+        pays = budget.pays_for_a_retry(attempt.step, number)
+        if POLICY.stop_after(attempt.step, number):
+            POLICY.judge(made)
+        elif pays != bool(retry):
+            rules.fail(
+                f"Call {made.number} of get() {'tried again' if retry else 'did not try again'} after "
+                f"{rules.fault(attempt)} on attempt {number}, when the number of tokens should be {tokens:g}. "
+                f"A retry costs a whole token, and a success earns {budget.refill:g}, up to {budget.capacity:g}.",
+                retry or attempt,
+            )
+        elif not retry:
+            replace(POLICY, attempts=number).judge(made)
 
 
-@check(cases=[day(GONE, [reply(500)], OUTAGE, BLIP, GONE, GONE, BLIP, capacity=3, refill=0.5)], see=SEE)
-def pays_only_for_real_retries(run, expected):
-    follows(
-        run, expected, "Spend a token only when a retry follows. A status that is not retried costs and earns nothing."
-    )
+def get(index):
+    """The host differs from call to call, and the budget must not."""
+    return method("get", f"https://{('api', 'eu')[index % 2]}.example.test{POLICY.target}")
+
+
+def clients(capacity, refill, *stories):
+    """A new client for each story, all in one process. A story is a list of calls and pauses."""
+
+    def build(*stories):
+        server, calls = [], []
+        for story in stories:
+            budget = Budget(capacity, refill)
+            calls.append(call(capacity, refill))
+            for index, event in enumerate(story):
+                calls.append(event if event is A_DAY else get(index))
+                for number, step in enumerate(() if event is A_DAY else event, 1):
+                    server.append(step)
+                    if not budget.pays_for_a_retry(step, number):
+                        break
+        return case(server=[*server, OK], calls=calls)
+
+    return generate(build, [stories])
 
 
 @check(
     cases=[
-        day(
-            *chance(f"calls {refill}").choices([FINE, FINE, FINE, BLIP, [reset(), BUSY, OK], OUTAGE, GONE], k=20),
-            capacity=chance().randint(3, 7),
-            refill=refill,
-        )
-        for refill in (0.125, 0.75)
+        *clients(100, 0, [(*[BUSY] * before, POLICY.success(1)) for before in range(3)]),
+        *clients(100, 0, [(*faults,) for faults in at_every_position(POLICY.faults, 3)]),
     ],
-    hidden=True,
+    see="errors-and-retries#the-loop",
+)
+def keeps_the_loop(run):
+    """Keeps the starter's retry loop."""
+    keeps_the_budget(run)
+
+
+@check(
+    cases=[
+        *clients(5, 0.25, [*[OUTAGE] * 4, FINE], [OUTAGE]),
+        *clients(1, 0, *([(fault, fault)] for fault in POLICY.faults)),
+    ],
     see=SEE,
 )
-def keeps_the_books_all_day(run, expected):
-    follows(run, expected, "A retry costs a whole token, and a success earns `refill`, up to `capacity`.")
+def an_outage_empties_it(run):
+    """An outage empties the budget."""
+    keeps_the_budget(run)
+
+
+@check(
+    cases=[
+        *clients(2, 0.25, [OUTAGE, *[FINE] * 3, BLIP, FINE, BLIP, *[FINE] * 2, BLIP, FINE, BLIP]),
+        *clients(2, 0.125, [OUTAGE, *[FINE] * 7, BLIP, FINE, BLIP]),
+        *clients(1, 1, [OUTAGE, *(event for each in catalogue.FALSY_JSON for event in ((reply(json=each),), OUTAGE))]),
+        *clients(4, 1.5, [OUTAGE, OUTAGE, FINE, FINE, OUTAGE, OUTAGE]),
+        *clients(1, 0, [BLIP, *[FINE] * 10, BLIP]),
+    ],
+    see=SEE,
+)
+def successes_refill_it(run):
+    keeps_the_budget(run)
+
+
+@check(
+    cases=[
+        *clients(2, 0.5, [*[FINE] * 4, OUTAGE, BLIP]),
+        *clients(2, 0.75, [BLIP, FINE, OUTAGE, FINE, BLIP]),  # the second success earns only what still fits
+        *clients(1, 2, [BLIP, OUTAGE]),
+        *clients(0, 1, [BLIP, FINE, BLIP]),
+    ],
+    see=SEE,
+)
+def holds_no_more_than_its_capacity(run):
+    keeps_the_budget(run)
+
+
+# With whole tokens, the last three calls show any that went missing or came from nowhere.
+SPENDING = [[], [(BUSY, MISSING)], [OUTAGE]]
+EVENTS = [GONE, BLIP, (BUSY, BUSY, OK), (BUSY, MISSING), A_DAY]
+
+
+@check(
+    cases=[
+        *clients(3, 1, [OUTAGE, OUTAGE], [(BUSY, BUSY, MISSING), OUTAGE]),
+        *(each for spent in SPENDING for each in clients(2, 1, *([*spent, e, OUTAGE, FINE, OUTAGE] for e in EVENTS))),
+        *clients(3, 1, [OUTAGE, *((error,) for error in POLICY.permanent_errors), OUTAGE]),
+    ],
+    see=SEE,
+)
+def pays_only_for_real_retries(run):
+    keeps_the_budget(run)
+
+
+# There are tokens for every retry of the calls that overlap, so it makes no difference which of them pays first.
+@check(
+    server=catalogue.error(503, after=0.9),
+    cases=[
+        case(calls=[call(5, 1), together(get(0), [pause(0.013), get(1)]), get(0)]),
+        case(calls=[call(2, 1), together(get(0), [pause(0.013), call(0, 1)]), get(1)]),
+    ],
+    see=SEE,
+)
+def belongs_to_the_client(run):
+    """A client's calls share its budget, and no other client does."""
+    keeps_the_budget(run)
+
+
+CALLS = [FINE, FINE, BLIP, (catalogue.UNANSWERED[0], BUSY, OK), OUTAGE]
+
+
+@check(cases=clients(chance().randint(2, 4), 0.625, *sequences(CALLS, length=30)), hidden=True, see=SEE)
+def keeps_the_books_all_day(run):
+    """Keeps the budget through a long mix of calls."""
+    keeps_the_budget(run)

@@ -1,118 +1,173 @@
+from dataclasses import asdict
+
 from graders import (
     URL,
+    RetryPolicy,
     call,
     case,
+    catalogue,
     chance,
     check,
     clock_jump,
-    cut,
     drip,
     pause,
-    refuse,
     reply,
-    reset,
     rules,
-    silence,
-    stall,
-    stall_connect,
     together,
 )
 
-STOCK = {"item": "tea", "stock": chance().randint(100, 999)}
-OK, BUSY = reply(json=STOCK), reply(503, body="Busy")
-SLOW_BUSY = reply(503, after=1.9)
-SECONDS = 10.25
-FETCH = [call(URL, SECONDS), pause(3)]  # the pause shows any request that comes too late
-MARKS = {"deadline": SECONDS}
+SECONDS, LONGEST_WAIT, SLACK = 10.27, 2, 0.001
+SAFETY_MARGIN = 0.25  # code may interrupt an attempt this long before its deadline
+BUSY, SLOW_BUSY, LONG = catalogue.error(503), catalogue.error(503, after=1.9), reply(json=["tea"] * 50)
+# No call has the time to read any of these to its end.
+DRIPS = [drip(LONG, every=every) for every in (0.7, 4.9, 0.13)]
+DRIPS += [drip(LONG, every=0.7, headers=True), drip(reply(503, body=LONG.body), every=0.7)]
+LESSON = "deadlines-and-cancellation"
 
 
-def keeps_the_rules(run):
-    rules.sends(run, "GET")
-    rules.times_out(run, within=5)
-    rules.no_final_wait(run)
-    for wait in run.waits:
-        assert 0.499 < wait < 2.001, f"Your code waited {rules.number(wait)} s before a retry. Wait 0.5 to 2 s."
+class InTime(RetryPolicy):
+    """For a call that gets its answer."""
+
+    def invocation(self, index):
+        return call(URL + self.target, 86_400.27)
+
+    def stop_after(self, step, number):
+        return None if step in DRIPS else super().stop_after(step, number)
+
+    def judge_wait(self, made, retry):
+        waited = f"Attempt {retry.number} came {rules.number(retry.wait)} s after {rules.fault(retry.before)}"
+        # A thread that was given up on may go on reading, which hides the start of the wait.
+        if retry.before.step not in DRIPS and not 0.5 - SLACK < retry.wait < LONGEST_WAIT + SLACK:
+            rules.fail(f"{waited}. Wait 0.5 to 2 s.", retry.attempt)
+        if round(retry.attempt.at - made.at, 6) >= made.args[1]:
+            rules.fail(f"{waited}, with no time left. Start no wait that would reach the deadline.", retry.attempt)
 
 
-def runs_out(run, advice):
-    made = run.calls[0]
-    seconds = made.args[1]
-    rules.finishes_within(run, seconds, advice)
-    late = [attempt for attempt in run.attempts if attempt.at > made.ended]
-    assert not late, f"Your code sent a request at {rules.number(late[0].at)} s, after the call ended."
-    keeps_the_rules(run)
-    rules.raises(run, "TimeoutError")
-    assert made.elapsed > seconds - 2.001, (
-        f"Your code gave up after {rules.number(made.elapsed)} s of its {seconds} s, with time to spare. {advice}"
-    )
+class OutOfTime(InTime):
+    """For a call that gets none, in as many attempts as it made."""
+
+    def stop_after(self, step, number):
+        return "limit" if number == self.attempts else None
+
+    def judge_giving_up(self, made, stop):
+        # Code whose waits are all alike has shown how long its next one would be.
+        is_steady = len(made.waits) > 3 and max(made.waits) - min(made.waits) < SLACK
+        if time_left(made) > min(LONGEST_WAIT, made.waits[0] + SAFETY_MARGIN if is_steady else LONGEST_WAIT) + SLACK:
+            gave_up = f"Your code gave up after {rules.fault(made.attempts[-1])}"
+            rules.fail(f"{gave_up}, with {rules.number(time_left(made))} s left. There was time to try again.", made)
+        rules.raises(made, "TimeoutError")
+
+
+POLICY = InTime(attempts=1000, statuses=(503,), timeout=5, patience=2)
+
+
+def time_left(made):
+    return made.args[1] - made.elapsed
+
+
+def follows_the_rules(run):
+    for made in run.calls:
+        deadline = made.at + made.args[1]
+        was_reading = any(each.step in DRIPS and each.at < deadline < each.ended for each in made.attempts)
+        advice = "A read timeout limits one silence, not the call: interrupt the attempt." if was_reading else ""
+        rules.finishes_within(made, made.args[1], advice)
+        if late := [attempt for attempt in made.attempts if attempt.at > made.ended]:
+            rules.fail(f"Your code sent a request at {rules.number(late[0].at)} s, after the call had ended.", late[0])
+        heard = [each.step for each in made.attempts if each.outcome == "response" and each.ended <= made.ended]
+        if any(POLICY.stop_after(step, 1) for step in heard):
+            POLICY.judge(made)
+        elif made.attempts or made.args[1]:
+            patience = POLICY.patience if time_left(made) > SAFETY_MARGIN else 0
+            OutOfTime(**asdict(POLICY) | {"attempts": len(made.attempts), "patience": patience}).judge(made)
+        else:
+            rules.raises(made, "TimeoutError")
+
+
+def fetch(seconds=SECONDS):
+    """The pause shows any request that comes too late."""
+    return [call(URL + POLICY.target, seconds), pause(8)]
+
+
+def outage(*faults):
+    """It outlasts the deadline, and then ends, so that code with no deadline ends too."""
+    return [*faults * 25, POLICY.success(0)]
 
 
 @check(
-    calls=call(URL, 30),
     cases=[
-        case(server=[*faults, reply(json=STOCK, after=2)], attempts=len(faults) + 1)
-        for faults in ([BUSY], [], [refuse(), reset(), cut(OK), *[BUSY] * 6], [silence(), stall_connect(), stall(OK)])
+        *POLICY.cases([BUSY], [], POLICY.faults, *([fault] for fault in POLICY.faults)),
+        *POLICY.cases([catalogue.error(503, retry_after=30)], *([reply(json=each)] for each in catalogue.FALSY_JSON)),
+        case(server=[*[BUSY] * catalogue.MANY, POLICY.success(1)], calls=fetch(300)),
+        case(server=reply(json=7, after=0.3), calls=fetch(0.6)),
+        case(server=[BUSY, POLICY.success(1)], calls=fetch(4.3)),
     ],
+    max_requests=2 * catalogue.MANY,
     see="errors-and-retries#the-loop",
 )
-def retries_while_there_is_time(run, attempts):
-    rules.is_patient(run, seconds=2)
-    rules.attempts(run, attempts)
-    keeps_the_rules(run)
-    rules.returns(run, STOCK)
+def retries_while_there_is_time(run):
+    follows_the_rules(run)
 
 
 @check(
-    calls=FETCH,
-    cases=[case(server=[BUSY, reply(status), OK]) for status in (404, 429, 500)],
+    cases=POLICY.cases(
+        *([fault, error] for fault, error in zip(POLICY.faults[:4], POLICY.permanent_errors, strict=False)),
+        *([error] for error in POLICY.permanent_errors),
+    ),
     see="errors-and-retries#what-is-worth-retrying",
 )
 def raises_at_once_on_other_statuses(run):
-    rules.attempts(run, 2, why_stop="Of the statuses, retry only 503.")
-    keeps_the_rules(run)
-    rules.raises(run)
+    follows_the_rules(run)
 
 
 @check(
-    calls=FETCH,
-    cases=[case(server=step) for step in (BUSY, SLOW_BUSY, refuse())],
-    marks=MARKS,
-    see="deadlines-and-cancellation#do-not-wait-in-vain",
+    calls=fetch(),
+    cases=[
+        *(case(server=outage(fault)) for fault in (BUSY, SLOW_BUSY, *catalogue.BREAKS[:3])),
+        *(case(server=outage(fault), calls=[fetch(0.37), fetch(1.27)]) for fault in (BUSY, *catalogue.BREAKS)),
+    ],
+    see=f"{LESSON}#do-not-wait-in-vain",
 )
 def stops_retrying_in_time(run):
-    runs_out(run, "Count attempts and waits alike, and start no wait that would reach the deadline.")
+    follows_the_rules(run)
 
 
 @check(
-    calls=FETCH,
-    cases=[case(server=step) for step in (drip(OK, every=1), [BUSY, drip(OK, every=1, headers=True)], silence())],
-    marks=MARKS,
-    see="deadlines-and-cancellation#interrupt-the-attempt",
+    calls=fetch(),
+    cases=[
+        *(case(server=step) for step in (*DRIPS, *catalogue.SILENCES)),
+        *(case(server=[fault, DRIPS[0]]) for fault in (SLOW_BUSY, *catalogue.UNANSWERED)),
+        *(case(server=POLICY.success(1), calls=fetch(seconds)) for seconds in (1.27, 0.37, 0)),
+        case(server=[DRIPS[0], POLICY.success(1), DRIPS[0]], calls=[fetch(1.27), fetch(), fetch(3.27)]),
+    ],
+    see=f"{LESSON}#interrupt-the-attempt",
 )
 def interrupts_a_slow_attempt(run):
-    runs_out(run, "A read timeout limits one silence, not the call: interrupt the attempt, as asyncio.timeout does.")
+    follows_the_rules(run)
 
 
 @check(
-    server=BUSY,
-    cases=[case(calls=together(FETCH, [pause(0.25), clock_jump(jump)])) for jump in (3600, -3600)],
-    marks=MARKS,
-    see="deadlines-and-cancellation#the-right-clock",
+    cases=[
+        case(server=steps, calls=together(fetch(), [pause(0.25), clock_jump(jump)]))
+        for steps in (outage(BUSY), [SLOW_BUSY, DRIPS[0]])
+        for jump in (3600, -3600)
+    ],
+    marks={"deadline": SECONDS},
+    see=f"{LESSON}#the-right-clock",
 )
 def ignores_the_wall_clock(run):
-    runs_out(run, "The wall clock was changed during this call: measure with time.monotonic().")
+    follows_the_rules(run)
 
 
 @check(
     cases=[
         case(
-            server=[*chance(f"faults {n}").sample([BUSY, SLOW_BUSY, reset(), silence()], 3), drip(OK, every=3)],
-            calls=call(URL, chance(f"time {n}").randint(0, 20) + 0.35),
+            server=[*chance(str(n)).sample(POLICY.faults, 3), DRIPS[n]],
+            calls=fetch(chance(str(n)).randint(0, 20) + 0.37),
         )
-        for n in range(4)
+        for n in range(3)
     ],
     hidden=True,
-    see="deadlines-and-cancellation#one-deadline-for-the-call",
+    see=f"{LESSON}#one-deadline-for-the-call",
 )
 def meets_any_deadline(run):
-    runs_out(run, "Work out one deadline from `seconds`, and hold every attempt and wait to it.")
+    follows_the_rules(run)

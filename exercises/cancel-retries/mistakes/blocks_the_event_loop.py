@@ -1,5 +1,5 @@
 # check: cancelling_a_task_ends_the_wait
-# message: asyncio.sleep
+# message: must end the call at once
 import random
 import time
 

@@ -1,5 +1,5 @@
 # check: cancelling_a_task_ends_the_attempt
-# message: after it was cancelled
+# message: let it out of your loop
 import asyncio
 import random
 

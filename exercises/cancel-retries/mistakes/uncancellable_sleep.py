@@ -1,5 +1,5 @@
 # check: an_event_ends_the_wait
-# message: cancel.wait
+# message: must end a wait at once
 import asyncio
 import random
 import time

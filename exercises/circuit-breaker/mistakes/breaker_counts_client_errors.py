@@ -1,5 +1,5 @@
 # check: counts_only_real_failures
-# message: A 4xx is no failure
+# message: so the count of failures in a row should be 0
 import threading
 import time
 

@@ -1,5 +1,5 @@
 # check: counts_only_failures_in_a_row
-# message: back to 0
+# message: so the count of failures in a row should be 1
 import threading
 import time
 

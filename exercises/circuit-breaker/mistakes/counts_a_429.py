@@ -1,5 +1,5 @@
 # check: counts_only_real_failures
-# message: Call 6 of get()
+# message: with a 429, so the count of failures in a row should be 0
 import threading
 import time
 

@@ -1,5 +1,5 @@
 # check: opens_after_the_threshold
-# message: should have been open
+# message: should have been refused
 import threading
 import time
 

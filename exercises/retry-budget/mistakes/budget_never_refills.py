@@ -1,5 +1,5 @@
 # check: successes_refill_it
-# message: Each call that succeeds
+# message: did not try again after a 503 on attempt 1, when the number of tokens should be 1.
 import random
 import threading
 import time

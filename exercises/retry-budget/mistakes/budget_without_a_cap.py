@@ -1,5 +1,5 @@
 # check: holds_no_more_than_its_capacity
-# message: never pass `capacity`
+# message: tried again after a 503 on attempt 1, when the number of tokens should be 0.
 import random
 import threading
 import time

@@ -1,5 +1,5 @@
 # check: pays_only_for_real_retries
-# message: only when a retry follows
+# message: did not try again after a 503 on attempt 1, when the number of tokens should be 1.
 import random
 import threading
 import time

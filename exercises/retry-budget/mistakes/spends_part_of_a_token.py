@@ -1,5 +1,5 @@
 # check: successes_refill_it
-# message: a whole token
+# message: the number of tokens should be 0.25.
 import random
 import threading
 import time

@@ -1,5 +1,5 @@
 # check: stops_retrying_in_time
-# message: its deadline was 10.25 s
+# message: its deadline was 10.27 s
 import asyncio
 import random
 import time

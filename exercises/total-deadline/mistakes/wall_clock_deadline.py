@@ -1,5 +1,5 @@
 # check: ignores_the_wall_clock
-# message: measure with time.monotonic()
+# message: There was time to try again
 import asyncio
 import random
 import time
