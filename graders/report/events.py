@@ -62,8 +62,12 @@ def caller(lane: str, timeline: Timeline) -> str:
     return lane or (say("Set-up") if timeline.steps else "")
 
 
-def call_began(call: CallEvent, caller: str) -> str:
-    return say("{caller} called {label}" if caller else "Called {label}", caller=caller, label=call.label)
+def call_began(call: CallEvent, caller: str, numbered: bool = False) -> str:
+    if numbered:
+        template = "Call {number}: {caller} called {label}" if caller else "Call {number}: {label}"
+    else:
+        template = "{caller} called {label}" if caller else "Called {label}"
+    return say(template, caller=caller, label=call.label, number=call.number)
 
 
 def call_ended(call: CallEvent, caller: str) -> str:

@@ -52,7 +52,8 @@ def _calls(timeline: Timeline) -> _Placed:
     for index, call in enumerate(timeline.calls):
         before, after = spans.get(index, (after, after))
         caller = events.caller(call.lane, timeline)
-        began = Line("call", call.start, events.call_began(call, caller), call.lane, index)
+        numbered = bool(events.call_title(call, timeline)) and not timeline.steps  # a race names callers instead
+        began = Line("call", call.start, events.call_began(call, caller, numbered), call.lane, index)
         yield _Place(call.start, before, index, _CALL), began
         ended = Line("end", call.end, events.call_ended(call, caller), call.lane, index)
         yield _Place(call.end, after, index, _END), ended

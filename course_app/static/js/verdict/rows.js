@@ -70,7 +70,7 @@ const KINDS = {
       brief: calls.length > 1,
       tone: call.outcome === "returned" ? "pass" : "fail",
       label: call.outcome,
-      caption: [call.title && !call.lane && plain(`${call.title}: `), call.text && literal(call.text)],
+      caption: [call.title && plain(`${call.title}: `), call.text && literal(call.text)],
       shapes: [idle && span("shape-wait", place(call.start), place(call.end)), tick("shape-end", place(call.end))],
     };
   },
