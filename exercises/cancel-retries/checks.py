@@ -118,11 +118,10 @@ def cancelling_a_task_ends_the_attempt(run):
 
 
 def uncancelled(policy):
-    results = [reply(json=value) for value in catalogue.FALSY_JSON]
     return [
         *policy.cases([BUSY], []),
         *policy.on_every_attempt(policy.faults),
-        *policy.ending_with(results, everywhere=1),
+        *policy.ending_with(catalogue.json_replies(), everywhere=1),
     ]
 
 

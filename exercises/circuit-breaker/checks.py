@@ -36,7 +36,7 @@ POLICY = OneAttempt(attempts=1, statuses=catalogue.ERROR_STATUSES)
 OK, SLOW_OK, DOWN, MISSING = POLICY.success(0), POLICY.success(1), catalogue.error(503), catalogue.error(404)
 FAILURES = [*catalogue.NETWORK_FAULTS, *catalogue.errors(status for status in POLICY.statuses if status >= 500)]
 CLIENT_ERRORS = catalogue.errors(status for status in POLICY.statuses if status < 500)
-ODD_ANSWERS = [reply(204), reply(304), reply(body=catalogue.NOT_JSON[0]), reply(json=None), reply(json={})]
+ODD_ANSWERS = [reply(204), reply(304), reply(body=catalogue.NOT_JSON[0]), *catalogue.json_replies()]
 
 
 @dataclass(frozen=True)
@@ -159,10 +159,10 @@ def steadily(*stories):
     """A call begins every 0.1 s, whether or not others are out. Two failures open the breaker for 0.25 s."""
 
     def build(*events):
-        lanes = ([pause(n / 10), get(n)] for n in range(len(events)))
-        return case(server=script(events), calls=[call(2, 0.25), together(*lanes)])
+        lanes = ([pause(n / 10), get(n)] for n, _ in events)
+        return case(server=script(event for _, event in events), calls=[call(2, 0.25), together(*lanes)])
 
-    return generate(build, stories)
+    return generate(build, map(enumerate, stories))  # so a call keeps its time when those before it are dropped
 
 
 TRIP = [DOWN] * 3
@@ -185,7 +185,7 @@ def counts_only_failures_in_a_row(run):
     follows_the_states(run)
 
 
-HEALTHY = [MISSING, reply(429), reply(408), *ODD_ANSWERS]
+HEALTHY = [MISSING, reply(429), reply(408), *ODD_ANSWERS[:4]]
 
 
 @check(
@@ -263,9 +263,17 @@ LATE = [
     for late, probe in [(0, 1), (1, 0), *[(2, 1), (3, 1)] * (seconds in (0.26, 0.56))]
 ]
 ANOTHER_BREAKER = [call(1, 30), together(get(0), [pause(0.1), call(1, 30)]), get(1)]
+ENDING_TOGETHER = [call(1, 30), together(get(0), [pause(0.5), get(1)]), get(0)]  # In either order, it ends up open.
 
 
-@check(cases=[*steadily(*LATE), case(server=[slow(0.2)[1], OK], calls=ANOTHER_BREAKER)], see=PROBE)
+@check(
+    cases=[
+        *steadily(*LATE),
+        case(server=[slow(0.2)[1], OK], calls=ANOTHER_BREAKER),
+        case(server=[SLOW_OK, slow(0.5)[1], OK], calls=ENDING_TOGETHER),
+    ],
+    see=PROBE,
+)
 def ignores_late_results(run):
     follows_the_states(run)
 

@@ -61,8 +61,9 @@ def makes_five_attempts_in_all(run):
 @check(
     cases=[
         *GET.on_every_attempt(FAULTS),
-        *(each for policy in (PUT, DELETE) for each in policy.cases(FAULTS[:4], FAULTS[4:8], FAULTS[:3:-1])),
-        *GET.ending_with([reply(json=value) for value in catalogue.FALSY_JSON], everywhere=0),
+        *PUT.in_turn(FAULTS),
+        *DELETE.in_turn(FAULTS),
+        *GET.ending_with(catalogue.json_replies(), everywhere=0),
         *(each for fault in catalogue.INCOMPLETE for each in GET.cases([BUSY, *[fault] * 4])),
     ],
     see=SEE,
@@ -87,7 +88,7 @@ def raises_at_once_on_other_statuses(run):
 @check(
     cases=[
         *POST.cases([], [], [asks(429, 1)], [asks(503, 1)], [reply(500)], *([fault] for fault in ONCE_SENT)),
-        *(each for fault in catalogue.NOT_CONNECTED for each in POST.cases([fault] * 5)),
+        *POST.repeating(catalogue.NOT_CONNECTED),
         *(each for fault in (BUSY, *catalogue.UNANSWERED) for each in POST.cases([catalogue.BREAKS[0], fault])),
         case(server=[BUSY, BUSY, BUSY, reply(json=1)], calls=[each.invocation(0) for each in (POST, GET)]),
         case(server=[reply(json=1), BUSY, reply(json=2)], calls=[each.invocation(0) for each in (GET, POST)]),
@@ -99,15 +100,12 @@ def never_sends_a_post_twice(run):
     follows_the_policy(run)
 
 
-def many_calls(policy, faults):
-    """Growth is judged over many calls, so this case is not one to shrink."""
-    return case(server=[*faults, reply(json=1)] * 15, calls=[policy.invocation(0)] * 15)
-
-
-@check(cases=[many_calls(GET, FAULTS[:4]), many_calls(PUT, FAULTS[4:8])], see=SEE)
+@check(cases=[*GET.repeating([BUSY]), *PUT.repeating([catalogue.UNANSWERED[0]])], see=SEE)
 def backs_off(run):
     follows_the_policy(run)
-    rules.grows(run)
+    if not any(run.waits):
+        rules.fail("No retry came after a wait. Only the first may be immediate.", run.attempts[2])
+    rules.keeps_growing(run)
 
 
 @check(

@@ -11,7 +11,6 @@ from graders import (
     generate,
     method,
     pause,
-    reply,
     rules,
     sequences,
     together,
@@ -121,7 +120,7 @@ def an_outage_empties_it(run):
     cases=[
         *clients(2, 0.25, [OUTAGE, *[FINE] * 3, BLIP, FINE, BLIP, *[FINE] * 2, BLIP, FINE, BLIP]),
         *clients(2, 0.125, [OUTAGE, *[FINE] * 7, BLIP, FINE, BLIP]),
-        *clients(1, 1, [OUTAGE, *(event for each in catalogue.FALSY_JSON for event in ((reply(json=each),), OUTAGE))]),
+        *clients(1, 1, [OUTAGE, *(event for each in catalogue.json_replies() for event in ((each,), OUTAGE))]),
         *clients(4, 1.5, [OUTAGE, OUTAGE, FINE, FINE, OUTAGE, OUTAGE]),
         *clients(1, 0, [BLIP, *[FINE] * 10, BLIP]),
     ],

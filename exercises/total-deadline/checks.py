@@ -25,6 +25,14 @@ DRIPS += [drip(LONG, every=0.7, headers=True), drip(reply(503, body=LONG.body), 
 LESSON = "deadlines-and-cancellation"
 
 
+def may_be_abandoned(made, retry):
+    """A thread that was given up on may go on reading, even to the end of the call, which hides the wait."""
+    before, started = retry.before, retry.attempt.at
+    has_room = before.at + POLICY.patience + 0.5 - SLACK < started < before.ended + 0.5
+    came_straight_after = started == before.ended != made.ended
+    return before.step in DRIPS or (before.outcome == "timeout" and has_room and not came_straight_after)
+
+
 class InTime(RetryPolicy):
     """For a call that gets its answer."""
 
@@ -35,9 +43,9 @@ class InTime(RetryPolicy):
         return None if step in DRIPS else super().stop_after(step, number)
 
     def judge_wait(self, made, retry):
-        waited = f"Attempt {retry.number} came {rules.number(retry.wait)} s after {rules.fault(retry.before)}"
-        # A thread that was given up on may go on reading, which hides the start of the wait.
-        if retry.before.step not in DRIPS and not 0.5 - SLACK < retry.wait < LONGEST_WAIT + SLACK:
+        wait = retry.attempt.at - retry.before.ended  # even if an earlier, abandoned attempt is still open
+        waited = f"Attempt {retry.number} came {rules.number(max(0, wait))} s after {rules.fault(retry.before)}"
+        if not may_be_abandoned(made, retry) and not 0.5 - SLACK < wait < LONGEST_WAIT + SLACK:
             rules.fail(f"{waited}. Wait 0.5 to 2 s.", retry.attempt)
         if round(retry.attempt.at - made.at, 6) >= made.args[1]:
             rules.fail(f"{waited}, with no time left. Start no wait that would reach the deadline.", retry.attempt)
@@ -51,7 +59,7 @@ class OutOfTime(InTime):
 
     def judge_giving_up(self, made, stop):
         # Code whose waits are all alike has shown how long its next one would be.
-        is_steady = len(made.waits) > 3 and max(made.waits) - min(made.waits) < SLACK
+        is_steady = len(made.waits) > 3 and 0 < max(made.waits) < min(made.waits) + SLACK
         if time_left(made) > min(LONGEST_WAIT, made.waits[0] + SAFETY_MARGIN if is_steady else LONGEST_WAIT) + SLACK:
             gave_up = f"Your code gave up after {rules.fault(made.attempts[-1])}"
             rules.fail(f"{gave_up}, with {rules.number(time_left(made))} s left. There was time to try again.", made)
@@ -76,7 +84,7 @@ def follows_the_rules(run):
         heard = [each.step for each in made.attempts if each.outcome == "response" and each.ended <= made.ended]
         if any(POLICY.stop_after(step, 1) for step in heard):
             POLICY.judge(made)
-        elif made.attempts or made.args[1]:
+        elif made.attempts or made.args[1] > SAFETY_MARGIN:
             patience = POLICY.patience if time_left(made) > SAFETY_MARGIN else 0
             OutOfTime(**asdict(POLICY) | {"attempts": len(made.attempts), "patience": patience}).judge(made)
         else:
@@ -96,7 +104,7 @@ def outage(*faults):
 @check(
     cases=[
         *POLICY.cases([BUSY], [], POLICY.faults, *([fault] for fault in POLICY.faults)),
-        *POLICY.cases([catalogue.error(503, retry_after=30)], *([reply(json=each)] for each in catalogue.FALSY_JSON)),
+        *POLICY.cases([catalogue.error(503, retry_after=30)], *([each] for each in catalogue.json_replies())),
         case(server=[*[BUSY] * catalogue.MANY, POLICY.success(1)], calls=fetch(300)),
         case(server=reply(json=7, after=0.3), calls=fetch(0.6)),
         case(server=[BUSY, POLICY.success(1)], calls=fetch(4.3)),
@@ -136,7 +144,7 @@ def stops_retrying_in_time(run):
     cases=[
         *(case(server=step) for step in (*DRIPS, *catalogue.SILENCES)),
         *(case(server=[fault, DRIPS[0]]) for fault in (SLOW_BUSY, *catalogue.UNANSWERED)),
-        *(case(server=POLICY.success(1), calls=fetch(seconds)) for seconds in (1.27, 0.37, 0)),
+        *(case(server=POLICY.success(1), calls=fetch(seconds)) for seconds in (1.27, 0.37, 0.037, 0)),
         case(server=[DRIPS[0], POLICY.success(1), DRIPS[0]], calls=[fetch(1.27), fetch(), fetch(3.27)]),
     ],
     see=f"{LESSON}#interrupt-the-attempt",

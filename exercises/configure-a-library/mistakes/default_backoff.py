@@ -1,5 +1,5 @@
 # check: backs_off
-# message: came straight after
+# message: Only the first may be immediate
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry

@@ -1,5 +1,5 @@
 # check: never_sends_a_post_twice
-# message: may have been carried out
+# message: It had reached the server
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
