@@ -12,7 +12,7 @@ from course_app.batch.grading import usable_cores
 from course_app.batch.pool import in_pool
 from course_app.course.layout import sample_paths
 from course_app.course.loading import load_course
-from course_app.course.model import Course, CourseExercise, Lesson
+from course_app.course.model import CourseExercise, Lesson
 from course_app.course.problems import Problem
 from graders.grader import Grader
 
@@ -41,10 +41,10 @@ def check_course(
     on_progress: Callable[[int, int], None],
 ) -> Report:
     """Of the whole course, or only of the lessons and exercises named."""
-    selection = select(folder.resolve(), names)
     course = load_course(folder)
+    selection = select(course, names)
     lessons = [lesson for lesson in course.lessons.values() if selection.holds(lesson.path)]
-    exercises = [each for each in course.exercises.values() if selection.holds(_folder(course, each))]
+    exercises = [each for each in course.exercises.values() if selection.holds(course.exercise_folders[each.id])]
     # The last exercises tend to be the slowest, and starting with them lets the processes finish together.
     contents: list[Content] = [*reversed(exercises), *lessons]
     problems = set(selection.own(course.problems))
@@ -61,10 +61,6 @@ def check_course(
 
 def prove(grader: Grader, content: Content) -> list[Problem]:
     return prove_lesson(grader, content) if isinstance(content, Lesson) else prove_exercise(grader, content)
-
-
-def _folder(course: Course, exercise: CourseExercise) -> Path:
-    return course.folder / "exercises" / exercise.id  # its spec's folder has any symbolic link resolved
 
 
 def _prove_all(contents: list[Content], sandbox: bool, jobs: int | None) -> Iterator[list[Problem]]:

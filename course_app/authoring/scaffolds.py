@@ -1,9 +1,13 @@
 """New content that already passes `retrylab check`. Nothing that exists is ever overwritten."""
 
+import json
+import os
 from pathlib import Path
 from string import Template
 
 from course_app.course import layout
+from course_app.course.bases import BUNDLED_NAME, base_folder
+from course_app.course.loading import load_course
 from course_app.platform.settings import BUNDLED_COURSE
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -24,6 +28,21 @@ def new_course(folder: Path, *, bundled: bool = False) -> None:
         lesson, task = new_lesson(folder, "welcome"), new_exercise(folder, "ask-again")
         with lesson.open("a", encoding="utf-8") as file:
             file.write(f"\n## Your turn\n\n{embed(task.parent.name)}\n")
+
+
+def new_extension(folder: Path, base_name: str) -> None:
+    """A course that has nothing of its own yet, and builds on the bundled course or on the one at this path."""
+    if (base := base_folder(base_name, Path.cwd())) is None:
+        raise CannotCreate(f"There is no course {base_name!r}. Name a course's folder, or {BUNDLED_NAME}.")
+    _refuse_existing([folder / "lessons", folder / "exercises", folder / "test_course.py"])
+    if base_name != BUNDLED_NAME:
+        base_name = json.dumps(os.path.relpath(base, folder.resolve()), ensure_ascii=False)  # YAML reads JSON's quotes.
+    lessons = "\n".join(f"#   {lesson_id}" for lesson_id in load_course(base).lessons)
+    name = folder.resolve().name
+    files = {path: text for path, text in _fill("course", name, folder).items() if path.parent == folder}
+    files |= _fill("extension", name, folder, base=base_name, lessons=lessons)
+    _write({path: text for path, text in files.items() if not path.exists()})
+    (folder / "exercises").mkdir()
 
 
 def new_lesson(folder: Path, name: str) -> Path:
@@ -67,10 +86,10 @@ def _title(name: str) -> str:
     return words[0].upper() + words[1:]
 
 
-def _fill(template: str, name: str, home: Path) -> dict[Path, str]:
+def _fill(template: str, name: str, home: Path, **values: str) -> dict[Path, str]:
     files = {}
     for path in (TEMPLATES / template).rglob("*.tmpl"):
-        text = Template(path.read_text(encoding="utf-8")).substitute(title=_title(name))
+        text = Template(path.read_text(encoding="utf-8")).substitute(values, title=_title(name))
         files[home / path.relative_to(TEMPLATES / template).with_suffix("")] = text
     return files
 

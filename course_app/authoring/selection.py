@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_app.course import layout
+from course_app.course.model import Course
 from course_app.course.problems import Problem
 from course_app.course.references import suggestion
 
@@ -28,12 +29,14 @@ class Selection:
         return [problem for problem in problems if self.holds(problem.path)]
 
 
-def select(folder: Path, names: Sequence[str]) -> Selection:
+def select(course: Course, names: Sequence[str]) -> Selection:
     """A name is an id, which may be both a lesson's and an exercise's, or else a path."""
     if not names:
         return Selection()
-    ids = {path: layout.lesson_id(path) for path in layout.lesson_paths(folder)}
-    ids |= {path: path.name for path in layout.exercise_folders(folder)}
+    folder = course.folder
+    lessons = [*layout.lesson_paths(folder), *(lesson.path for lesson in course.lessons.values())]
+    ids = {path: layout.lesson_id(path) for path in lessons}
+    ids |= {path: path.name for path in [*layout.exercise_folders(folder), *course.exercise_folders.values()]}
     if glossary := layout.special_path(folder, layout.GLOSSARY):
         ids[glossary] = "glossary"
 

@@ -96,9 +96,15 @@ def exercise_folder(name: str) -> Path:
         return Path(name).resolve()
     if Path(name).is_file():
         raise CannotRun(f"{name} is a file. The exercise comes first: retrylab grade EXERCISE FILE...")
+    from course_app.course.loading import CourseReader
     from course_app.course.references import suggestion
 
-    known = sorted(checks.parent.name for checks in exercises.glob("*/checks.py"))
+    folders = reversed(CourseReader(exercises.parent).folders())
+    known = {
+        checks.parent.name: checks.parent for each in folders for checks in sorted(each.glob("exercises/*/checks.py"))
+    }
+    if name in known:  # It belongs to a course that this one extends.
+        return known[name]
     advice = suggestion(name, known, f"It has: {', '.join(known) or 'none'}")
     raise CannotRun(f"{name!r} is neither a folder with a checks.py nor an exercise in {exercises}. {advice}")
 

@@ -21,10 +21,16 @@ def new() -> None:
 @new.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--bundled", is_flag=True, help="Start from a copy of the bundled course.")
-def course(folder: Path, *, bundled: bool) -> None:
+@click.option("--extends", metavar="BASE", help="Build on a course without copying it: retrylab, or a course's folder.")
+def course(folder: Path, *, bundled: bool, extends: str | None) -> None:
     """Make a course in DIR, with a pytest file that checks it."""
+    if bundled and extends:
+        raise click.UsageError("Choose one: --bundled copies a course, and --extends builds on one.")
     with _plain_errors():
-        scaffolds.new_course(folder, bundled=bundled)
+        if extends:
+            scaffolds.new_extension(folder, extends)
+        else:
+            scaffolds.new_course(folder, bundled=bundled)
     click.echo(f"Created a course in {folder}. To see it, and to prove it right:\n")
     click.echo(f"  cd {shlex.quote(str(folder))}\n  retrylab serve --reload\n  retrylab check")
 

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 
 from course_app.course import markdown
 from course_app.course.layout import is_word_character
-from course_app.course.links import BadLink, resolve
+from course_app.course.links import BadLink, Origin, resolve
 from course_app.course.markdown import Tokens, line_of
 from course_app.course.model import Link
 from course_app.course.problems import Problem
@@ -28,9 +28,20 @@ def slugify(title: str) -> str:
     return "".join(filter(is_word_character, hyphenated)) or "section"
 
 
+def _with_lists(values: object, kind: type[msgspec.Struct]) -> object:
+    """Where a list is due, people also write `a, b` without brackets, or nothing at all."""
+    if not isinstance(values, dict):
+        return values
+    return values | {
+        field.name: values[field.name].replace(",", " ").split()
+        for field in msgspec.structs.fields(kind)
+        if field.type == list[str] and isinstance(values.get(field.name), str)
+    }
+
+
 class Document:
-    def __init__(self, folder: Path, path: Path, problems: list[Problem]) -> None:
-        self.folder, self.path, self.problems = folder, path, problems
+    def __init__(self, origin: Origin, path: Path, problems: list[Problem]) -> None:
+        self.origin, self.path, self.problems = origin, path, problems
         self.links: list[Link] = []
         self.slugs: set[str] = set()
 
@@ -61,7 +72,9 @@ class Document:
         """Read the `key: value` lines of front matter or of a fence."""
         try:
             # BaseLoader builds only strings, lists and dicts, so `language: no` stays a string.
-            return msgspec.convert(yaml.load(token.content, yaml.BaseLoader) or {}, kind, strict=False)
+            return msgspec.convert(
+                _with_lists(yaml.load(token.content, yaml.BaseLoader) or {}, kind), kind, strict=False
+            )
         except (yaml.YAMLError, RecursionError):
             message = "These settings are not `key: value` lines. Put quotes around a value that holds a colon."
         except msgspec.ValidationError as error:
@@ -101,14 +114,15 @@ class Document:
 
     def _resolve_links(self, block: Token) -> None:
         line = line_of(block)
-        for token in block.children or ():
+        tokens = block.children or []
+        for index, token in enumerate(tokens):
             line += token.type.endswith("break")
             attribute = {"link_open": "href", "image": "src"}.get(token.type)
             if not attribute:
                 continue
             address = str(token.attrs.pop(attribute))
             try:
-                token.attrs[attribute], link = resolve(address, self.folder, self.path, line, image=attribute == "src")
+                token.attrs[attribute], link = resolve(address, self.origin, self.path, line, image=attribute == "src")
             except BadLink as error:
                 self.report(line, *error.args)
                 continue
@@ -117,6 +131,8 @@ class Document:
             if link:
                 self.links.append(link)
                 token.meta = {"link": link}
+                if link.page in self.origin.hidden:
+                    token.hidden = next(t for t in tokens[index:] if t.type == "link_close").hidden = True
                 if link.kind == "glossary" and link.slug:
                     token.attrs |= {"class": "term", "data-term": link.slug}
 

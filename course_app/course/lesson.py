@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from course_app.course.document import Document
 from course_app.course.layout import lesson_id
+from course_app.course.links import Origin
 from course_app.course.markdown import Tokens, line_of, plain_prose, plain_text, render
-from course_app.course.model import Block, Embed, Explorer, Lesson, Quiz, Section, Snippet
+from course_app.course.model import Block, Embed, Explorer, Lesson, Page, Quiz, Section, Snippet
 from course_app.course.problems import Problem
 from course_app.course.quizzes import is_quiz, read_quiz
 from course_app.course.snippets import is_fence, is_snippet, read_scenarios, take_snippet
@@ -28,9 +29,9 @@ class FrontMatter(Struct, forbid_unknown_fields=True):
     language: str = ""
 
 
-def read_lesson(folder: Path, path: Path, problems: list[Problem]) -> Lesson:
+def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
     """The lesson by itself. Its number, and a part or language that it inherits, come from the course."""
-    document = Document(folder, path, problems)
+    document = Document(origin, path, problems)
     title = document.require_title(lesson_id(path))
     settings = document.front_matter(FrontMatter)
     blocks = tuple(_blocks(document))
@@ -92,7 +93,7 @@ def _blocks(document: Document) -> Iterator[Block]:
             remedy = "Put it directly after a `python run` block, or mark it `text`."
             document.report(line, "This output belongs to no snippet, so it cannot be verified.", remedy)
         elif exercise_id := _embedded_exercise(element):
-            if is_first("exercise", exercise_id, line):
+            if is_first("exercise", exercise_id, line) and Page("exercise", exercise_id) not in document.origin.hidden:
                 yield Embed(exercise_id)
         else:
             yield render_static(document, element)

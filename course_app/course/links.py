@@ -2,11 +2,12 @@
 
 import os
 import unicodedata
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from course_app.course.layout import GLOSSARY, INTRODUCTION, lesson_id
-from course_app.course.model import Link
+from course_app.course.model import Link, Page
 
 IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 
@@ -14,11 +15,20 @@ _SOURCE_SUFFIXES = (".py", ".pyc", ".md")  # these hold solutions, checks and an
 _ADDRESSES = {"lesson": "/lessons/{}", "exercise": "/exercises/{}", "glossary": "/glossary", "file": "/files/{}"}
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The course that a file belongs to, as far as its links depend on that."""
+
+    folder: Path
+    bases: tuple[Path, ...] = ()
+    hidden: frozenset[Page] = frozenset()  # Links to these are shown as text.
+
+
 class BadLink(Exception):
     """Its arguments are a message and a remedy."""
 
 
-def resolve(address: str, folder: Path, source: Path, line: int, *, image: bool) -> tuple[str, Link | None]:
+def resolve(address: str, origin: Origin, source: Path, line: int, *, image: bool) -> tuple[str, Link | None]:
     """The address on the site, and the link to verify if it leads into the course."""
     try:
         url = urlsplit(address)
@@ -32,8 +42,8 @@ def resolve(address: str, folder: Path, source: Path, line: int, *, image: bool)
         return address, None
 
     name, slug = unquote(url.path).replace("\\", "/"), unicodedata.normalize("NFC", unquote(url.fragment))
-    start = folder if name.startswith("/") else source.parent
-    path = Path(os.path.relpath(start / name.lstrip("/") if name else source, folder))
+    start = origin.folder if name.startswith("/") else source.parent
+    path = _from_course(start / name.lstrip("/") if name else source, origin)
     if image and path.suffix.lower() not in IMAGE_SUFFIXES:
         raise BadLink(f"{name} is not an image.", f"Use one of {', '.join(IMAGE_SUFFIXES)}.")
 
@@ -56,3 +66,9 @@ def resolve(address: str, folder: Path, source: Path, line: int, *, image: bool)
     # Even a bare `#slug` gets its page, since a definition or a task's summary is also shown on other pages.
     page = _ADDRESSES[link.kind].format(quote(link.target))
     return f"{page}#{quote(slug)}" if slug else page, link
+
+
+def _from_course(target: Path, origin: Origin) -> Path:
+    """A base's file may be named by its true path, which a git host can follow, or as if it were the course's own."""
+    paths = [Path(os.path.relpath(target, folder)) for folder in (origin.folder, *origin.bases)]
+    return next((path for path in paths if path.parts[:1] in (("lessons",), ("exercises",))), paths[0])

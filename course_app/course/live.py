@@ -8,6 +8,7 @@ import logging
 import threading
 import time
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 from course_app.course.layout import helper_paths
@@ -46,8 +47,8 @@ class LiveCourse:
         self._polled_at = time.monotonic()
 
     def _revision(self) -> str:
-        folder = self._reader.folder
-        return fingerprint(stamps(folder / "lessons", folder / "exercises", *helper_paths(folder)))
+        paths = ([each / "lessons", each / "exercises", *helper_paths(each)] for each in self._reader.folders())
+        return fingerprint(stamps(*chain.from_iterable(paths)))
 
     def _read(self, revision: str) -> Course:
         course = self._reader.read()

@@ -1,96 +1,118 @@
 """From a folder to a Course. What is wrong is listed in `Course.problems`, and everything else still loads."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from course_app.course import layout
+from course_app.course.bases import course_folders
+from course_app.course.contents import Contents
 from course_app.course.lesson import read_lesson
-from course_app.course.model import Course, CourseExercise, Lesson, Link
+from course_app.course.links import Origin
+from course_app.course.model import Course, CourseExercise, Lesson, Link, Term
+from course_app.course.parts import PartCache, ReadPart
 from course_app.course.problems import Problem
-from course_app.course.references import broken_links, is_published, see_links
+from course_app.course.references import broken_links, published_path, see_links
 from course_app.course.shared_pages import Glossary, Introduction, read_glossary, read_introduction
-from course_app.course.stamps import Stamps, stamps
 from course_app.course.task import read_exercise
 
-Part = TypeVar("Part")
+Part = TypeVar("Part", bound=Lesson | CourseExercise | Glossary | Introduction | None)
 
 
 def load_course(folder: Path) -> Course:
     return CourseReader(folder).read()
 
 
-@dataclass
-class _CachedPart:
-    stamps: Stamps
-    part: Any
-    problems: list[Problem]
-    is_sound: bool  # whether `part` had no problems when it was read, which may be before the last change
-
-
 class CourseReader:
-    """Reads a course again and again. It parses only what changed, and a broken part keeps its last good state."""
+    """Reads a course again and again, and parses only what has changed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
-        self._cache: dict[Path, _CachedPart] = {}
-        self._problems: list[Problem] = []
-        self._helpers: Stamps = ()
+        self._parts = PartCache()
+
+    def folders(self) -> tuple[Path, ...]:
+        """The course's own, and those of the courses that it extends."""
+        return course_folders(self.folder, self._parts, [])
 
     def read(self) -> Course:
-        self._problems = []
-        self._helpers = stamps(*layout.helper_paths(self.folder))
-        introduction, glossary = Introduction(), Glossary()
-        if path := layout.special_path(self.folder, layout.INTRODUCTION):
-            introduction = self._part(read_introduction, path)
-        if path := layout.special_path(self.folder, layout.GLOSSARY):
-            glossary = self._part(read_glossary, path)
-        lessons = self._lessons(introduction.language)
-        exercises = self._exercises(lessons)
-        if not lessons and not exercises and not self._problems:
-            remedy = "Add one with `retrylab new lesson ID`, or start a course with `retrylab new course DIR`."
-            self._problems.append(Problem(self.folder / "lessons", 1, "This course has no lessons.", remedy))
+        self._parts.forget_helpers()
+        return _Reading(self.folder, self._parts).course()
 
-        pages: list[Lesson | CourseExercise] = [*lessons.values(), *exercises.values()]
-        links: list[Link] = [*introduction.links, *glossary.links, *(link for page in pages for link in page.links)]
+
+class _Reading:
+    def __init__(self, folder: Path, parts: PartCache) -> None:
+        self.folder, self.parts = folder, parts
+        self.problems: list[Problem] = []
+        self.folders = course_folders(folder, parts, self.problems)
+        self.contents = Contents()
+        self.languages: dict[Path, str] = {}
+        language = "en"
+        for each in reversed(self.folders):
+            path = layout.special_path(each, layout.INTRODUCTION)
+            settings = (self._show(read_introduction, path) if path else Introduction()).settings
+            language = self.languages[each] = settings.language or language
+            exercises = [path for path in layout.exercise_folders(each) if self._is_id(path.name, path)]
+            for fault in self.contents.add(self._lessons_in(each), exercises, settings):
+                self.problems.append(Problem(path or each, 1, *fault))
+
+    def course(self) -> Course:
+        lessons = {
+            key: replace(
+                self._show(read_lesson, lesson.path),
+                number=number,
+                part=lesson.part,
+                language=lesson.language or self._language(lesson.path),
+            )
+            for number, (key, lesson) in enumerate(self.contents.lessons.items(), 1)
+        }
+        exercises = self._exercises(lessons)
+        if not lessons and not exercises and not self.problems:
+            remedy = "Add one with `retrylab new lesson ID`, or start a course with `retrylab new course DIR`."
+            self.problems.append(Problem(self.folder / "lessons", 1, "This course has no lessons.", remedy))
+        introductions = [self._show(read_introduction, path) for path in self._special_paths(layout.INTRODUCTION)]
+        introduction = next((each for each in introductions if each.html), Introduction())
+        terms, links = self._glossary()
+        pages: list[Lesson | CourseExercise | Introduction] = [introduction, *lessons.values(), *exercises.values()]
+        links += [link for page in pages for link in page.links]
         files = {link.target for link in links if link.kind == "file"}
         course = Course(
-            folder=self.folder,
-            title=introduction.title or self.folder.name,
+            folders=self.folders,
+            title=next((each.title for each in introductions if each.title), self.folder.name),
             introduction=introduction.html,
-            language=introduction.language,
+            language=self.languages[self.folder],
             lessons=lessons,
             exercises=exercises,
-            glossary=glossary.terms,
-            files=frozenset(name for name in files if is_published(self.folder, name)),
+            exercise_folders=self.contents.exercises,
+            hidden=frozenset(self.contents.hidden),
+            glossary=terms,
+            files=frozenset(name for name in files if published_path(self.folders, name)),
             problems=(),
         )
-        problems = {*self._problems, *broken_links(course, [*links, *see_links(course)])}
+        problems = {*self.problems, *broken_links(course, [*links, *see_links(course)])}
         return replace(course, problems=tuple(sorted(problems)))
 
-    def _lessons(self, language: str) -> dict[str, Lesson]:
+    def _lessons_in(self, folder: Path) -> list[Lesson]:
+        """Their problems are left out here, since a lesson may yet be replaced or hidden."""
         lessons: dict[str, Lesson] = {}
-        part = ""
-        for path in layout.misnamed_lessons(self.folder):
+        for path in layout.misnamed_lessons(folder):
             message = "This file is left out of the course, since its name ends in `.txt`."
-            self._problems.append(Problem(path, 1, message, f"Rename it to {path.stem}."))
-        for path in layout.lesson_paths(self.folder):
+            self.problems.append(Problem(path, 1, message, f"Rename it to {path.stem}."))
+        for path in layout.lesson_paths(folder):
             lesson_id = layout.lesson_id(path)
             if lesson_id in lessons:
                 message = f"The id `{lesson_id}` already belongs to {lessons[lesson_id].path.name}."
-                self._problems.append(Problem(path, 1, message, "Rename one of the files; numbers do not count."))
+                self.problems.append(Problem(path, 1, message, "Rename one of the files; numbers do not count."))
             elif self._is_id(lesson_id, path):
-                lesson = self._part(read_lesson, path, path.with_suffix(".py"))
-                part = lesson.part or part
-                number = len(lessons) + 1
-                lessons[lesson_id] = replace(lesson, number=number, part=part, language=lesson.language or language)
-        return lessons
+                lessons[lesson_id] = self.parts.read(read_lesson, self._origin(path), path).part
+        return list(lessons.values())
 
     def _exercises(self, lessons: dict[str, Lesson]) -> dict[str, CourseExercise]:
         """In the order in which lessons embed them, and then the rest."""
-        folders = [path for path in layout.exercise_folders(self.folder) if self._is_id(path.name, path)]
-        unplaced = {path.name: exercise for path in folders if (exercise := self._part(read_exercise, path))}
+        unplaced = {
+            key: replace(exercise, language=self._language(path))
+            for key, path in self.contents.exercises.items()
+            if (exercise := self._show(read_exercise, path))
+        }
         placed = {
             exercise_id: replace(unplaced.pop(exercise_id), lesson_id=lesson.id)
             for lesson in lessons.values()
@@ -99,21 +121,36 @@ class CourseReader:
         }
         return placed | unplaced
 
+    def _glossary(self) -> tuple[dict[str, Term], list[Link]]:
+        terms: dict[str, Term] = {}
+        links: list[Link] = []
+        for path in reversed(self._special_paths(layout.GLOSSARY)):
+            glossary = self._show(read_glossary, path)
+            terms |= {slug: replace(term, language=self._language(path)) for slug, term in glossary.terms.items()}
+            links += glossary.links
+        return dict(sorted(terms.items(), key=lambda item: item[1].title.casefold())), links
+
+    def _show(self, read: ReadPart[Part], path: Path) -> Part:
+        """A part as readers get it. In a base, which its user cannot correct, a link to a hidden page becomes text."""
+        origin = self._origin(path)
+        cached = self.parts.read(read, origin, path)
+        self.problems += cached.problems
+        if cached.part is None or origin.folder == self.folder:
+            return cached.part
+        hidden = frozenset(link.page for link in cached.part.links if link.page in self.contents.hidden)
+        return self.parts.read(read, replace(origin, hidden=hidden), path).part if hidden else cached.part
+
+    def _origin(self, path: Path) -> Origin:
+        folder = path.parents[1]
+        return Origin(folder, self.folders[self.folders.index(folder) + 1 :])
+
+    def _language(self, path: Path) -> str:
+        return self.languages[path.parents[1]]
+
+    def _special_paths(self, name: str) -> list[Path]:
+        return [path for folder in self.folders if (path := layout.special_path(folder, name))]
+
     def _is_id(self, text: str, path: Path) -> bool:
         if not (valid := layout.is_id(text)):
-            self._problems.append(Problem(path, 1, f"`{text}` cannot be an id.", f"Rename it. {layout.ID_RULE}"))
+            self.problems.append(Problem(path, 1, f"`{text}` cannot be an id.", f"Rename it. {layout.ID_RULE}"))
         return valid
-
-    def _part(self, read: Callable[[Path, Path, list[Problem]], Part], path: Path, *companions: Path) -> Part:
-        now, cached = stamps(path, *companions) + self._helpers, self._cache.get(path)
-        if not cached or cached.stamps != now:
-            problems: list[Problem] = []
-            fresh = read(self.folder, path, problems)
-            if problems and cached and cached.is_sound:
-                cached = _CachedPart(now, cached.part, problems, is_sound=True)
-            else:
-                cached = _CachedPart(now, fresh, problems, is_sound=not problems)
-            self._cache[path] = cached
-        self._problems += cached.problems
-        part: Part = cached.part
-        return part

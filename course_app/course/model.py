@@ -3,13 +3,20 @@
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from course_app.course.problems import Problem
 from graders.authoring.exercise import Exercise
+
+PageKind = Literal["lesson", "exercise", "glossary", "file"]
+
+
+class Page(NamedTuple):
+    kind: PageKind
+    id: str
 
 
 @dataclass(frozen=True)
@@ -18,9 +25,13 @@ class Link:
 
     path: Path
     line: int
-    kind: Literal["lesson", "exercise", "glossary", "file"]
+    kind: PageKind
     target: str  # an id, or a file's path from the course's folder
     slug: str = ""
+
+    @property
+    def page(self) -> Page:
+        return Page(self.kind, self.target)
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,7 @@ class CourseExercise:
     solution: str
     accepted: dict[str, str]
     lesson_id: str | None = None
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -138,20 +150,27 @@ class Term:
     html: Markup
     text: str
     prose: str
+    language: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    folder: Path
+    folders: tuple[Path, ...]  # its own, and then those of the courses that it extends
     title: str
     introduction: Markup
     language: str
     lessons: dict[str, Lesson]
     exercises: dict[str, CourseExercise]
+    exercise_folders: dict[str, Path]  # of broken exercises too
+    hidden: frozenset[Page]
     glossary: dict[str, Term]
     files: frozenset[str]  # the images and attachments that the course links to; nothing else is served
     problems: tuple[Problem, ...]
     revision: str = ""  # under `serve --reload`: changes whenever any file is saved, images too
+
+    @property
+    def folder(self) -> Path:
+        return self.folders[0]
 
     @property
     def parts(self) -> list[tuple[str, list[Lesson]]]:

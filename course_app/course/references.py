@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
-from course_app.course import layout
 from course_app.course.model import Course, Link
 from course_app.course.problems import Problem
 
 
-def is_published(folder: Path, name: str) -> bool:
+def published_path(folders: Iterable[Path], name: str) -> Path | None:
+    """An image or attachment, from the first of these courses that has it."""
+    return next((folder / name for folder in folders if _is_published(folder, name)), None)
+
+
+def _is_published(folder: Path, name: str) -> bool:
     """A symbolic link could lead out of the course, or to a solution under another name."""
     top, _, rest = name.partition("/")
     try:
@@ -50,8 +54,15 @@ def _problem_with(course: Course, link: Link) -> tuple[str, str] | None:
         return f"The glossary has no term `{slug}`.", suggestion(slug, course.glossary, "Add it to glossary.md.")
 
     pages = course.lessons if link.kind == "lesson" else course.exercises
+    if _may_lead_elsewhere(course, link):
+        return None
+    if link.page in course.hidden:
+        remedy = (
+            "Remove this link, or change `hide` in README.md. An exercise is hidden with the lessons that embed it."
+        )
+        return f"The {link.kind} `{target}` is hidden.", remedy
     if target not in pages:
-        if link.kind == "exercise" and course.folder / "exercises" / target in layout.exercise_folders(course.folder):
+        if link.kind == "exercise" and target in course.exercise_folders:
             return None  # it is there but broken, which is a problem of its own
         create = f"Correct the name, or create it with `retrylab new {link.kind} {target}`."
         return f"There is no {link.kind} `{target}`.", suggestion(target, pages, create)
@@ -59,3 +70,17 @@ def _problem_with(course: Course, link: Link) -> tuple[str, str] | None:
         listing = f"Its headings are: {', '.join(sorted(slugs))}."
         return f"The {link.kind} `{target}` has no heading `{slug}`.", suggestion(slug, slugs, listing)
     return None
+
+
+def _may_lead_elsewhere(course: Course, link: Link) -> bool:
+    """Whether a base links to a page that has since been hidden or replaced. Its user could not correct that link."""
+    if _depth(course, link.path) == 0:
+        return False
+    lesson = course.lessons.get(link.target) if link.kind == "lesson" else None
+    path = lesson.path if lesson else course.exercise_folders.get(link.target)
+    return link.page in course.hidden or (path is not None and _depth(course, path) < _depth(course, link.path))
+
+
+def _depth(course: Course, path: Path) -> int:
+    """0 for a file of the course itself, 1 for one of its base, and so on."""
+    return next((course.folders.index(folder) for folder in path.parents if folder in course.folders), 0)

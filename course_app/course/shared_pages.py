@@ -8,20 +8,24 @@ from msgspec import Struct
 
 from course_app.course.document import Document, slugify
 from course_app.course.lesson import render_static
+from course_app.course.links import Origin
 from course_app.course.markdown import Tokens, joined, line_of, plain_prose, plain_text
 from course_app.course.model import Link, Term
 from course_app.course.problems import Problem
 
 
-class FrontMatter(Struct, forbid_unknown_fields=True):
-    language: str = "en"
+class CourseSettings(Struct, forbid_unknown_fields=True):
+    language: str = ""
+    extends: str = ""
+    hide: list[str] = []
+    order: list[str] = []
 
 
 @dataclass(frozen=True)
 class Introduction:
     title: str = ""
     html: Markup = field(default_factory=Markup)
-    language: str = "en"
+    settings: CourseSettings = field(default_factory=CourseSettings)
     links: tuple[Link, ...] = ()
 
 
@@ -31,15 +35,15 @@ class Glossary:
     links: tuple[Link, ...] = ()
 
 
-def read_introduction(folder: Path, path: Path, problems: list[Problem]) -> Introduction:
-    document = Document(folder, path, problems)
+def read_introduction(origin: Origin, path: Path, problems: list[Problem]) -> Introduction:
+    document = Document(origin, path, problems)
     html = render_static(document, joined(document.elements))
-    return Introduction(document.title, html, document.front_matter(FrontMatter).language, tuple(document.links))
+    return Introduction(document.title, html, document.front_matter(CourseSettings), tuple(document.links))
 
 
-def read_glossary(folder: Path, path: Path, problems: list[Problem]) -> Glossary:
+def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossary:
     """Each heading after the title is a term, and the text under it the definition."""
-    document = Document(folder, path, problems)
+    document = Document(origin, path, problems)
     if document.title_markup.startswith("##"):
         document.report(1, "The glossary has no title.", "Start it with `# Glossary`.")
     entries: list[tuple[Tokens, Tokens]] = []
@@ -50,7 +54,7 @@ def read_glossary(folder: Path, path: Path, problems: list[Problem]) -> Glossary
             entries[-1][1].extend(element)
 
     terms: dict[str, Term] = {}
-    for heading, definition in sorted(entries, key=lambda entry: plain_text(entry[0]).casefold()):
+    for heading, definition in entries:
         title, line = plain_text(heading), line_of(heading[0])
         slug = slugify(title)
         if slug in terms:

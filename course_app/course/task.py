@@ -8,6 +8,7 @@ from markupsafe import Markup
 from course_app.course.document import Document
 from course_app.course.layout import sample_paths
 from course_app.course.lesson import render_static
+from course_app.course.links import Origin
 from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render
 from course_app.course.model import CourseExercise
 from course_app.course.problems import Problem
@@ -18,9 +19,9 @@ from graders.model.errors import AuthorError
 _HINT_HEADING = re.compile(r"hints?( \d+\b.*)?:?", re.IGNORECASE)
 
 
-def read_exercise(course_folder: Path, folder: Path, problems: list[Problem]) -> CourseExercise | None:
+def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> CourseExercise | None:
     """None for an exercise that cannot be graded."""
-    document = Document(course_folder, folder / "task.md", problems)
+    document = Document(origin, folder / "task.md", problems)
     title = document.require_title(folder.name)
     task, hints = _split_hints(document.elements)
     task_html = render_static(document, joined(task))

@@ -1,7 +1,9 @@
 """The operator's settings. Each field is read from the environment variable RETRYLAB_<FIELD>."""
 
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from importlib.util import find_spec
 from pathlib import Path
@@ -72,14 +74,22 @@ def course_folder(environ: Mapping[str, str] = os.environ) -> Path:
         return _folder("COURSE", named)
     here = Path.cwd()
     for folder in (here, *here.parents):
-        exercises = folder / "exercises"
-        # Unlike Path.is_dir, this does not raise in a folder that the user may not enter.
-        if not all(map(os.path.isdir, (exercises, folder / "lessons"))):
-            continue
         # A course's checks run outside the sandbox, so ignore one that another user has left in a parent folder.
-        if folder == here or exercises.stat().st_uid == here.stat().st_uid:
+        if (sign := _sign_of_course(folder)) and (folder == here or sign.stat().st_uid == here.stat().st_uid):
             return folder
     return BUNDLED_COURSE
+
+
+def _sign_of_course(folder: Path) -> Path | None:
+    """Its exercises, or else a README that says `extends:`, since such a course needs no exercises of its own."""
+    # Unlike Path.is_dir, this does not raise in a folder that the user may not enter.
+    if all(map(os.path.isdir, (folder / "exercises", folder / "lessons"))):
+        return folder / "exercises"
+    with suppress(OSError):
+        for path in (folder / "lessons").iterdir():
+            if path.name.lower() == "readme.md" and re.search(rb"(?m)^extends:", path.read_bytes()):
+                return path
+    return None
 
 
 def sqlite_url(file: Path) -> str:

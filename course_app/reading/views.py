@@ -12,7 +12,7 @@ from course_app.course.current import attach_course, current_course, live_course
 from course_app.course.highlighting import highlight, with_code
 from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
-from course_app.course.references import is_published
+from course_app.course.references import published_path
 from course_app.platform.api import read_json
 from course_app.reading.answers import Answer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
@@ -67,11 +67,11 @@ def search() -> str:
 @blueprint.get("/files/<path:name>")
 def file(name: str) -> Response:
     course = current_course()
-    if name not in course.files or not is_published(course.folder, name):
+    if name not in course.files or not (path := published_path(course.folders, name)):
         abort(404)
     is_image = name.lower().endswith(IMAGE_SUFFIXES)
     mimetype = is_image and mimetypes.guess_type(name)[0]
-    response = send_file(course.folder / name, mimetype or "application/octet-stream", as_attachment=not is_image)
+    response = send_file(path, mimetype or "application/octet-stream", as_attachment=not is_image)
     response.headers["Content-Security-Policy"] = FILE_POLICY
     return response
 
