@@ -22,6 +22,9 @@ def table(batch: Sequence[Graded]) -> list[list[Cell]]:
         passed = {check.name: int(check.passed) for check in verdict.checks}
         failure = [first.name, checks.gist(first)] if first else [None, None]
         rows.append([one.file.name, verdict.status, round(verdict.score * 100, 1), *failure, *map(passed.get, names)])
+    if any(one.file.student for one in batch):
+        for row, student in zip(rows, ["student", *(one.file.student for one in batch)], strict=True):
+            row.append(student)
     return rows
 
 

@@ -1,26 +1,30 @@
 """Finds and reads the files to grade."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from course_app.batch.opening import open_plain_file
+from graders.authoring.exercise import load_exercise
 from graders.model.defects import Unreadable
+from graders.model.errors import AuthorError
 from graders.model.failures.endings import FileTooLarge, NotText
-from graders.model.source import MAX_SOURCE_BYTES, UnreadableSource, read_source
+from graders.model.source import MAX_SOURCE_BYTES, UnreadableSource, decode
 from graders.model.text import printable
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 
 _LONGEST_PATH = 4096
-_NOT_SUBMISSIONS = ("__pycache__", "__MACOSX", "site-packages")
 
 
 class File(Struct, frozen=True):
     name: str  # the path as given, safe to show
     source: str = ""
     refusal: Verdict | None = None  # stands in for the verdict of a file that cannot be read
+    student: str = ""  # if the names in a folder or a zip file tell
 
 
 class Graded(Struct, frozen=True):
@@ -28,41 +32,53 @@ class Graded(Struct, frozen=True):
     verdict: Verdict
 
 
-def read_files(paths: Iterable[str]) -> list[File]:
-    """In the order given. A folder stands for the Python files in it and below it, by name."""
+def read_files(paths: Iterable[str], exercise: Path) -> list[File]:
+    """In the order given. A folder or a zip file stands for each student's answer in it, by name."""
     files = []
     for path in paths:
-        if not Path(path).is_dir():
-            files.append(_read(path))
-        elif found := _python_files(Path(path)):
-            files += [_read(str(file)) for file in found]
+        if Path(path).is_dir() or path.lower().endswith(".zip"):
+            files += _handed_in(Path(path), exercise) or [_refused(path, Unreadable("empty_folder"))]
         else:
-            files.append(_not_graded(path, Unreadable("empty_folder")))
+            files.append(_file(path, partial(_content, Path(path))))
     return files
 
 
-def _python_files(folder: Path) -> list[Path]:
-    """Includes each folder that cannot be listed, so that it is reported instead of skipped."""
-    found: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
-        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SUBMISSIONS]
-        found.extend(Path(parent, name) for name in names if name.lower().endswith(".py") and not name.startswith("."))
-    return sorted(found)
+def _handed_in(path: Path, exercise: Path) -> list[File]:
+    from course_app.batch.students import answers  # One plain file needs neither of these.
+    from course_app.batch.unpacking import unpack
+
+    entries, entry_point = unpack(path), ""
+    if entries[0].problem:
+        return [_refused(str(path), entries[0].problem)]
+    with suppress(AuthorError):  # Grading reports it.
+        entry_point = load_exercise(exercise).entry
+    files = []
+    for answer in answers(entries, entry_point):
+        entry, name = answer.entry, str(path.joinpath(*answer.entry.parts))
+        file = _refused(name, entry.problem) if entry.problem else _file(name, partial(bytes, entry.content))
+        files.append(replace(file, student=_shown(answer.student)))
+    return files
 
 
-def _read(path: str) -> File:
+def _content(path: Path) -> bytes:
+    with open_plain_file(path) as file:
+        return file.read(MAX_SOURCE_BYTES + 1)
+
+
+def _file(path: str, read: Callable[[], bytes]) -> File:
     try:
-        return File(_shown(path), read_source(Path(path)))
+        return File(_shown(path), decode(read()))
     except UnreadableSource as error:
-        if error.defect.kind == "system":
-            return _not_graded(path, error.defect)
-        # The learner caused a file that is too large or not text, so it fails as a syntax error does.
-        failure = NotText() if error.defect.kind == "not_text" else FileTooLarge(MAX_SOURCE_BYTES // 1024)
-        return File(_shown(path), refusal=Verdict("failed", (CheckResult(SOURCE_CHECK, False, failure),), ()))
+        return _refused(path, error.defect)
 
 
-def _not_graded(path: str, reason: Unreadable) -> File:
-    return File(_shown(path), refusal=Verdict.not_judged(replace(reason, path=_shown(path))))
+def _refused(path: str, reason: Unreadable) -> File:
+    if reason.kind not in ("too_large", "not_text"):
+        reason = replace(reason, path=_shown(path), names=tuple(map(_shown, reason.names)))
+        return File(_shown(path), refusal=Verdict.not_judged(reason))
+    # The learner caused a file that is too large or not text, so it fails as a syntax error does.
+    failure = NotText() if reason.kind == "not_text" else FileTooLarge(MAX_SOURCE_BYTES // 1024)
+    return File(_shown(path), refusal=Verdict("failed", (CheckResult(SOURCE_CHECK, False, failure),), ()))
 
 
 def _shown(text: str) -> str:

@@ -39,7 +39,8 @@ class Printer:
         if one.verdict.defect:
             shown["error"] = explain_with_place(one.verdict.defect)
         if self.style == "json":
-            click.echo(msgspec.json.encode({"file": file.name, **shown}))
+            student = {"student": file.student} if file.student else {}
+            click.echo(msgspec.json.encode({"file": file.name, **student, **shown}))
         elif self.style == "verbose":
             click.echo(report(shown, file.name, file.source, every_timeline=True) + ("" if alone else "\n"))
         elif self.style == "report":

@@ -20,7 +20,7 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
     with Grader(sandbox=sandbox) as grader:
         last_graded = None
         for _ in _saves(folder, paths):
-            files = read_files(paths)
+            files = read_files(paths, folder)
             try:
                 exercise = load_exercise(folder)
             except AuthorError as error:

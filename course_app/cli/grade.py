@@ -59,7 +59,8 @@ def grade(
 ) -> None:
     """Grade files, with no server or database.
 
-    EXERCISE is an id in the course, or an exercise's folder. A FILE may be a folder of .py files.
+    EXERCISE is an id in the course, or an exercise's folder. A FILE may be a folder or a .zip file
+    of a class's work.
     Exits with 0 if all pass, 1 if any fails, and 2 if any could not be graded.
     """
     if [as_json, csv == STANDARD_OUTPUT, junit == STANDARD_OUTPUT].count(True) > 1:
@@ -75,7 +76,7 @@ def grade(
         if watch:
             batch = _watch(folder, paths, printer, sandbox=not no_sandbox)
         else:
-            files = read_files(paths)
+            files = read_files(paths, folder)
             batch = printer.print_all(_results(folder, files, jobs, sandbox=not no_sandbox), len(files))
     except AuthorError as error:
         raise CannotRun(explain_with_place(error.defect)) from error

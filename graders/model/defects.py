@@ -42,8 +42,23 @@ class Misuse(Defect, frozen=True):
 
 
 class Unreadable(Defect, frozen=True):
-    kind: Literal["too_large", "not_text", "system", "empty_folder"]
+    kind: Literal[
+        "too_large",
+        "not_text",
+        "system",
+        "link",
+        "special",
+        "empty_folder",
+        "not_python",
+        "no_python",
+        "no_answer",
+        "several_answers",
+        "zip_damaged",
+        "zip_locked",
+        "zip_too_large",
+    ]
     reason: str = ""  # the operating system's
+    names: tuple[str, ...] = ()  # of the files that were handed in
 
 
 class UnknownExercise(Defect, frozen=True):

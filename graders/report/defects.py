@@ -25,9 +25,19 @@ _MISUSES = {
 }
 _UNREADABLE = {
     "too_large": "This file is over the limit of {kibibytes} KiB.",
-    "not_text": "This file is not UTF-8 text. Save it again with the encoding UTF-8.",
+    "not_text": "This file is not UTF-8 text, nor in an encoding that a `# coding:` line names. Save it as UTF-8.",
     "system": "This file cannot be read: {reason}.",
-    "empty_folder": "This folder holds no .py files.",
+    "link": "This is a symbolic link, which could lead to someone else's code. Only plain files are graded.",
+    "special": "This is a pipe or a device. Only plain files are graded.",
+    "empty_folder": "This holds no .py files.",
+    "not_python": "This is neither a Python file nor a .zip file.",
+    "no_python": "This work has no Python file. It holds: {names}.",
+    "no_answer": "None of these files defines the function or class that the checks call: {names}.",
+    "several_answers": "Several files define the function or class that the checks call: {names}. "
+    "Grade the one that counts by its name.",
+    "zip_damaged": "This is not a zip file, or it is damaged.",
+    "zip_locked": "This is packed with a password or an unusual method. Pack it again as an ordinary zip file.",
+    "zip_too_large": "This zip file is over a limit: it has too many files, bytes or levels of zip files inside.",
 }
 
 

@@ -34,7 +34,11 @@ _SILENT_SERVER: dict[Phase, str] = {
 }
 
 word(endings.FileTooLarge, "This file is over the limit of {kibibytes} KiB.")
-word(endings.NotText, "This file is not UTF-8 text.", "Save it again with the encoding UTF-8.")
+word(
+    endings.NotText,
+    "This file is not UTF-8 text, nor in an encoding that a `# coding:` line names.",
+    "Save it as UTF-8.",
+)
 word(
     endings.MissingFunction,
     "Your code has no function or class named {name}, which the checks call.",

@@ -1,0 +1,93 @@
+"""Finds each student's answer among the files that a class handed in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from course_app.batch.unpacking import REPOSITORY, Entry
+from graders.model.defects import Unreadable
+
+# How Canvas and Moodle name each student's files. Both give a name, then an id.
+_CANVAS = re.compile(r"(?P<name>\w*?)_?(?:LATE_)?(?P<id>(?<=_)\d+|anon_[^\W_]+)_(?:\d+_|text\.html$|link\.html$)")
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
+# Beside the students' files, these are the instructor's or the platform's.
+_PAPERWORK = {"", ".txt", ".md", ".csv", ".xlsx", ".xml", ".json", ".html", ".log", ".toml", ".ini", ".yml", ".pyc"}
+_MOST_NAMES_SHOWN = 5
+
+
+class HandedIn(Struct, frozen=True):
+    entry: Entry  # the file to grade, or else the work that holds none, with the reason as its problem
+    student: str = ""  # if the names of the files tell
+
+
+def answers(entries: Sequence[Entry], entry_point: str) -> Iterator[HandedIn]:
+    """Every file or folder at the top level is one student's, unless it is paperwork."""
+    name = re.escape(entry_point.encode())
+    definition = re.compile(
+        rb"^(?:\xef\xbb\xbf)?(?:(?:async +)?(?:def|class) +%b\b|%b *=)" % (name, name), re.MULTILINE
+    )
+    level = _top_level(entries)
+    owners = _owners({entry.parts[level] for entry in entries if len(entry.parts) > level})
+    works = defaultdict[str, list[Entry]](list)
+    for entry in entries:
+        if len(entry.parts) > level and entry.parts[level] != REPOSITORY:
+            works[owners.get(entry.parts[level], entry.parts[level])].append(entry)
+    for owner, work in works.items():
+        is_named = work[0].parts[level] in owners or any(entry.parts[-1] == REPOSITORY for entry in work)
+        yield from _in_work(work, level, owner if is_named else "", definition)
+
+
+def _top_level(entries: Sequence[Entry]) -> int:
+    """Goes down through any folder or zip file that only wraps the rest."""
+    level = 0
+    while True:
+        below = [entry.parts[level:] for entry in entries if len(entry.parts) > level]
+        names = {parts[0] for parts in below}
+        is_one_students = _owners(names) or any(parts[1:] == (REPOSITORY,) for parts in below)
+        if len(names) != 1 or is_one_students or all(len(parts) == 1 for parts in below):
+            return level
+        level += 1
+
+
+def _owners(names: set[str]) -> dict[str, str]:
+    """The student that each of these names belongs to, if a learning platform made it."""
+    matches = [match for name in names if (match := _MOODLE.match(name))]
+    if not matches:
+        matches = [match for name in names if (match := _CANVAS.match(name))]
+        # Canvas gives each file an id of its own, which tells its names from `hw_1_2_ann.py` and `hw_1_2_bo.py`.
+        if len({match[0] for match in matches}) < len(matches):
+            return {}
+    return {match.string: " ".join(filter(None, match.group("name", "id"))) for match in matches}
+
+
+def _in_work(work: list[Entry], level: int, student: str, definition: re.Pattern[bytes]) -> list[HandedIn]:
+    files = [entry for entry in work if not entry.is_folder]
+    python = [entry for entry in files if _is_python(entry)]
+    unread = [entry for entry in files if entry.problem and (entry in python or entry.suffix in (".zip", ""))]
+    whole = Entry(work[0].parts[: level + 1])
+    if not student and files == work and work[0].parts == whole.parts and not python and not unread:
+        is_paperwork = whole.suffix in _PAPERWORK
+        return [] if is_paperwork else [HandedIn(Entry(whole.parts, problem=Unreadable("not_python")))]
+    defining = [entry for entry in python or files if definition.search(entry.content)]
+    # A copy of the answer, such as the same file inside a zip, is no second answer.
+    distinct = list({entry.content: entry for entry in reversed(defining)}.values())[::-1]
+    if not student and (len(defining) != 1 or unread) and (python or unread):
+        # This may be a folder of several students' files, so each gets a result.
+        return [HandedIn(entry) for entry in files if entry in python or entry in unread]
+    candidates = distinct or unread[:1] or [entry for entry in python if not _is_support(entry)]
+    if len(candidates) == 1:
+        return [HandedIn(candidates[0], student)]
+    kind = "several_answers" if distinct else "no_answer" if python else "no_python" if files else "empty_folder"
+    shown = tuple(entry.parts[-1] for entry in (distinct or python or files)[:_MOST_NAMES_SHOWN])
+    return [HandedIn(Entry(whole.parts, problem=Unreadable(kind, names=shown)), student)]
+
+
+def _is_python(entry: Entry) -> bool:
+    """Notepad saves fetch.py as fetch.py.txt, and Canvas renames a second upload of that to fetch.py-1.txt."""
+    return entry.suffix == ".py" or (entry.suffix == ".txt" and bool(re.search(r"\.py\b", entry.parts[-1], re.I)))
+
+
+def _is_support(entry: Entry) -> bool:
+    return bool(re.search(r"(^|_)(test_.*|test|conftest|setup|__init__)\.py$", entry.parts[-1]))
