@@ -1,6 +1,6 @@
 """The engine's front door: code goes in, a verdict comes out."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -23,6 +23,7 @@ from graders.model.failures.results import UnexpectedException
 from graders.model.source import normalise
 from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
+from graders.steps import Script
 from graders.wire.modules import Module
 
 NOBODY = Observer()
@@ -137,8 +138,17 @@ def _with_faults(original: Check, faults: Sequence[Fault]) -> Check:
 
     unjudged.__name__ = original.name
     first = original.cases[0]
-    script = list(first.server) if isinstance(first.server, Sequence) else [first.server]
-    faulty = case(server=[*(fault.step() for fault in faults), *filter(None, script)], calls=first.calls)
+    steps = [fault.step() for fault in faults]
+
+    def behind_faults(script: Script | None) -> Script:
+        return [*steps, *(script if isinstance(script, Sequence) else filter(None, [script]))]
+
+    if isinstance(hosts := first.server, Mapping):  # The faults go to the host that is named first.
+        faulty = case(
+            server={**hosts, **{host: behind_faults(hosts[host]) for host in list(hosts)[:1]}}, calls=first.calls
+        )
+    else:
+        faulty = case(server=behind_faults(hosts), calls=first.calls)
     return replace(original, function=unjudged, cases=(faulty,), see="")
 
 

@@ -7,3 +7,8 @@ HOST = "api.example.test"
 URL = f"https://{HOST}"
 FILENAME = "submission.py"
 ON_OFFER = ("requests", "httpx", "urllib3", "tenacity", "stamina")  # besides the standard library
+
+
+def host_name(name: str) -> str:
+    """The one spelling of a name, by which the client and the server both know a host."""
+    return (name if name.isascii() else name.encode("idna").decode()).lower().removesuffix(".")

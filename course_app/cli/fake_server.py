@@ -1,6 +1,7 @@
 """`retrylab fake-server`."""
 
 from contextlib import suppress
+from functools import partial
 
 import click
 
@@ -8,15 +9,18 @@ from course_app.cli import CannotRun
 from course_app.cli.grade import exercise_folder
 from graders.authoring.exercise import load_exercise
 from graders.authoring.record import Request
-from graders.judge.live import LOOPBACK, LiveServer
+from graders.judge.live import LOOPBACK, LiveServer, Outage
 from graders.model.errors import AuthorError
 from graders.model.text import printable
 from graders.report.defects import explain_with_place
-from graders.steps import NetworkFault, Reply
+from graders.steps import BadCertificate, NetworkFault, Reply
 
 FAULTS = {
     "refuse": "refusing connections",
     "stall_connect": "leaving connections unanswered",
+    "dns_failure": "refusing connections (in a check, the name is not found)",
+    "stall_handshake": "leaving the handshake unanswered",
+    "corrupt_record": "sending a corrupt TLS record",
     "silence": "staying silent",
     "reset": "resetting the connection",
     "hang_up": "closing without a word",
@@ -24,21 +28,40 @@ FAULTS = {
 }
 
 
-def _print_event(event: Request | NetworkFault | None) -> None:
-    if isinstance(event, Request):
-        step = event.step
-        answer = (
-            FAULTS[step.kind] if isinstance(step, NetworkFault) else step.status if isinstance(step, Reply) else 400
-        )
-        click.echo(printable(f"{event.at:8.2f} s  {event.method} {event.target}: {answer}", 200))
+def _played(attempt: Request) -> str:
+    match step := attempt.step:
+        case NetworkFault():
+            return FAULTS[step.kind]
+        case BadCertificate():
+            return "the client rejected the certificate"
+        case Reply():
+            return str(step.status)
+    return "400" if attempt.method else "the client left"
+
+
+def _print_event(event: Request | Outage, with_host: bool) -> None:
+    host = f"{event.host}  " if with_host else ""
+    if isinstance(event, Outage):
+        click.echo(f"{'':12}{host}{FAULTS[event.step.kind] if event.step else 'accepting connections'}")
     else:
-        click.echo(f"{'':12}{FAULTS[event.kind] if event else 'accepting connections'}")
+        sent = f"{event.method} {event.target}" if event.method else "no request"
+        click.echo(printable(f"{event.at:8.2f} s  {host}{sent}: {_played(event)}", 200))
+
+
+def _play(server: LiveServer, title: str) -> None:
+    several = len(server.ports) > 1
+    with server.certificates.authority.cert_pem.tempfile() as authority, suppress(KeyboardInterrupt):
+        click.echo(f"Playing {title} at http://{LOOPBACK}:{server.port}")
+        for port in server.ports if several else ():
+            click.echo(f"  {port.host} is at http://{LOOPBACK}:{port.number}")
+        click.echo(f"https works too. Its certificate authority is in {authority}", err=True)
+        server.serve(partial(_print_event, with_host=several))
 
 
 @click.command()
 @click.argument("exercise")
 @click.argument("check")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port [default: any free one].")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The first host's port [default: any free one].")
 @click.option("--case", type=click.IntRange(min=1), default=1, show_default=True, help="Which of the check's cases.")
 @click.option(
     "--outage",
@@ -58,10 +81,10 @@ def fake_server(exercise: str, check: str, port: int, case: int, outage: float) 
         if case > len(cases):
             raise CannotRun(f"{check} has no case {case}: its last is {len(cases)}.")
         server = LiveServer(cases[case - 1].server, loaded.checks_path, port=port, outage_seconds=outage)
-        click.echo(f"Playing {check} (case {case} of {len(cases)}) at http://{LOOPBACK}:{server.port}")
-        with suppress(KeyboardInterrupt):
-            server.serve(_print_event)
+        _play(server, f"{check} (case {case} of {len(cases)})")
     except AuthorError as error:
         raise CannotRun(explain_with_place(error.defect)) from error
     except OSError as error:
         raise CannotRun(f"Cannot listen on port {port}: {error.strerror}.") from error
+    except OverflowError as error:
+        raise CannotRun(f"Each host needs a port, and there are too few from {port} on.") from error

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from graders import arguments
 from graders.wire.messages import Target
 from graders.wire.values import Handle
 
@@ -53,15 +54,18 @@ def call(*args: Any, **kwargs: Any) -> Invocation:
 
 def method(name: str, /, *args: Any, **kwargs: Any) -> Invocation:
     """Call a method of the object that the entry point last returned."""
+    arguments.text("the method's name", name)
     return Invocation("method", name, args, kwargs)
 
 
 def function(name: str, /, *args: Any, **kwargs: Any) -> Invocation:
     """Call another function of the learner's file."""
+    arguments.text("the function's name", name)
     return Invocation("function", name, args, kwargs)
 
 
 def pause(seconds: float) -> Pause:
+    arguments.seconds("seconds", seconds)
     return Pause(seconds)
 
 
@@ -72,6 +76,7 @@ def cancel() -> Cancellation:
 
 def clock_jump(seconds: float) -> ClockJump:
     """Move the wall clock, and leave the monotonic one alone."""
+    arguments.seconds("seconds", seconds, signed=True)
     return ClockJump(seconds)
 
 

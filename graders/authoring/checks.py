@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from graders import arguments
 from graders.authoring.calls import Plan, call
 from graders.protocol import URL
 from graders.steps import Scenario
@@ -85,6 +86,12 @@ def _filled(given: Case, defaults: Case) -> Case:
     return replace(given, server=server, calls=defaults.calls if given.calls is None else given.calls)
 
 
+def _items(name: str, mapping: Mapping[str, object] | None) -> Iterable[tuple[str, object]]:
+    is_by_text = mapping is None or (isinstance(mapping, Mapping) and all(isinstance(key, str) for key in mapping))
+    arguments.require(is_by_text, name, mapping, "a dict whose keys are text")
+    return (mapping or {}).items()
+
+
 def case(*, server: Scenario | None = None, calls: "Plan | None" = None, **expected: Any) -> Case:
     """One of several scenarios for a check. Further keywords go to the check's function."""
     return Case(server, calls, expected)
@@ -113,28 +120,43 @@ def check(
     cases = None if cases is None else list(cases)
     if cases is not None and not cases:
         raise ValueError("cases is empty, so this check would test nothing")
-    if clients < 1 or weight < 0:
-        raise ValueError("clients must be at least 1, and weight at least 0")
+    for each in cases or ():
+        arguments.require(isinstance(each, Case), "each of cases", each, "a case(...)")
+    arguments.whole("clients", clients, 1)
+    arguments.whole("weight", weight, 0)
+    arguments.whole("max_requests", max_requests, 0)
+    arguments.flags(hidden=hidden, predictable_random=predictable_random, crashes=crashes, snapshots=snapshots)
+    arguments.text("see", see)
+    arguments.require(database is None or isinstance(database, str), "database", database, "an SQL script as text")
+    for label, at in _items("marks", marks):
+        arguments.seconds(f"the mark {label}", at)
+    for key, value in _items("store", store):
+        arguments.text(f"the store's {key}", value)
     defaults = Case(server, call(URL) if calls is None else calls, {})
     filled = tuple(_filled(each, defaults) for each in cases or [case()])
     if any((each.first_rows and database is None) or (each.first_keys and store is None) for each in filled):
         raise ValueError("with_rows() needs a check with database=, and with_keys() one with store=")
-    return lambda function: Check(
-        function,
-        filled,
-        defaults,
-        clients,
-        hidden,
-        weight,
-        see,
-        marks or {},
-        max_requests,
-        predictable_random,
-        database,
-        store,
-        crashes,
-        snapshots,
-    )
+
+    def decorate(function: Callable[..., object]) -> Check:
+        arguments.require(hasattr(function, "__code__"), "what @check stands above", function, "a function")
+        return Check(
+            function,
+            filled,
+            defaults,
+            clients,
+            hidden,
+            weight,
+            see,
+            marks or {},
+            max_requests,
+            predictable_random,
+            database,
+            store,
+            crashes,
+            snapshots,
+        )
+
+    return decorate
 
 
 def chance(label: str = "") -> random.Random:

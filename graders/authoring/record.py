@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qsl
 
 from msgspec import Struct, field
@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from graders.authoring.race_steps import RaceStep, Tables
 from graders.model.events import AttemptOutcome, CallOutcome, MarkEvent, Met, PrintEvent
 from graders.model.waits import waits_after
+from graders.protocol import HOST
 from graders.steps import Step
 from graders.wire.values import Instance
 
@@ -72,11 +73,16 @@ class Request(Struct, eq=False):
     effects: list[str] = field(default_factory=list)
     in_transaction: bool = False  # its sender held the database's write lock
     cancelled: bool = False  # the client dropped it at the moment of a cancel(); its outcome is "timeout"
+    host: str = HOST  # the name or address that the client connected to, in lower case and without a port
+    held_at: Literal["lookup", "handshake"] | None = None  # where it ended, if that was one of these
+    lost: bool = False  # it was sent on a connection that the server had dropped, so the server never saw it
 
     @property
     def met(self) -> Met:
         outcome = "cancelled" if self.cancelled else self.outcome
-        return Met(outcome, self.status, "body" if self.status else "answer" if self.method else "connect")
+        return Met(
+            outcome, self.status, "body" if self.status else "answer" if self.method else self.held_at or "connect"
+        )
 
     @property
     def retry_after_header(self) -> str:
@@ -146,7 +152,7 @@ class Call(Struct, eq=False):
     @property
     def requests(self) -> list[Request]:
         """The attempts that reached the server."""
-        return [attempt for attempt in self.attempts if attempt.method]
+        return [attempt for attempt in self.attempts if attempt.method and not attempt.lost]
 
     @property
     def waits(self) -> list[float]:
@@ -189,7 +195,7 @@ class Run(Struct, eq=False):
     @property
     def requests(self) -> list[Request]:
         """The attempts that reached the server."""
-        return [attempt for attempt in self.attempts if attempt.method]
+        return [attempt for attempt in self.attempts if attempt.method and not attempt.lost]
 
     @property
     def result(self) -> Any:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from graders.authoring.authored import execute, is_authored, read_authored
 from graders.authoring.modules import find_helpers
-from graders.steps import Scenario, Step
+from graders.steps import Scenario, Step, is_script
 from graders.wire.modules import Module
 
 
@@ -23,6 +23,8 @@ class ScenarioFile(NamedTuple):
 
 
 def _is_scenario(value: object) -> bool:
+    if isinstance(value, dict):
+        return bool(value) and all(map(is_script, value.values()))
     if isinstance(value, list | tuple):
         return bool(value) and all(isinstance(item, Step) or callable(item) for item in value)
     own = is_authored(getattr(value, "__module__", None))

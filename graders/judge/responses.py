@@ -1,6 +1,8 @@
 """A reply as the bytes that go over the wire."""
 
+from collections.abc import Iterator
 from http import HTTPStatus
+from itertools import pairwise
 
 from graders.steps import HttpDate, Reply
 
@@ -12,31 +14,53 @@ PHRASES = {status.value: status.phrase for status in HTTPStatus} | {
     422: "Unprocessable Content",
 }
 TODAY = HttpDate(-0.999_999, "standard")
+LAST_CHUNK = b"0\r\n\r\n"
 
 
-def _chunks(body: bytes) -> bytes:
-    middle = len(body) // 2
-    return b"".join(b"%x\r\n%b\r\n" % (len(part), part) for part in (body[:middle], body[middle:]) if part)
+def _chunk(part: bytes) -> bytes:
+    return b"%x\r\n%b\r\n" % (len(part), part) if part else b""
 
 
-def encode(reply: Reply, method: str, now: float, closing: bool) -> tuple[bytes, bytes]:
-    """The head, and as much of the body as the reply means to send."""
+def _head(reply: Reply, now: float, closing: bool) -> bytes:
     fields = {"Date": TODAY, **dict(reply.headers)}
-    body = reply.body
     if reply.status in (204, 304):
-        body = b""
+        pass
     elif reply.chunked:
-        fields["Transfer-Encoding"], body = "chunked", _chunks(body) + b"0\r\n\r\n"
+        fields["Transfer-Encoding"] = "chunked"
     elif not any(name.lower() == "content-length" for name in fields):
-        fields["Content-Length"] = str(max(len(body), reply.ending != "complete"))
+        # A body that is to stop short must promise more than it sends.
+        withheld = reply.ending != "complete" and bool(reply.pieces or not reply.body)
+        fields["Content-Length"] = str(len(reply.body) + withheld)
     if closing:
         fields["Connection"] = "close"
     lines = [f"HTTP/1.1 {reply.status} {PHRASES.get(reply.status, 'Unknown')}"]
     lines += [f"{name}: {value if isinstance(value, str) else value.spell(now)}" for name, value in fields.items()]
-    head = "\r\n".join([*lines, "", ""]).encode("latin-1", errors="backslashreplace")
-    if method == "HEAD":
-        return head, b""
-    return head, body if reply.ending == "complete" else body[: len(body) // 2]
+    return "\r\n".join([*lines, "", ""]).encode("latin-1", errors="backslashreplace")
+
+
+def _body(reply: Reply) -> bytes:
+    """As much of it as the reply means to send."""
+    body, middle = reply.body, len(reply.body) // 2
+    if reply.chunked:
+        body = _chunk(body[:middle]) + _chunk(body[middle:]) + LAST_CHUNK
+    return body if reply.ending == "complete" else body[: len(body) // 2]
+
+
+def parts(reply: Reply, method: str, now: float, closing: bool) -> Iterator[tuple[float, bytes]]:
+    """What is sent, each part with the seconds since the one before."""
+    head, has_body = _head(reply, now, closing), method != "HEAD" and reply.status not in (204, 304)
+    if reply.pieces and has_body:
+        yield 0, head
+        for (before, _), (at, piece) in pairwise([(0, b""), *reply.pieces]):
+            yield at - before, _chunk(piece) if reply.chunked else piece
+        if reply.chunked and reply.ending == "complete":
+            yield 0, LAST_CHUNK
+        return
+    message = head + _body(reply) if has_body else head
+    first = len(message) if not reply.drip_every else reply.drip_size if reply.drip_headers else len(head)
+    yield 0, message[:first]
+    for start in range(first, len(message), reply.drip_size):
+        yield reply.drip_every, message[start : start + reply.drip_size]
 
 
 def retry_not_before(reply: Reply, now: float) -> tuple[float, bool] | None:

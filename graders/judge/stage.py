@@ -12,8 +12,10 @@ from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Violation
 from graders.judge.blame import Unloadable
 from graders.judge.clock import Clock
+from graders.judge.connection import Connection
 from graders.judge.echoes import Echoes
-from graders.judge.server import Connection, FakeServer
+from graders.judge.endpoint import Endpoint, Lookup
+from graders.judge.server import FakeServer
 from graders.judge.submission import Submission
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
@@ -37,11 +39,13 @@ class Stage:
         self.server.admit = self.admit
         self.run = Run(self.server.state, attempts=self.server.attempts, started_at=self.clock.wall)
         self.notices: list[messages.Notice] = [
-            messages.Begin(submission.source, not submission.entry, self.clock.epoch, submission.provided)
+            messages.Begin(
+                submission.source, not submission.entry, self.clock.epoch, submission.provided, self.server.direct
+            )
         ]
         self.preemption: messages.Preemption | None = None
         self.echoes = Echoes()
-        self.connections: dict[int, Connection] = {}
+        self.connections: dict[int, Endpoint] = {}
         self.active: dict[int, Callable[[], None]] = {}  # by call, what follows it
         self.processes: list[int] = []  # by call
         self.loading: set[int] = set()
@@ -141,7 +145,7 @@ class Stage:
 
     def _exchange(self) -> messages.Yield:
         notices, self.notices = self.notices, []
-        turn = messages.Turn(self.clock.now, notices, not self.server.outage, self.is_calm())
+        turn = messages.Turn(self.clock.now, notices, self.server.accepting, self.is_calm())
         message: messages.Yield | messages.Echo = self.submission.child.exchange(turn, _yields)
         while isinstance(message, messages.Echo):
             self.echoes.add(message)
@@ -160,7 +164,7 @@ class Stage:
                     connection.call, connection.line = self.caller(action), action.line or connection.line
                     connection.receive(action.data)
                     self._count_requests(action.line)
-            case messages.Connect():
+            case messages.Connect() | messages.LookUp():
                 self.connect(action)
             case messages.Slept():
                 if not self.is_calm() or not self.clock.now <= action.until <= HORIZON:
@@ -194,23 +198,25 @@ class Stage:
             case _:
                 raise LimitReached("garbage")
 
-    def caller(self, action: messages.Connect | messages.Send | messages.Ask) -> int:
+    def caller(self, action: messages.LookUp | messages.Connect | messages.Send | messages.Ask) -> int:
         """A pool's thread may outlive the call that started it, so the sandbox's word is only a hint."""
         return action.call if action.call in self.active else max(self.active, default=len(self.run.calls) - 1)
 
-    def connect(self, action: messages.Connect) -> None:
-        if action.connection in self.connections or (action.assumed and self.server.outage):
+    def connect(self, action: messages.Connect | messages.LookUp) -> None:
+        assumed = isinstance(action, messages.Connect) and action.assumed
+        if action.connection in self.connections or (assumed and not self.server.accepting):
             raise LimitReached("garbage")
         if self.submission.entry and self.caller(action) in self.loading:
             raise Unloadable(endings.RequestAtImport(action.line), line=action.line)
-        connection = self.connections[action.connection] = Connection(self.server, self.caller(action), action.line)
-        if not action.assumed and (not connection.outage or connection.outage.kind == "refuse"):
-            self.notices.append(messages.Connected(action.connection, refused=connection.outage is not None))
+        kind = Connection if isinstance(action, messages.Connect) else Lookup
+        opened = self.connections[action.connection] = kind(self.server, action.host, self.caller(action), action.line)
+        if isinstance(opened, Connection) and not assumed and (opened.accepted or opened.refused):
+            self.notices.append(messages.Connected(action.connection, opened.refused))
         self._count_requests(action.line)
 
     def _count_requests(self, line: int | None) -> None:
         attempts, most = self.run.attempts, self.check.max_requests
-        if len(attempts) > most or self.server.connections > most + 1:
+        if len(attempts) > most or self.server.connections > most + 1 or len(self.connections) > 2 * most + 2:
             del attempts[most:]
             answered = [attempt for attempt in attempts if attempt.outcome != "waiting"]
             raise Violation(
@@ -264,7 +270,7 @@ class Stage:
             for connection in reading.values():
                 connection.still_awaited()
 
-    def _stuck(self, reading: list[Connection], moment: int | None) -> Violation:
+    def _stuck(self, reading: list[Endpoint], moment: int | None) -> Violation:
         self.notices.append(messages.Where())
         line = next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
         if moment is not None:

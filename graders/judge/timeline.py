@@ -9,6 +9,7 @@ from graders.authoring.race_steps import RaceStep
 from graders.authoring.violations import Cause
 from graders.model.events import ENDS, AttemptEvent, CallEvent, MarkEvent, PrintEvent, Timeline
 from graders.model.text import printable
+from graders.protocol import HOST
 
 RAW_CHARACTERS, OUTPUT_CHARACTERS = 1500, 16_000
 KEPT_STEPS = 400
@@ -19,7 +20,7 @@ def _raw(data: bytes) -> str:
     return printable(data[: 4 * RAW_CHARACTERS].decode(errors="replace").replace("\r\n", "\n"), RAW_CHARACTERS)
 
 
-def _attempt(attempt: record.Request, number: int, detailed: bool) -> AttemptEvent:
+def _attempt(attempt: record.Request, number: int, detailed: bool, with_host: bool) -> AttemptEvent:
     request = b""
     if attempt.method:
         request = f"{attempt.method} {attempt.target} HTTP/1.1\n".encode()
@@ -39,6 +40,9 @@ def _attempt(attempt: record.Request, number: int, detailed: bool) -> AttemptEve
         printable(", ".join(attempt.effects), 200) if attempt.effects else "",
         attempt.line,
         shortened=bool(attempt.method) and not detailed,
+        host=printable(attempt.host, 260) if with_host else "",
+        held_at=attempt.held_at,
+        lost=attempt.lost,
     )
 
 
@@ -62,11 +66,14 @@ def timeline(check: str, run: record.Run, marks: Mapping[str, float], cause: Cau
     in_full = {len(run.attempts), cause.number if isinstance(cause, record.Request) else 0}
     numbers = {attempt: number for call in run.calls for number, attempt in enumerate(call.attempts, 1)}
     crowd, prints = run.clients if len(run.clients) > 1 else [], kept_prints(run.prints)
+    hosts = any(attempt.host != HOST for attempt in run.attempts)
     recorded = Timeline(
         check,
         run.elapsed,
         tuple(map(_call, run.calls)),
-        tuple(_attempt(a, numbers[a], a.number <= DETAILED_ATTEMPTS or a.number in in_full) for a in run.attempts),
+        tuple(
+            _attempt(a, numbers[a], a.number <= DETAILED_ATTEMPTS or a.number in in_full, hosts) for a in run.attempts
+        ),
         tuple(step.event() for step in run.steps[:KEPT_STEPS]),
         prints,
         (*(MarkEvent(float(at), "authors", label) for label, at in marks.items()), *run.marks),

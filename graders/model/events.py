@@ -9,9 +9,22 @@ from msgspec import Struct
 
 # "timeout": the client stopped waiting first. "cut": the server stopped partway through its response.
 # "waiting": still open when the run ended. "cancelled": the client dropped it when its call was cancelled.
-AttemptOutcome = Literal["response", "refused", "reset", "closed", "cut", "timeout", "waiting", "cancelled"]
+# "unresolved": the lookup failed. "untrusted": the client rejected the certificate. "corrupt": a TLS record was.
+AttemptOutcome = Literal[
+    "response",
+    "unresolved",
+    "refused",
+    "untrusted",
+    "reset",
+    "closed",
+    "corrupt",
+    "cut",
+    "timeout",
+    "waiting",
+    "cancelled",
+]
 CallOutcome = Literal["returned", "raised", "cancelled", "killed", "unfinished"]
-Phase = Literal["connect", "answer", "body"]  # what the client was waiting for last
+Phase = Literal["lookup", "connect", "handshake", "answer", "body"]  # what the client was waiting for last
 
 StepKind = Literal[
     # A statement. `rows` is how many it read or changed.
@@ -86,10 +99,14 @@ class AttemptEvent(Struct, frozen=True, omit_defaults=True):
     effect: str = ""  # what the server did, in the author's words, whatever the client heard
     line: int | None = None
     shortened: bool = False  # only the first lines of the request and the response are kept
+    host: str = ""  # empty if the whole run used only the default host
+    held_at: Literal["lookup", "handshake"] | None = None  # where it ended, if that was one of these
+    lost: bool = False  # it was sent on a connection that the server had dropped
 
     @property
     def met(self) -> Met:
-        return Met(self.outcome, self.status, "body" if self.response else "answer" if self.request else "connect")
+        phase: Phase = "body" if self.response else "answer" if self.request else self.held_at or "connect"
+        return Met(self.outcome, self.status, phase)
 
 
 class StepEvent(Struct, frozen=True, omit_defaults=True):

@@ -16,7 +16,12 @@ _MISUSES = {
     "Make it a plain function: the run that it judges has already ended.",
     "never_decides": "The check {subject} raises Doubt however often its case is played. Make it pass or fail once "
     "run.earlier is long enough.",
-    "bad_server": "server must be a step such as reply(503), a function, or a list of those that is not empty.",
+    "bad_server": "server must be a step such as reply(503), a function, or a list of those that is not empty. "
+    "It may also be a dict of these by host name. Give each step its brackets, and pass an object in place of a class.",
+    "bad_host": 'server has the key {subject}. Use a host name alone, such as "api.example.test", or "*" for the rest.',
+    "not_a_step": "The server returned {subject}. Return a step, such as reply(200).",
+    "step_too_late": "A function returned a step that acts before any request is sent, such as refuse(). A function "
+    "sees only requests that have arrived. Put this step in the server's list, or return reset().",
     "bad_move": "calls holds {subject}. Use call(...), method(...), pause(...) or together(...).",
     "no_call": "calls must hold at least one call(...).",
     "bad_arguments": "The arguments of {subject} must be plain data, and no larger than a result may be.",

@@ -19,12 +19,27 @@ _GAVE_UP, _STILL_WAITING = "gave up after {took}", "still waiting after {took}"
 _WORDS: dict[AttemptOutcome | tuple[AttemptOutcome, Phase], _Words] = {
     "response": _Words("a {status}", "{status}", "{attempt} got {status_line}."),
     "refused": _Words("a refused connection", "refused", "{attempt} could not connect: refused."),
+    "unresolved": _Words("a failed DNS lookup", "DNS", "{attempt} could not connect: the name was not found."),
+    "untrusted": _Words("a bad certificate", "bad cert", "{attempt} rejected the server's certificate."),
+    "corrupt": _Words("a corrupt TLS record", "corrupt", "{attempt} was sent, and got a corrupt TLS record back."),
     "reset": _Words("a reset connection", "reset", "{attempt} had its connection reset."),
     "closed": _Words(
         "a connection closed without a response", "closed", "{attempt} had its connection closed, with no answer."
     ),
     "cut": _Words("a body cut short", "cut", "{attempt} got {status_line}, but the response was cut short."),
     "cancelled": _Words("a cancellation", "cancelled", "{attempt} was cancelled.", "cancelled after {took}"),
+    ("timeout", "lookup"): _Words(
+        "a DNS timeout", "timeout", "{attempt} timed out, waiting for the name to be looked up.", _GAVE_UP
+    ),
+    ("timeout", "handshake"): _Words(
+        "a handshake timeout", "timeout", "{attempt} timed out, waiting for the TLS handshake.", _GAVE_UP
+    ),
+    ("waiting", "lookup"): _Words(
+        "a slow DNS lookup", "waiting", "{attempt} looked the name up, and got no further.", _STILL_WAITING
+    ),
+    ("waiting", "handshake"): _Words(
+        "a handshake timeout", "waiting", "{attempt} was still waiting for the TLS handshake.", _STILL_WAITING
+    ),
     ("timeout", "connect"): _Words(
         "a connect timeout", "timeout", "{attempt} timed out, waiting for a connection.", _GAVE_UP
     ),
@@ -40,7 +55,7 @@ _WORDS: dict[AttemptOutcome | tuple[AttemptOutcome, Phase], _Words] = {
         "a timeout in the body", "waiting", "{attempt} was still waiting for the rest of the response.", _STILL_WAITING
     ),
 }
-# By whether the attempt has a lane, and whether it sent a request.
+# By whether the attempt has a lane, and whether it has a request or a host to name.
 _TITLES = {
     (False, False): "Attempt {number}",
     (False, True): "Attempt {number} ({target})",
@@ -77,11 +92,13 @@ def asked(attempt: AttemptEvent) -> str:
 
 
 def told(attempt: AttemptEvent, lane: str) -> str:
-    target = clipped(" ".join(attempt.request.split(maxsplit=2)[:2]), 60)
+    method, path = [*attempt.request.split(maxsplit=2), "", ""][:2]
+    target = clipped(f"{method} {attempt.host}{path}".strip(), 60 + len(attempt.host))
     reason = attempt.response.partition("\n")[0].partition(f" {attempt.status} ")[2]
     return say_all(
         [
             _words(attempt.met).sentence,
+            *(["The server had dropped that idle connection, and never saw the request."] if attempt.lost else []),
             "That took {took}.",
             "Retry-After named a date {asked} away."
             if attempt.retry_after_is_date

@@ -165,7 +165,7 @@ def _hopeless_retry(own: _Attempts) -> _Remarks:
     for one, following in pairwise(each.attempt for each in own):
         status = one.status or 0
         hopeless = status == 501 or (400 <= status < 500 and status not in (408, 409, 425, 429))
-        if hopeless and one.request == following.request:
+        if hopeless and (one.host, one.request) == (following.host, following.request):
             yield say(
                 "Attempt {attempt} repeated a request that had got {status}. That status says that the request itself "
                 "is wrong, so sending it unchanged gets the same answer.",

@@ -66,7 +66,7 @@ def is_patient(subject: Run | Call, *, seconds: float) -> None:
 
 def attempt_is_patient(nth: int, attempt: Request, seconds: float) -> None:
     step = attempt.step
-    healthy = isinstance(step, Reply) and step.after <= seconds and step.ending == "complete" and not step.drip_every
+    healthy = isinstance(step, Reply) and step.after <= seconds and step.is_prompt
     if healthy and attempt.outcome == "timeout":
         raise Violation(failures.Impatient(nth, attempt.ended - attempt.at, seconds), attempt)
 

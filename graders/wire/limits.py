@@ -35,6 +35,7 @@ RESULT_DEPTH = 50
 # For one message from the sandbox
 MESSAGE_BYTES = 8 * MIB
 MESSAGE_ACTIONS = 5_000
+HOST_CHARACTERS = 253  # as in DNS
 
 
 class LimitReached(Exception):

@@ -10,12 +10,14 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, msgpack
 
 from graders.model.failures.endings import Limit
-from graders.wire.limits import HORIZON, MESSAGE_ACTIONS
+from graders.protocol import HOST
+from graders.wire.limits import HORIZON, HOST_CHARACTERS, MESSAGE_ACTIONS
 from graders.wire.modules import Module
 from graders.wire.sql import Outcome, Statement
 
 HEADER = struct.Struct("!I")
 Line = Annotated[int, Meta(ge=0, le=1_000_000)] | None
+Host = Annotated[str, Meta(max_length=HOST_CHARACTERS)]
 Target = Literal["entry", "function", "method"]
 Packed = Any  # a value in the form of graders.wire.values
 
@@ -24,11 +26,21 @@ class Message(Struct, tag=True, array_like=True):
     pass
 
 
+class LookUp(Message):
+    """Asks for a name. The answer comes as Data, in the form of graders.wire.handshake, and Close ends the wait."""
+
+    connection: int
+    call: int
+    line: Line
+    host: Host
+
+
 class Connect(Message):
     connection: int
     call: int
     line: Line
     assumed: bool = False  # the last Turn was `accepting`, so the sandbox awaits no answer
+    host: Host = HOST
 
 
 class Slept(Message):
@@ -119,7 +131,8 @@ class Query(Message):
 
 
 Action = (
-    Connect
+    LookUp
+    | Connect
     | Slept
     | Send
     | Close
@@ -158,6 +171,7 @@ class Begin(Message):
     script: bool
     epoch: int
     provided: tuple[Module, ...] = ()
+    direct: bool = True  # every lookup and handshake succeeds at once, so the sandbox plays none
 
 
 class Identity(Struct, array_like=True):

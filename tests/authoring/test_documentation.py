@@ -17,6 +17,13 @@ STEP = re.compile(r"(?:(Add this to )?`([^`\n]+)`:\n\n)?^(`{3,})(\w+)\n(.*?)^\3$
 
 # For each complete example of a checks.py in the docs, by its first check's name: an answer that passes it.
 ANSWERS = {
+    "fails_over": """
+        import contextlib, requests
+        def answer(urls):
+            for url in urls:
+                with contextlib.suppress(requests.ConnectionError):
+                    return requests.get(url).json()
+    """,
     "counts_each_call": """
         def answer(db):
             with db:

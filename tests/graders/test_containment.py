@@ -80,7 +80,7 @@ def test_no_real_socket_can_be_opened(site):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = listener.getsockname()
         assert "PermissionError" in attempt(site, f"import _socket; _socket.socket().connect({address})")
-        assert "ConnectionRefusedError" in attempt(site, f"import socket; socket.create_connection({address})")
+        assert attempt(site, f"import socket; socket.create_connection({address})") == "None None"  # the fake server
         assert attempt(site, "import ctypes; return ctypes.CDLL(None).socket(2, 1, 0)") == "-1 None"
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):

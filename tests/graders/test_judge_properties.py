@@ -11,9 +11,10 @@ from msgspec import json, msgpack
 
 from graders import URL, call, check, cut, drip, refuse, reply, reset, rules, silence, stall_connect, together
 from graders.judge.clock import Clock
+from graders.judge.connection import Connection
 from graders.judge.examiner import Examiner
 from graders.judge.observer import Observer
-from graders.judge.server import Connection, FakeServer
+from graders.judge.server import FakeServer
 from graders.judge.watchdog import Budget
 from graders.wire import messages
 from graders.wire.limits import LimitReached

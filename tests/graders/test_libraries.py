@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.report.checks import gist, traceback
+from graders.report.checks import gist
 
 CLIENTS = {
     "requests": "import requests\nprint(requests.get(url, timeout=5).text)",
@@ -115,11 +115,6 @@ def test_a_chunked_request_body_is_decoded(printed):
     """
     server = "lambda r: reply(body=f\"{r.body} {r.headers['TRANSFER-ENCODING']} {r.path} {r.query}\")"
     assert printed(code, server=server) == ["b'one two' chunked /a {'b': 'c'}"]
-
-
-def test_only_the_fake_server_has_a_name(script):
-    verdict = script("import requests\nrequests.get('https://elsewhere.invalid')")
-    assert "only https://api.example.test is in reach" in traceback(verdict.checks[0])
 
 
 @pytest.mark.parametrize("name", ["aiohttp", "flask", "graders", "msgspec", "rich", "pytest"])

@@ -9,18 +9,18 @@ from graders.authoring.checks import Case, Check
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call, Request
 from graders.authoring.violations import Violation
+from graders.judge.connection import Connection
 from graders.judge.plan import invocations, lane_name
 from graders.judge.races.database import NEEDS_LOCK, Database
 from graders.judge.races.schedule import REQUEST_NUMBERS, ROWS, SERVER, WRITE_LOCK, Schedule
 from graders.judge.races.statements import purpose_of, step_of
 from graders.judge.races.store import Store
 from graders.judge.races.turns import PendingStep, Turns
-from graders.judge.server import Connection
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
 from graders.model.events import CallOutcome
 from graders.model.failures.endings import StatementFlood
-from graders.steps import NetworkFault, Step
+from graders.steps import Hurdle, Step
 from graders.wire import limits, messages, sql
 from graders.wire.limits import LimitReached
 from graders.wire.values import pack, unpack
@@ -36,9 +36,9 @@ class RaceStage(Stage):
             self.run.first_tables = self.run.tables = self.database.first_tables
         if check.store is not None:
             self.store = Store({**check.store, **case.first_keys}, self.clock)
-        script = self.server.script
-        self.server_has_state = len(script) > 1 or not isinstance(script[0], Step)
-        self.server_has_outage = any(isinstance(step, NetworkFault) and step.before_connecting for step in script)
+        script = [entry for queue in self.server.queues.values() for entry in queue.entries]
+        self.server_has_state = len(script) > 1 or not isinstance(script[0], Step) or isinstance(script[0], Hurdle)
+        self.server_has_outage = any(isinstance(step, Step) and step.before_request for step in script)
         self.invocations: dict[int, Invocation] = {}  # by call
         self.callers_overlapped = False
         self.calls_entry = any(each.kind == "entry" for each in invocations(case.calls or []))
@@ -105,7 +105,7 @@ class RaceStage(Stage):
         self._note(index, step)
         self._note(index, RaceStep("returned", detail_text=repr(call.result)))
 
-    def connect(self, action: messages.Connect) -> None:
+    def connect(self, action: messages.Connect | messages.LookUp) -> None:
         if self.server_has_outage:
             self.turns.note_write(SERVER)
         super().connect(action)

@@ -25,6 +25,9 @@ _LIMITS: dict[endings.Limit, str] = {
     "garbage": "Your code wrote to the grader's own channel, so its run cannot be judged.",
 }
 _SILENT_SERVER: dict[Phase, str] = {
+    "lookup": "On attempt {attempt} the lookup of the host's name never ends.",
+    "handshake": "On attempt {attempt} the server accepted the connection but never answers the TLS handshake, and no "
+    "timeout ends the wait. Give every request a timeout.",
     "connect": "On attempt {attempt} the server neither accepts nor refuses the connection, and no timeout ends the "
     "wait. Give every request a timeout.",
     "answer": "On attempt {attempt} the server took the request and stays silent, and no timeout ends the wait. "

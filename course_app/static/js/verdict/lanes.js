@@ -67,8 +67,9 @@ const handover = (from, to) =>
 function card({ kind, lane, text, index, attempts }, timeline, select) {
   const button = (subject, ...content) => select(html("button", { class: "lanes-card" }, content), subject);
   if (kind === "attempt") {
-    const { request, effect } = timeline.attempts[index];
-    const target = request ? request.split(" ", 2).join(" ").slice(0, 60) : "connect";
+    const { request, effect, host } = timeline.attempts[index];
+    const [method, path = ""] = request ? request.split(" ", 2) : ["connect"];
+    const target = `${method} ${host ?? ""}${path.slice(0, 60)}`.trim();
     const note = effect && html("span", { class: "note-effect" }, effect);
     return button({ attempts: [index] }, lane ? `${lane}: ${target} ` : `${target} `, badge(timeline.attempts[index]), " ", note);
   }

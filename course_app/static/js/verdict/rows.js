@@ -81,8 +81,8 @@ const KINDS = {
   broke: ({ at, text }) => ({ label: seconds(at), caption: text }),
 };
 
-function notes({ took, asked, effect }, wait) {
+function notes({ host, took, asked, effect }, wait) {
   const note = (kind, text) => text && [html("span", { class: `note-${kind}` }, text), " "];
-  return [note("took", took), note("effect", effect), note("asked", asked), note("wait", wait && `waited ${seconds(wait)}`)]
-    .filter(Boolean);
+  const facts = [note("host", host), note("took", took), note("effect", effect), note("asked", asked)];
+  return [...facts, note("wait", wait && `waited ${seconds(wait)}`)].filter(Boolean);
 }

@@ -87,7 +87,7 @@ class Host:
         self.cancelled, self.cancels_by_event = threading.Event(), False
         clocks.begin(notice.epoch)
         console.begin_run()
-        network.uploaded = 0
+        network.uploaded, network.direct = 0, notice.direct
         _restore_global_settings()
 
     def invoke(self, notice: Invoke) -> None:

@@ -2,12 +2,13 @@
 
 import asyncio
 import selectors
-import socket
 from collections.abc import Callable, Coroutine, Iterator
 from contextvars import copy_context
 from typing import Any
 
 from graders.protocol import FILENAME
+from graders.runtimes.python.simulator import names
+from graders.runtimes.python.simulator.sockets import begin_lookup
 from graders.runtimes.python.simulator.threads import serial_hash
 
 # The loop polls without waiting on most passes. Asking the judge each time would be slow, and never would starve I/O.
@@ -54,7 +55,11 @@ def _start_loop(loop: Loop, selector: object = None) -> None:
 
 async def _resolve(loop: Loop, host: Any, port: Any, **options: Any) -> Any:
     """The stock loop would start a thread for this."""
-    return socket.getaddrinfo(host, port)
+    if line := begin_lookup(host):
+        with line:
+            line.setblocking(False)
+            return names.answer(host, port, await loop.sock_recv(line, names.ANSWER_BYTES))  # type: ignore[arg-type]
+    return names.answer(host, port)
 
 
 class Calls:

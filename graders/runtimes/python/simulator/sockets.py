@@ -1,7 +1,6 @@
 """A socket whose other end is the judge. Real bytes pass through it, so the real libraries raise real errors."""
 
 import errno
-import ipaddress
 import os
 import socket
 import struct
@@ -9,15 +8,15 @@ import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, Self
 
-from graders.protocol import URL
+from graders.runtimes.python.simulator import names
 from graders.runtimes.python.simulator.clocks import check_duration
 from graders.runtimes.python.simulator.link import current_call, learner_line
 from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import scheduler
+from graders.wire.handshake import NAME_UNKNOWN
 from graders.wire.limits import UPLOAD_BYTES
-from graders.wire.messages import Close, Connect, Connected, Data, Ended, Send
+from graders.wire.messages import Close, Connect, Connected, Data, Ended, LookUp, Send
 
-SERVER_ADDRESS = "192.0.2.1"  # reserved for documentation; nothing is ever sent to it
 FIRST_DESCRIPTOR = 10_000  # far from any real one
 
 
@@ -34,6 +33,7 @@ class Network:
         self.sockets: weakref.WeakValueDictionary[int, Socket] = weakref.WeakValueDictionary()
         self.last_descriptor = FIRST_DESCRIPTOR
         self.uploaded = 0
+        self.direct = True  # as the run's Begin says
 
     def hang_up(self, process: Process) -> None:
         """A library's own pool outlives a simulated process, and must find that process's connections closed."""
@@ -87,10 +87,9 @@ class Socket:
         if isinstance(address, str | bytes):
             raise _error(errno.EPERM)
         self.address = getaddrinfo(*address[:2])[0][4]
-        if self.address[0] != SERVER_ADDRESS:
-            raise _error(errno.ECONNREFUSED)
+        host = names.host_at(self.address[0])
         self.remote, self.connected, self.connecting = True, scheduler.link.accepting, not scheduler.link.accepting
-        scheduler.link.report(Connect(self.descriptor, current_call.get(), learner_line(), assumed=self.connected))
+        scheduler.link.report(Connect(self.descriptor, current_call.get(), learner_line(), self.connected, host))
         if self.connected:
             return
         if self.timeout == 0:
@@ -246,14 +245,25 @@ class Socket:
         self.close()
 
 
+def begin_lookup(host: Any) -> Socket | None:
+    """A socket on which the answer will come, unless the name needs no lookup."""
+    name = names.spelled(host)
+    if network.direct or names.is_address(name):
+        return None
+    line = Socket()
+    line.remote = line.connected = True
+    line.timeout = None  # no timeout applies to a real lookup either
+    scheduler.link.report(LookUp(line.descriptor, current_call.get(), learner_line(), name))
+    return line
+
+
 def getaddrinfo(host: Any, port: Any, family: int = 0, type: int = 0, proto: int = 0, flags: int = 0) -> list[Any]:
-    name = (host.decode() if isinstance(host, bytes) else host or "localhost").lower()
-    try:
-        known = SERVER_ADDRESS if name.endswith(".test") else "127.0.0.1" if name == "localhost" else None
-        address = known or str(ipaddress.ip_address(name))
-    except ValueError:
-        raise socket.gaierror(socket.EAI_NONAME, f"Name or service not known (only {URL} is in reach)") from None
-    return [(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP, "", (address, int(port or 0)))]
+    if flags & socket.AI_NUMERICHOST and not names.is_address(names.spelled(host)):
+        return names.answer(host, port, NAME_UNKNOWN)
+    if line := begin_lookup(host):
+        with line:
+            return names.answer(host, port, line.recv(names.ANSWER_BYTES))
+    return names.answer(host, port)
 
 
 def socketpair(*kind: object) -> tuple[Socket, Socket]:
