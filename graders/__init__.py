@@ -20,6 +20,8 @@ from graders.authoring.generation import at_every_position, generate, in_turn, o
 from graders.authoring.record import Request, Run
 from graders.protocol import URL
 from graders.rules.policy import RetryPolicy
+from graders.rules.queues.cases import Task
+from graders.rules.queues.policy import QueuePolicy
 from graders.rules.serial import SerialModel
 from graders.steps import (
     Step,
@@ -49,11 +51,13 @@ __all__ = [
     "DB",
     "STORE",
     "URL",
+    "QueuePolicy",
     "Request",
     "RetryPolicy",
     "Run",
     "SerialModel",
     "Step",
+    "Task",
     "at_every_position",
     "bad_certificate",
     "call",

@@ -1,3 +1,4 @@
+import hashlib
 import time
 
 import requests
@@ -7,14 +8,19 @@ LEASE = 60
 RETRY_WAIT = 30
 
 
+def key_for(task_id, payload):
+    """The id is enough only because AUTOINCREMENT never reuses one. The digest gives a mended payload a new key."""
+    return f"task-{task_id}-{hashlib.sha256(payload.encode()).hexdigest()[:16]}"
+
+
 def deliver(url, task_id, payload):
     """Make one attempt. Return its error, or None."""
-    headers = {"Idempotency-Key": f"task-{task_id}"}
+    headers = {"Idempotency-Key": key_for(task_id, payload)}
     try:
-        status = requests.post(url, data=payload.encode(), headers=headers, timeout=30).status_code
+        response = requests.post(url, data=payload.encode(), headers=headers, timeout=30, allow_redirects=False)
     except requests.RequestException as error:
         return repr(error)
-    return None if 200 <= status < 300 else f"HTTP {status}"
+    return None if 200 <= response.status_code < 300 else f"HTTP {response.status_code}"
 
 
 def claim(db):

@@ -22,7 +22,8 @@ def claim(db):
 def deliver(url, payload):
     """The error, if any, and the base wait, if a retry could help."""
     try:
-        status = requests.post(url, data=payload.encode(), timeout=10).status_code
+        # Following a 302 would turn the POST into a GET, whose 200 says nothing about the task.
+        status = requests.post(url, data=payload.encode(), timeout=10, allow_redirects=False).status_code
     except requests.RequestException as error:
         return repr(error), BASE_WAIT
     return (None, None) if 200 <= status < 300 else (f"HTTP {status}", BASE_WAITS.get(status))

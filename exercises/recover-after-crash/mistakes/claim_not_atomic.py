@@ -1,5 +1,5 @@
 # check: two_workers_recover_a_task_once
-# message: in one step each
+# message: Claim a task in one step
 import time
 
 import requests

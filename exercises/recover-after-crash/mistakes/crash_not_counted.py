@@ -1,5 +1,5 @@
 # check: a_task_that_kills_its_worker_fails
-# message: A dead worker records nothing
+# message: counts however it ends
 import time
 
 import requests

@@ -1,5 +1,5 @@
 # check: leaves_finished_tasks_alone
-# message: only running tasks
+# message: never sent again
 import time
 
 import requests

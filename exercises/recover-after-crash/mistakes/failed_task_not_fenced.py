@@ -1,5 +1,5 @@
 # check: a_late_last_attempt_changes_nothing
-# message: after its lease had ended
+# message: had taken the task over
 import time
 
 import requests

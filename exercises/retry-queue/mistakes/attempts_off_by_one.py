@@ -1,5 +1,5 @@
 # check: stops_after_five_attempts
-# message: fifth
+# message: all 5 of its attempts
 import random
 import time
 

@@ -1,5 +1,5 @@
 # check: gives_up_on_a_hopeless_task
-# message: A 300 is no success
+# message: a 300. That is no success
 import random
 import time
 

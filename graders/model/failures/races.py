@@ -66,33 +66,3 @@ class UnreadableDatabase(Failure, frozen=True):
 class TableDropped(Failure, frozen=True):
     rule = "result"
     table: str
-
-
-class RequestWithoutTask(Failure, frozen=True):
-    rule = "tasks"
-    request: int
-
-
-class WorkerSlept(Failure, frozen=True):
-    rule = "tasks"
-    lane: str
-    seconds: float
-
-
-class TaskGone(Failure, frozen=True):
-    rule = "tasks"
-    task: int
-
-
-class WrongSendCount(Failure, frozen=True):
-    rule = "tasks"
-    task: int
-    sent: int
-    expected: int
-
-
-class WrongLog(Failure, frozen=True):
-    rule = "tasks"
-    task: int
-    logged: str
-    expected: str

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from graders.model.events import Met
 from graders.model.failures import Failure
 from graders.report import outcomes
-from graders.report.failures import attempts, base, endings, races, results, waiting  # noqa: F401 - they register
+from graders.report.failures import attempts, base, endings, races, results, tasks, waiting  # noqa: F401 - they register
 from graders.report.failures.base import templates
 from graders.report.language import say_all
 from graders.wire import limits

@@ -2,7 +2,6 @@
 
 from graders.model.failures import races
 from graders.report.failures.base import word
-from graders.report.language import Plural
 
 word(
     races.UnhandledConflict,
@@ -55,23 +54,3 @@ word(
 )
 word(races.UnreadableDatabase, "The database cannot be read after your code ran: {reason}.")
 word(races.TableDropped, "Your code dropped the table {table}, or one of its columns.", "Other programs need it.")
-word(
-    races.RequestWithoutTask,
-    "Request {request} matches no task.",
-    "POST a task's payload as the body, and keep its row.",
-)
-word(races.WorkerSlept, "Worker {lane} slept for {seconds} s.", "Put the wait in run_at, and go on.")
-word(races.TaskGone, "Task {task} is gone from the table.", "Keep it, with its final state.")
-word(
-    races.WrongSendCount,
-    Plural(
-        "sent",
-        "Task {task} was sent {sent} time, not {expected}.",
-        "Task {task} was sent {sent} times, not {expected}.",
-    ),
-)
-word(
-    races.WrongLog,
-    "Task {task} has attempts {logged} in the error log, and those that did not succeed were {expected}.",
-    "Log each once, in the same transaction that changes the task's state.",
-)
