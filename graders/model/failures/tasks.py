@@ -97,6 +97,7 @@ class WrongAttemptCount(Failure, frozen=True):
     task: int
     counted: str
     made: int
+    claimed_ahead: bool  # by a worker that died before it sent this task
 
 
 class DueTimeNotNumber(Failure, frozen=True):

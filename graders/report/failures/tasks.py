@@ -111,7 +111,11 @@ word(
 word(
     tasks.WrongAttemptCount,
     "The attempts column of task {task} says {counted}, and should say {made}.",
-    "Every attempt that was started counts once, however it ended.",
+    lambda failure: (
+        "Claim one task at a time, so that a death counts only against the task that was under way."
+        if failure.claimed_ahead
+        else "Every attempt that was started counts once, however it ended."
+    ),
 )
 word(tasks.DueTimeNotNumber, "Task {task}'s run_at is {value}.", "Store a number, as time.time() gives.")
 word(

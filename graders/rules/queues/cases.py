@@ -60,5 +60,6 @@ def queue_case(calls: "Plan | None", outage: Step | None, *tasks: Task) -> Case:
         )
         for attempt in failed_attempts(task.state, task.attempts):
             rows.append(f"INSERT INTO errors VALUES ({number}, {attempt}, 'An earlier error');")
-    server = [outage, Receiver(answers)] if outage else Receiver(answers)
-    return case(server=server, calls=calls).with_rows("".join(rows))
+    return case(server=[outage, Receiver(answers)] if outage else Receiver(answers), calls=calls).with_rows(
+        "".join(rows)
+    )

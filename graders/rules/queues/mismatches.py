@@ -2,6 +2,7 @@
 
 import math
 
+from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call
 from graders.authoring.violations import Cause, Violation
 from graders.model.failures import tasks as failures
@@ -28,7 +29,10 @@ def _in_row(terms: Terms, stored: StoredTask, standing: Standing, worker: Call) 
         # A task that is still running shows a write that is missing, and not one that is wrong.
         return Violation(failures.WrongTaskState(*facts), worker if row["state"] == "running" else cause)
     if row["attempts"] != standing.attempts:
-        return Violation(failures.WrongAttemptCount(row["id"], shown(row["attempts"]), standing.attempts), cause)
+        # A dead worker may have claimed it together with another task.
+        claim = _claim_without_request(stored) if row["attempts"] == standing.attempts + 1 else None
+        failure = failures.WrongAttemptCount(row["id"], shown(row["attempts"]), standing.attempts, claim is not None)
+        return Violation(failure, claim or cause)
     if standing.state != "pending":
         return None
     if not isinstance(row["run_at"], float | int) or math.isinf(row["run_at"]):
@@ -61,6 +65,12 @@ def _write_that_ended(stored: StoredTask, number: int) -> Cause:
     """The first change to the row after this attempt, which should have been committed together with its error."""
     if attempt := stored.attempts.get(number):
         return next((write for write in stored.row_writes if write.attempts_before >= attempt.number), None)
-    killed = (write for write in stored.row_writes[::-1] if stored.run.calls[write.call].outcome == "killed")
-    claim = next(killed, None)  # The attempt was never sent, so its worker died right after this claim.
+    claim = _claim_without_request(stored)
     return next((write for write in stored.row_writes if claim and write.at > claim.at), None)
+
+
+def _claim_without_request(stored: StoredTask) -> RaceStep | None:
+    """The last write to the row by a worker that was killed before it sent this task."""
+    senders = {attempt.call for attempt in stored.attempts.values()}
+    unsent = [write for write in reversed(stored.row_writes) if write.call not in senders]
+    return next((write for write in unsent if stored.run.calls[write.call].outcome == "killed"), None)

@@ -66,8 +66,10 @@ class TaskModel:
             for each in self.standings
         ]
         if not (handled := [each for each in standings if not each.must_be_due(worker.at)]):
-            abandoned = bool(self.terms.lease) and "running" in (standings[0].state, self.stored.row["state"])
-            self._fail(Violation(failures.TaskNotSent(self.stored.id, worker.lane, abandoned), worker))
+            abandoned = bool(self.terms.lease) and any(each.state == "running" for each in standings)
+            put_off = [write for write in self.stored.row_writes if self.run.calls[write.call] is worker]
+            failure = failures.TaskNotSent(self.stored.id, worker.lane, abandoned)
+            self._fail(Violation(failure, put_off[-1] if put_off else worker))
         row = self.stored.row  # A failure is explained by the standing that is closest to it.
         handled.sort(key=lambda each: (each.state != row["state"], each.attempts != row["attempts"]))
         problems = [mismatch(self.terms, self.stored, each, worker) for each in handled]
