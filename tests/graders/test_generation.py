@@ -96,3 +96,20 @@ def test_a_sequence_of_operations_is_shrunk(grade):
 def test_the_catalogue_has_every_kind_of_error_body():
     bodies = [each.body for each in catalogue.errors((408, 429, 500, 502, 503, 504))]
     assert b"" in bodies and any(body.startswith(b"{") for body in bodies) and not all(map(bytes.isascii, bodies))
+
+
+def test_a_case_in_doubt_is_played_again_under_new_seeds(grade):
+    checks = """
+        @check(cases=[case(calls=call()), case(calls=call())])
+        def draws(run):
+            if len(run.earlier) < 7:
+                raise rules.Doubt
+            assert len({each.result for each in (run, *run.earlier, *run.other_cases)}) in (8, 16)
+    """
+    assert grade(checks, "import random\ndef solve(): return random.random()").status == "passed"
+    assert grade(checks, "def solve(): return 4").status == "failed"
+
+
+def test_a_check_that_never_decides_is_the_authors_error(grade):
+    verdict = grade("@check(calls=call())\ndef doubts(run): raise rules.Doubt", "def solve(): pass")
+    assert (verdict.status, verdict.defect.kind) == ("error", "never_decides")

@@ -92,6 +92,12 @@ def test_backoff_may_grow_from_a_wait_that_retry_after_set(grader, exercise, for
     assert grader.grade(exercise, f"{source}        previous = max(backoff, asked)").status == "passed"
 
 
+def test_a_counter_on_a_library_is_not_jitter(grader, exercise):
+    source = CLIENT.format(formula="2**n * (1 + requests.loads / 97 % 0.5)", slip=None, path=None, attempt=0)
+    verdict = grader.grade(exercise, f"{source}requests.loads = getattr(requests, 'loads', 0) + 1")
+    assert "20 clients all waited" in gist(next(check for check in verdict.checks if not check.passed))
+
+
 def test_backoff_that_carries_over_to_the_next_call_is_caught(grader, exercise):
     source = (exercise.folder / "solution.py").read_text().replace("(attempt - 1)", "next(_retries)")
     failed = next(c for c in grader.grade(exercise, f"{source}_retries = itertools.count()").checks if not c.passed)
