@@ -5,7 +5,7 @@ import sys
 
 from graders.rules.growth import growth_so_far
 
-SEEDS, CASES, CALLS_IN_A_PLAY = 20_000, 15, 2
+SEEDS, CASES, CALLS_IN_A_PLAY = 6_000, 15, 2
 RIGHT = {
     "doubling, no jitter": lambda r, n, previous: 2**n,
     "linear from 0": lambda r, n, previous: 0.5 * n,

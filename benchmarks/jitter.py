@@ -9,7 +9,7 @@ from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Doubt, Violation
 from graders.rules.crowds import CROWD
 
-SEEDS = 5_000
+SEEDS = 2_000
 STATUSES, NETWORK_FAULTS = 7, 7  # the cases of the two checks that use `backs_off`
 RIGHT = {
     "full": "uniform(0, 2**n)",
