@@ -140,6 +140,7 @@ def the_lock_holds_for_its_lease(run):
 
 
 SHOPS = [SHOP, SHOP.upper(), f"{SHOP}0", f"{SHOP}:a", f"{SHOP} a", f"{SHOP}_a", f"x{SHOP}", "чай", "茶"]
+SHOPS += [f"{'long-' * 60}{end}" for end in "ab"]
 
 
 def overlapping(*shops):

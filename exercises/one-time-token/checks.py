@@ -1,3 +1,4 @@
+import re
 from itertools import zip_longest
 
 from graders import (
@@ -20,6 +21,7 @@ from graders import (
 TOKEN, SECOND, BOBS = (f"{chance(label).getrandbits(96):024x}-Ab_" for label in ("first", "second", "bob"))
 BOB = " Bob O'Neill: 50% é "
 ISSUED = {f"form:{TOKEN}": "ada", f"form:{SECOND}": "ada", f"form:{BOBS}": BOB}
+UUID1 = r"\b[0-9a-f]{8}-?[0-9a-f]{4}-?1[0-9a-f]{3}-?[89ab][0-9a-f]{3}-?[0-9a-f]{12}\b"
 A_DAY_LATER = pause(86_400.5)
 SEE = "locks-and-tokens#a-one-time-token"
 
@@ -37,6 +39,8 @@ class Tokens(SerialModel):
                 blamed = last if last and last.kind == "set_key" else made.attempts[0]
                 rules.fail(f"Caller {made.lane} placed an order. {self.why_refused(key)}", blamed)
             self.returns(made, False, self.why_refused(key, advise=False))
+            if key in self.live and (last := self.change(made, key)) and last.kind != "deleted_key":
+                rules.fail(f"Caller {made.lane} changed when somebody else's token expires. Leave it alone.", last)
             return
         del self.live[key]
         self.used_by[key] = made
@@ -131,6 +135,8 @@ def issues_tokens(run):
         if run.store.get(key) != user:
             cause = rules.last_change(run, key) or made
             rules.fail(f"The key {key} holds {run.store.get(key)!r}, and should hold the user, {user!r}.", cause)
+    if all(re.search(UUID1, token, re.IGNORECASE) for token in run.results):
+        rules.fail("A uuid1 is made from the time and the machine's address. Draw it from `secrets`.", run.calls[0])
     if (varying := sum(len(set(column)) > 1 for column in zip_longest(*run.results[:4]))) < 10:
         places = rules.count(varying, "place")
         rules.fail(f"Four tokens differ in only {places}. Draw them whole from `secrets`.", run.calls[3])

@@ -7,6 +7,7 @@ USERS = TABLE + "".join(f"INSERT INTO users VALUES {user};" for user in FIRST_US
 # A pattern, or an address that is tidied before it is compared, takes one of these for another.
 NAMES = ("a.b", "a_b", "a%", "ab", "ab+c", "o'neill", "strasse", "straße")
 SIMILAR = [*(f"{name}@example.test" for name in NAMES), "ab@example.test.test", "ab@other.test"]
+SIMILAR += [f"{'a' * 64}@{'long.' * 35}{end}.test" for end in "ab"]
 SEE, RACE = "idempotent-servers#a-unique-index", "idempotent-servers#check-then-insert"
 
 
@@ -63,7 +64,8 @@ class Users(SerialModel):
         self.returns(made, {"id": user_id, "created": False}, advice)
 
     def judge_end(self):
-        self.holds("users", ["id", "email", "name"], self.users.values())
+        advice = "migrate must keep every user, with the same id." if len(self.run.calls) == 1 else ""
+        self.holds("users", ["id", "email", "name"], self.users.values(), advice)
 
 
 def sign_up(email, name="Ada"):
@@ -91,7 +93,7 @@ def adds_a_user(run):
 REPEATS = [sign_up(GRACE, "Grace"), sign_up(GRACE, "Mallory"), sign_up(ROOT), sign_up(ADA, ""), sign_up(ADA)]
 
 
-@check(database=USERS, cases=after_migrate(REPEATS), see=SEE)
+@check(database=USERS, cases=after_migrate([], REPEATS), see=SEE)
 def a_repeat_finds_the_same_user(run):
     judge(run)
 
@@ -109,7 +111,9 @@ def the_importer_is_refused_too(run):
     judge(run)
 
 
-PEOPLE = [sign_up(email, name) for email, name in zip(SIMILAR, ("Sam", "Sam", *catalogue.TEXTS), strict=True)]
+PEOPLE = [
+    sign_up(email, name) for email, name in zip(SIMILAR, ("Sam", "Sam", "é" * 300, "", *catalogue.TEXTS), strict=True)
+]
 
 
 @check(database=USERS, cases=after_migrate(PEOPLE * 2), see=SEE)

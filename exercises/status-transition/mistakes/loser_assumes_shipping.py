@@ -1,0 +1,34 @@
+# check: ship_and_cancel_have_one_winner
+# message: should have been 'cancelled'
+import requests
+
+
+def status_of(db, order_id):
+    return db.execute("SELECT status FROM orders WHERE id = ?", (order_id,)).fetchone()[0]
+
+
+def move(db, order_id, old, new):
+    """Whether this call changed the status. Of any number of rivals, only one does."""
+    with db:
+        cursor = db.execute("UPDATE orders SET status = ? WHERE id = ? AND status = ?", (new, order_id, old))
+    return cursor.rowcount == 1
+
+
+def cancel(db, order_id):
+    """Cancel a paid order, and return its status."""
+    move(db, order_id, "paid", "cancelled")
+    return status_of(db, order_id)
+
+
+def ship(db, url, order_id):
+    """Ship a paid order once, and return its status."""
+    seen = status_of(db, order_id)
+    if not move(db, order_id, "paid", "shipping"):
+        return "shipping" if seen == "paid" else seen
+    try:
+        response = requests.post(url, json={"order": order_id}, timeout=10)
+    except requests.RequestException:
+        return "shipping"
+    outcome = {201: "shipped", 409: "paid"}.get(response.status_code, "shipping")
+    move(db, order_id, "shipping", outcome)
+    return outcome
