@@ -14,7 +14,7 @@ from graders import (
     together,
 )
 
-SHOP, LEASE = f"shop-{catalogue.unguessable()}", 30
+SHOP, LEASE = "tea", 30
 SEE, RUNS_OUT = "locks-and-tokens#a-lock-across-machines", "locks-and-tokens#when-the-lease-runs-out"
 
 
