@@ -120,6 +120,7 @@ KEYS = ["ab", "AB", "a_", "a%", "ab ", "007", "7", "", "o'k", "чай", "k" * 30
     cases=in_turn(
         [pay(amount=35), pay(target="bob3", amount=5), pay(target="Bob", amount=35), pay(amount=35 + 2**61 - 1)],
         [pay(source="fund", amount=2**53), pay(source="fund", amount=2**53 + 1)],
+        [pay("lower", "bob", "eve", 3), pay("upper", "Bob", "eve", 5)],
         [(pay(f"k{m}", f"ada{m}eve", "bob", 1), pay(f"k{m}", "ada", f"eve{m}bob", 1)) for m in ("", *SEPARATORS)],
         [pay(key, amount=1) for key in KEYS] * 2,
     ),
