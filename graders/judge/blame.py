@@ -1,5 +1,6 @@
 """Turns a violation into a check's result: the failure, and the exception and line that go with its cause."""
 
+import re
 from typing import TypeVar
 
 from msgspec import Struct
@@ -10,11 +11,14 @@ from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Cause, Violation
 from graders.model.exceptions import Frame, LearnerException
 from graders.model.failures import Assertion, Failure
+from graders.model.failures.endings import RaisesAtImport
+from graders.model.failures.results import UnexpectedException
 from graders.model.text import printable
 from graders.model.verdict import CheckResult
 
 S = TypeVar("S", bound=Struct)
 _TEXT_CHARACTERS = 1500
+_FENCE, _INPUT = re.compile(r" {0,3}```"), re.compile(r"\b(input|getpass) *\(")
 
 
 class Unloadable(Exception):
@@ -23,6 +27,15 @@ class Unloadable(Exception):
     def __init__(self, failure: Failure, error: Error | None = None, line: int | None = None) -> None:
         super().__init__(failure)
         self.failure, self.error, self.line = failure, error, line
+
+    @classmethod
+    def by_raising(cls, error: Error) -> "Unloadable":
+        """A failed import or a mistyped definition has to be corrected. Any other statement may not belong there."""
+        line = error.frames[0][0] if error.frames else None
+        is_typo = len(error.frames) == 1 and any(map(error.is_a, ("NameError", "AttributeError", "TypeError")))
+        if not line or is_typo or error.is_a("ImportError"):
+            return cls(UnexpectedException(), error)
+        return cls(RaisesAtImport(line), error, line)
 
 
 def fit_to_store(facts: S) -> S:
@@ -111,12 +124,18 @@ def _described(error: Error, source: str) -> LearnerException:
     )
     line = frames[-1].line if frames else None
     described = LearnerException(printable(error.types[0], 100), printable(error.text, 1000), line=line, frames=frames)
+    if is_in_source and (fence := next((n for n, text in enumerate(lines, 1) if _FENCE.match(text)), None)):
+        return replace(described, kind="fence", line=fence)
     if is_in_source and line and error.is_a("TabError"):
         return replace(described, kind="tabs")
     if is_in_source and line and (character := _foreign_character(lines[line - 1], error.fields.get("offset"))):
         return replace(described, kind="character", subject=character)
     if is_in_source:
         return replace(described, kind="syntax", subject=printable(str(error.fields.get("msg") or error.text), 300))
+    if error.is_a("BdbQuit"):
+        return replace(described, kind="debugger")
+    if error.is_a("EOFError") and frames and _INPUT.search(frames[-1].code):
+        return replace(described, kind="input")
     if error.is_a("ModuleNotFoundError"):
         return replace(described, kind="module", subject=printable(str(error.fields.get("name")), 100))
     return replace(described, kind="denied") if error.is_a("PermissionError") else described

@@ -21,7 +21,6 @@ from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.model.events import CallOutcome, PrintEvent
 from graders.model.failures import endings
-from graders.model.failures.results import UnexpectedException
 from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
 from graders.steps import NetworkFault
 from graders.wire import limits, messages
@@ -193,6 +192,8 @@ class Stage:
                 self.run.preempted_line = action.line
             case messages.Missing():
                 raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))
+            case messages.Breach(limit="exit") if self.submission.entry and self.loading == set(self.active):
+                raise Unloadable(endings.ExitsAtImport(action.line), line=action.line)
             case messages.Breach():
                 raise LimitReached(action.limit, action.line)
             case _:
@@ -239,7 +240,7 @@ class Stage:
             return self.end_call(action.call, "returned")
         call.error = _error(action)
         if action.call in self.loading and self.submission.entry:
-            raise Unloadable(UnexpectedException(), call.error)
+            raise Unloadable.by_raising(call.error)
         return self.end_call(action.call, "cancelled" if call.error.is_a("CancelledError") else "raised")
 
     def _wait(self, message: messages.Yield) -> None:

@@ -15,7 +15,8 @@ class LearnerException(Struct, frozen=True, omit_defaults=True):
     name: str
     text: str = ""
     # "character": a syntax error at a character that Python never accepts. "denied": the sandbox refused something.
-    kind: Literal["syntax", "tabs", "character", "module", "denied", "other"] = "other"
+    # "fence": a syntax error in a file that has Markdown's three backticks. "input": it reads from the keyboard.
+    kind: Literal["syntax", "tabs", "character", "fence", "module", "input", "debugger", "denied", "other"] = "other"
     subject: str = ""  # Python's reason for a syntax error, the character, or the missing module
     line: int | None = None
     frames: tuple[Frame, ...] = ()  # the learner's own, outermost first

@@ -1,6 +1,8 @@
 """An exception from the learner's code, in words."""
 
+import sys
 import unicodedata
+from difflib import get_close_matches
 
 from graders.model.exceptions import LearnerException
 from graders.protocol import ON_OFFER
@@ -23,13 +25,17 @@ def explain(error: LearnerException) -> str:
                 values,
             )
         case "character":
+            return _foreign_character(error.subject, error.line)
+        case "fence":
             return say(
-                "Syntax error on line {line}: Python does not accept the character {subject} (U+{code}, {called}). "
-                "It often comes from pasting out of a document. Type it again as a plain quote, dash or space.",
-                **values | {"subject": error.subject if error.subject.isprintable() else ascii(error.subject)[1:-1]},
-                code=f"{ord(error.subject):04X}",
-                called=unicodedata.name(error.subject, say("control character")).lower(),
+                "Line {line} has three backticks, which mark code in Markdown and are not Python. "
+                "Keep only the code between such lines.",
+                line=error.line,
             )
+        case "input":
+            return say("Line {line} reads from the keyboard, but nobody types while your code is run.", line=error.line)
+        case "debugger":
+            return say("Your code starts the debugger, which cannot run here. Remove `breakpoint()`, and use `print`.")
         case "syntax":
             reason = error.subject if error.subject.endswith("?") else f"{error.subject.rstrip('.')}."
             template = "Syntax error on line {line}: {reason}" if error.line else "Syntax error: {reason}"
@@ -40,13 +46,56 @@ def explain(error: LearnerException) -> str:
                 if error.line
                 else "The module '{subject}' is not on offer."
             )
-            return f"{say(template, **values)} {offer()}"
+            return " ".join([say(template, **values), _similar_module(error.subject) or offer()])
     raised = say(_RAISED[bool(error.line), bool(error.text)], **values)
     if error.kind == "denied":
         return "\n".join([raised, say("The sandbox allows no files, processes or real network connections.")])
     return raised
 
 
+def _foreign_character(character: str, line: int | None) -> str:
+    plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    if plain == " ":
+        advice = "Type an ordinary space in its place."
+    elif plain.isascii() and plain.isprintable():
+        advice = "Type `{plain}` in its place."
+    else:
+        advice = "Delete it, or put it inside a string or a comment."
+    values = {
+        "line": line,
+        "character": character if character.isprintable() else ascii(character)[1:-1],
+        "code": f"{ord(character):04X}",
+        "called": unicodedata.name(character, say("control character")).lower(),
+        "plain": plain,
+    }
+    refusal = "Syntax error on line {line}: Python does not accept the character {character} (U+{code}, {called})."
+    return say_all([refusal, advice], values)
+
+
+def _similar_module(name: str) -> str:
+    known = {*ON_OFFER, *(each for each in sys.stdlib_module_names if not each.startswith("_"))} - {name}
+    similar = get_close_matches(name.lower(), sorted(known), n=1, cutoff=0.85)
+    return say("Did you mean `{name}`?", name=similar[0]) if similar else ""
+
+
+# What word processors and input methods put in place of a plain character, where Unicode does not map it back.
+_LOOK_ALIKES = {
+    foreign: plain
+    for plain, foreigners in {
+        '"': "\u201c\u201d\u201e\xab\xbb\u300c\u300d",
+        "'": "\u2018\u2019\u201a\xb4",
+        "-": "\u2010\u2011\u2013\u2014\u2212",
+        ".": "\u3002",
+        ",": "\u3001",
+        "[": "\u3010",
+        "]": "\u3011",
+        "*": "\xd7",
+        "<=": "\u2264",
+        ">=": "\u2265",
+        "!=": "\u2260",
+    }.items()
+    for foreign in foreigners
+}
 # By whether the exception has a line, and whether it has a message.
 _RAISED = {
     (False, False): "Your code raised {name}.",

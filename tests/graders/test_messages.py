@@ -35,7 +35,11 @@ RIGHT = "import requests\n\ndef solve(url):\n    return requests.get(url).json()
         ("def slove(url): ...", None, "no function or class named solve, which the checks call. It defines slove."),
         ("import tempfile\ntempfile.TemporaryFile()", 2, "The sandbox allows no files"),
         ("x = 1\n1 / 0", 2, "raised ZeroDivisionError on line 2"),
-        ("import requests\nrequests.get('https://api.example.test')", 2, "while it is being imported on line 2"),
+        ("def solve(url)\uff1a\n    pass", 1, "Type `:` in its place."),
+        (f"Here it is:\n```python\n{RIGHT}```", 2, "Line 2 has three backticks"),
+        ("import request", 1, "Did you mean `requests`?"),
+        ("import numpy", 1, "You can import the standard library"),
+        ("x = 1\nbreakpoint()\nx = 2", None, "Remove `breakpoint()`"),
     ],
 )
 def test_a_file_that_cannot_be_used_ends_the_submission(grade, code, line, message):
@@ -218,3 +222,22 @@ def test_objects_and_errors_arrive_as_snapshots(grade):
 def test_a_check_may_return_whether_it_holds(grade, result, status):
     checks = "@check()\ndef is_three(run): return run.result == 3"
     assert grade(checks, f"def solve(url): return {result}").status == status
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "print(solve('https://api.example.test'))",
+        "print(solve('https://shop.example/stock'))",
+        "print(solve('http://localhost:8000'))",
+        "url = input('URL? ')",
+        "(lambda: input())()",
+        "import sys; url = sys.argv[1]",
+        "import argparse; parser = argparse.ArgumentParser(); parser.add_argument('url'); parser.parse_args()",
+    ],
+)
+def test_a_statement_that_belongs_in_a_script_is_named(grade, statement):
+    first = grade(TWO_CHECKS, f"{RIGHT}{statement}\n").checks[0]
+    assert (first.name, first.line) == ("source", 5)
+    assert "Line 5" in gist(first) and 'if __name__ == "__main__":' in gist(first)
+    assert grade(TWO_CHECKS, f"{RIGHT}if __name__ == '__main__':\n    {statement}\n").status == "passed"

@@ -30,6 +30,18 @@ class RequestAtImport(Failure, frozen=True):
     line: int | None
 
 
+class RaisesAtImport(Failure, frozen=True):
+    """A top-level statement, such as a trial call of the learner's own, raised an exception."""
+
+    rule, is_about_exception = "no_exception", True
+    line: int
+
+
+class ExitsAtImport(Failure, frozen=True):
+    rule = "no_exception"
+    line: int | None
+
+
 class OverLimit(Failure, frozen=True):
     rule = "limit"
     limit: Limit

@@ -51,11 +51,25 @@ word(
 word(
     endings.RequestAtImport,
     lambda failure: (
-        "Your file makes a request while it is being imported on line {line}."
+        "Line {line} makes a request while your file is being imported."
         if failure.line
         else "Your file makes a request while it is being imported."
     ),
     'The checks make the calls: remove yours, or put it under `if __name__ == "__main__":`.',
+)
+word(
+    endings.RaisesAtImport,
+    "Line {line} runs as soon as your file is imported, before any check.",
+    'If it is only there to try your code, remove it or put it under `if __name__ == "__main__":`.',
+)
+word(
+    endings.ExitsAtImport,
+    lambda failure: (
+        "Line {line} ends the program while your file is being imported."
+        if failure.line
+        else "The program ends while your file is being imported."
+    ),
+    'Put the code that runs it as a script under `if __name__ == "__main__":`.',
 )
 word(endings.OverLimit, lambda failure: _LIMITS[failure.limit], "It was on line {line}.")
 word(

@@ -16,7 +16,7 @@ from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
 from graders.runtimes.python.simulator import database, loop, outcomes, preemption, store, threads
 from graders.runtimes.python.simulator.clocks import clocks
-from graders.runtimes.python.simulator.link import current_call, learner_line
+from graders.runtimes.python.simulator.link import current_call, is_importing, learner_line
 from graders.runtimes.python.simulator.output import console
 from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import ScheduledThread, scheduler
@@ -161,7 +161,11 @@ class Host:
         if not process.loading:
             process.loading = True
             process.module.__file__ = FILENAME
-            exec(_compile(self.program.source), vars(process.module))
+            before = is_importing.set(not self.program.script)
+            try:
+                exec(_compile(self.program.source), vars(process.module))
+            finally:
+                is_importing.reset(before)
             process.loaded = True
         elif not process.loaded:
             scheduler.wait(lambda: process.loaded)

@@ -32,16 +32,25 @@ KEEP_PROMISES = {Close, Output, Loaded, Slept, Preempted}
 MOST_UNSEEN_ACTIONS = 100  # A loop of sleeps must still reach the judge, which counts them.
 exit_process = os._exit  # the real one
 current_call: ContextVar[int] = ContextVar("current_call", default=0)
+is_importing: ContextVar[bool] = ContextVar("is_importing", default=False)
 _decode_turn = msgpack.Decoder(Turn).decode
 _OUT_OF_MEMORY = frame(Yield([Breach("memory", None)], None, [], 0))  # made while there is memory to make it
 
 
 def learner_line(start: FrameType | None = None) -> int | None:
-    """The innermost line of the learner's own code on a stack, by default this one."""
+    """The innermost line of the learner's own code on a stack, by default this one.
+
+    While their file is imported it is the outermost, since the top-level statement is what has to change.
+    """
     caller: FrameType | None = start or sys._getframe(1)
-    while caller is not None and caller.f_code.co_filename != FILENAME:
+    line = None
+    while caller is not None:
+        if caller.f_code.co_filename == FILENAME:
+            line = caller.f_lineno
+            if not is_importing.get():
+                break
         caller = caller.f_back
-    return caller.f_lineno if caller else None
+    return line
 
 
 def receive(descriptor: int) -> bytes:

@@ -51,7 +51,7 @@ def _raised(call: int, error: BaseException) -> Raised:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename == FILENAME
     ]
-    del frames[:-MOST_FRAMES]
+    del frames[1 : 1 - MOST_FRAMES]
     causes: list[BaseException] = []
     link = error.__cause__
     while link is not None and len(causes) < MOST_CAUSES:
@@ -59,7 +59,9 @@ def _raised(call: int, error: BaseException) -> Raised:
         link = link.__cause__
     if isinstance(error, MemoryError | SystemExit):
         traceback.clear_frames(error.__traceback__)
-        scheduler.link.breach("exit" if isinstance(error, SystemExit) else "memory", frames[-1][0] if frames else None)
+        is_exit = isinstance(error, SystemExit)
+        at_import = is_exit and not Process.running.loaded and Process.running.module.__name__ != "__main__"
+        scheduler.link.breach("exit" if is_exit else "memory", frames[0 if at_import else -1][0] if frames else None)
     return Raised(call, _pack(error), [_pack(cause) for cause in causes], frames)
 
 
