@@ -110,7 +110,7 @@ def backs_off(run):
 
 @check(
     cases=[
-        *GET.on_every_attempt([asks(429, 7), asks(503, 12), catalogue.UNANSWERED[0]]),
+        *GET.on_every_attempt([asks(429, 7), asks(503, 9), catalogue.UNANSWERED[0]]),
         *PUT.cases([asks(503, 3), asks(429, 9)]),
         *DELETE.cases([asks(429, 3), asks(503, 9)]),
     ],

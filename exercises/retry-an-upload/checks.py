@@ -76,7 +76,13 @@ def starts_where_the_caller_left_off(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.ending_with([catalogue.error(429, retry_after=1), *POLICY.permanent_errors]), see=LOOP)
+@check(
+    cases=[
+        *POLICY.ending_with([catalogue.error(429, retry_after=1), *POLICY.permanent_errors]),
+        *POLICY.cases(*([reply(status, json={"size": 0})] * 3 for status in (413, 503, 507))),  # they look like results
+    ],
+    see=LOOP,
+)
 def knows_when_to_stop(run):
     POLICY.judge(run)
 

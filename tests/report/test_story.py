@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from graders.model.events import CallEvent, MarkEvent, PrintEvent, StepEvent
 from graders.report.folding import LONGEST_UNFOLDED
@@ -111,3 +112,10 @@ def test_every_attempt_is_told_once_in_order_and_briefly(shape):
 )
 def test_lengths_of_time_read_naturally(value, text):
     assert seconds(value) == text
+
+
+@pytest.mark.parametrize(("lane", "told"), [("", "Call 2: get()"), ("B", "Call 2: B called get()")])
+def test_a_repeated_call_is_told_with_its_number(lane, told):
+    [only] = timeline(attempt(0)).calls
+    calls = tuple(replace(only, name="get", label="get()", lane=lane, number=number) for number in (1, 2))
+    assert told in words(replace(timeline(attempt(0)), calls=calls))
