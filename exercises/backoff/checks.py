@@ -1,7 +1,20 @@
 import math
 from dataclasses import replace
 
-from graders import URL, RetryPolicy, at_every_position, call, case, catalogue, chance, check, function, generate, rules
+from graders import (
+    URL,
+    RetryPolicy,
+    at_every_position,
+    call,
+    case,
+    catalogue,
+    chance,
+    check,
+    function,
+    generate,
+    reply,
+    rules,
+)
 
 
 def wanted(n, base, cap):
@@ -80,6 +93,7 @@ def backs_off_after_every_fault(run):
     cases=in_one_process(
         *((5, 2, 30, [*POLICY.faults[: 3 * n : 3], error]) for n, error in enumerate(POLICY.permanent_errors[:5])),
         *((2, 1, 30, [step]) for step in (*POLICY.permanent_errors[5:], *catalogue.json_replies())),
+        *((n + 1, 1, 30, [*[BUSY] * n, reply(json=0)]) for n in (0, 1)),
     ),
     see="errors-and-retries#what-is-worth-retrying",
 )

@@ -1,4 +1,4 @@
-from graders import RetryPolicy, catalogue, chance, check, rules
+from graders import RetryPolicy, catalogue, chance, check, reply, rules
 
 
 class Jitter(RetryPolicy):
@@ -39,7 +39,7 @@ def keeps_its_spread(run):
 
 @check(
     cases=[
-        *POLICY.cases([BUSY, BUSY], [catalogue.error(503, after=1)] * 7, [BUSY] * 8, [BUSY], [BUSY]),
+        *POLICY.cases([BUSY, BUSY], [*[catalogue.error(503, after=1)] * 7, reply(json=0)], [BUSY] * 8, [BUSY], [BUSY]),
         *POLICY.cases(*zip(catalogue.json_replies())),
     ],
     see=JITTER,

@@ -47,7 +47,10 @@ def times_out_on_a_silent_server(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.in_turn(catalogue.BREAKS), see="errors-and-retries#network-faults")
+@check(
+    cases=POLICY.cases([*catalogue.BREAKS[:4], reply(json=0)], catalogue.BREAKS[4:]),
+    see="errors-and-retries#network-faults",
+)
 def retries_network_faults(run):
     POLICY.judge(run)
 

@@ -92,7 +92,7 @@ def refuses_to_wait_too_long(run):
         *POLICY.cases(
             *([catalogue.error(status, retry_after=value)] * 3 for status in (503, 429) for value in (5, None)),
             *([asks(30), asks(40), asks(value)] for value in (http_date(9), "soon", 61)),
-            [asks(None)],
+            [reply(503), reply(429), reply(json=0)],
         ),
         *POLICY.ending_with([catalogue.error(status, retry_after=5) for status in (403, 500, 413, 408, 502, 504)]),
         *POLICY.ending_with([*POLICY.permanent_errors, *catalogue.json_replies()], everywhere=0),
