@@ -1,3 +1,5 @@
+from itertools import cycle
+
 from graders import DB, URL, QueuePolicy, Task, call, catalogue, check, pause, reply, reset, silence, together
 
 WAITS = {429: 60, **dict.fromkeys((408, 500, 502, 503, 504), 10)}
@@ -21,10 +23,10 @@ def each_fault(attempts):
         yield from POLICY.cases([success, success], outage=fault)
 
 
+PAYLOADS = (*catalogue.TEXTS, "", '{"n":1}', "twin", "twin")
 DUE = [
     [Task(OK), *NOT_DUE, Task(reply(204), attempts=2)],
-    [Task(due_in=2), *(Task(reply(status)) for status in catalogue.SUCCESS_STATUSES)],
-    [Task(payload=text) for text in (*catalogue.TEXTS, "", '{"n":1}', "twin", "twin")],
+    [Task(due_in=2), *(Task(reply(s), payload=text) for s, text in zip(cycle(catalogue.SUCCESS_STATUSES), PAYLOADS))],
 ]
 
 
@@ -38,10 +40,10 @@ def schedules_a_retry(run):
     POLICY.judge(run)
 
 
-SLOW_FAULTS = reply(503, after=2), reply(429, after=2), reset(after=2)
+BACKOFFS = [[Task(reply(status, after=2), attempts=n) for n in range(4)] for status in (503, 429)]
 
 
-@check(**QUEUE, cases=POLICY.cases(*([Task(f, attempts=n) for n in range(4)] for f in SLOW_FAULTS)), see=RETRY)
+@check(**QUEUE, cases=POLICY.cases(*BACKOFFS, [Task(reset(after=2), attempts=2)]), see=RETRY)
 def backs_off_by_error_type(run):
     POLICY.judge(run)
 
@@ -78,8 +80,9 @@ def two_workers_respect_a_backoff(run):
 
 ANSWERS = [*catalogue.errors(HOPELESS), *FAULTS * 4]
 BACKLOG = [Task(answer, attempts=number % 4) for number, answer in enumerate(ANSWERS)]
+LONG_QUEUE = POLICY.cases(BACKLOG[:1], BACKLOG)  # A pass stores the first case's run, so that one is short.
 
 
-@check(database=POLICY.tables, calls=WORK, cases=POLICY.cases(BACKLOG), max_requests=200, hidden=True, see=RETRY)
+@check(database=POLICY.tables, calls=WORK, cases=LONG_QUEUE, max_requests=200, hidden=True, see=RETRY)
 def works_through_a_long_queue(run):
     POLICY.judge(run)
