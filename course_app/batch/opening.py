@@ -4,15 +4,15 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
 
 from graders.model.defects import Unreadable
 from graders.model.source import UnreadableSource
 
 
 @contextmanager
-def open_plain_file(path: Path) -> Iterator[IO[bytes]]:
+def open_plain_file(path: Path) -> Iterator[BufferedReader]:
     """A link could lead to the model solution, and reading a pipe or a device could wait for ever."""
     try:
         mode = os.lstat(path).st_mode

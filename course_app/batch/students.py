@@ -79,9 +79,12 @@ def _in_work(work: list[Entry], level: int, student: str, definition: re.Pattern
     candidates = distinct or unread[:1] or [entry for entry in python if not _is_support(entry)]
     if len(candidates) == 1:
         return [HandedIn(candidates[0], student)]
-    kind = "several_answers" if distinct else "no_answer" if python else "no_python" if files else "empty_folder"
     shown = tuple(entry.parts[-1] for entry in (distinct or python or files)[:_MOST_NAMES_SHOWN])
-    return [HandedIn(Entry(whole.parts, problem=Unreadable(kind, names=shown)), student)]
+    problem = Unreadable(
+        "several_answers" if distinct else "no_answer" if python else "no_python" if files else "empty_folder",
+        names=shown,
+    )
+    return [HandedIn(Entry(whole.parts, problem=problem), student)]
 
 
 def _is_python(entry: Entry) -> bool:

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from msgspec import Struct
@@ -98,9 +97,9 @@ def _in_file(path: Path, parts: Parts, *, is_zip: bool) -> list[Entry]:
         return [Entry(parts, problem=error.defect)]
 
 
-def _in_zip(file: IO[bytes], parts: Parts, allowance: _Allowance, depth: int) -> list[Entry]:
+def _in_zip(file: io.BufferedIOBase, parts: Parts, allowance: _Allowance, depth: int) -> list[Entry]:
     try:
-        archive = ZipFile(_ShortReads(file))  # type: ignore[type-var]  # It needs only `readinto` and `seek`.
+        archive = ZipFile(_ShortReads(file))
     except (BadZipFile, NotImplementedError, UnicodeDecodeError, OverflowError):
         raise UnreadableSource(Unreadable("zip_damaged")) from None
     members, folders = {}, {parts}
