@@ -34,8 +34,8 @@ $(BIN)/uv:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv==$(UV_VERSION)
 
-# Installing the project also bundles the editor.
-$(VENV)/.installed: pyproject.toml requirements.txt hatch_build.py $(wildcard course_app/editor/*.*) | $(BIN)/uv
+# Installing the project also bundles the editor and Mermaid.
+$(VENV)/.installed: pyproject.toml requirements.txt hatch_build.py $(wildcard course_app/editor/*.* course_app/course/mermaid/*.*) | $(BIN)/uv
 	$(INSTALL) --requirements requirements.txt --editable . --reinstall-package retrylab
 	@touch $@
 

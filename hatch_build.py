@@ -1,4 +1,4 @@
-"""Bundles the code editor while the package is built, so that the repository holds no third-party code."""
+"""Bundles the code editor and Mermaid while the package is built, so that the repository holds no third-party code."""
 
 import shutil
 import subprocess
@@ -9,23 +9,27 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-SOURCE = "course_app/editor"
-BUNDLE = "course_app/static/vendor/libraries.js"
+# By the folder of its recipe. Only the first is sent to browsers.
+BUNDLES = {
+    "course_app/editor": "course_app/static/vendor/libraries.js",
+    "course_app/course/mermaid": "course_app/course/vendor/libraries.js",
+}
 
 
-class EditorBundle(BuildHookInterface[Any]):
+class Bundles(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        # Written into the source tree, where an editable install finds it too.
-        target = Path(self.root, BUNDLE)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_text(bundle(Path(self.root, SOURCE)), encoding="utf-8")
-        build_data["artifacts"].append(f"/{BUNDLE}")  # git ignores it, and so would the wheel
+        for source, name in BUNDLES.items():
+            # Written into the source tree, where an editable install finds it too.
+            target = Path(self.root, name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(bundle(Path(self.root, source)), encoding="utf-8")
+            build_data["artifacts"].append(f"/{name}")  # git ignores it, and so would the wheel
 
 
 def bundle(source: Path) -> str:
     """One minified ES module, made of exactly the packages in deno.lock and headed by their licences."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = shutil.copytree(source, Path(scratch, "editor"))
+        folder = shutil.copytree(source, Path(scratch, "recipe"))
         options = ["--quiet", "--frozen-lockfile", "--minify", "--platform=browser", "--output=bundle.js"]
         # Installers put build requirements on PATH. deno.find_deno_bin() misses the place where pip puts them.
         subprocess.run(["deno", "bundle", *options, "libraries.js"], cwd=folder, check=True)
@@ -36,6 +40,7 @@ def licence_notices(node_modules: Path) -> str:
     packages_by_licence = defaultdict(list)
     for package in sorted(node_modules.glob(".deno/*@*")):
         name = package.name.rpartition("@")[0].replace("+", "/")
-        licence = (package / "node_modules" / name / "LICENSE").read_text(encoding="utf-8")
-        packages_by_licence[licence.strip()].append(name)
+        home = package / "node_modules" / name
+        for path in [home / "LICENSE", *home.glob("THIRD_PARTY_NOTICES")]:
+            packages_by_licence[path.read_text(encoding="utf-8").strip()].append(name)
     return "".join(f"/*! {', '.join(names)}\n\n{licence}\n*/\n" for licence, names in packages_by_licence.items())

@@ -10,6 +10,10 @@ import yaml
 from markdown_it.token import Token
 
 from course_app.course import markdown
+from course_app.course.extras.diagrams import draw_diagrams
+from course_app.course.extras.footnotes import Footnotes
+from course_app.course.extras.maths import typeset_formulas
+from course_app.course.extras.tags import read_tags
 from course_app.course.layout import is_word_character
 from course_app.course.links import BadLink, Origin, resolve
 from course_app.course.markdown import Tokens, line_of
@@ -46,10 +50,14 @@ class Document:
         self.slugs: set[str] = set()
 
         tokens = markdown.parse(self._read())
+        read_tags(tokens, self.report)
+        typeset_formulas(tokens, self.report)
+        draw_diagrams(tokens, self.report)
         self._name_headings(tokens)
         for token in tokens:
             self._resolve_links(token)
             self._verify(token)
+        self.footnotes = Footnotes(tokens, slugify(path.stem), self.report)
         self.elements = markdown.siblings(tokens)
         self._front_matter = self._take("front_matter")
         heading = self._take("heading_open")
@@ -59,6 +67,9 @@ class Document:
 
     def report(self, line: int, message: str, remedy: str) -> None:
         self.problems.append(Problem(self.path, line, message, remedy))
+
+    def with_footnotes(self, tokens: Tokens) -> Tokens:
+        return tokens + self.footnotes.list_for(tokens)
 
     def require_title(self, fallback: str) -> str:
         if not self.title and not any(problem.path == self.path for problem in self.problems):
@@ -113,10 +124,10 @@ class Document:
                 token.tag = tokens[index + 2].tag = "h2"
 
     def _resolve_links(self, block: Token) -> None:
-        line = line_of(block)
-        tokens = block.children or []
-        for index, token in enumerate(tokens):
-            line += token.type.endswith("break")
+        tokens = list(markdown.with_lines([block]))
+        for index, (line, token) in enumerate(tokens):
+            if anchor := token.meta.get("anchor"):
+                self.slugs.add(anchor)
             attribute = {"link_open": "href", "image": "src"}.get(token.type)
             if not attribute:
                 continue
@@ -130,9 +141,9 @@ class Document:
                 self.report(line, "This image has no description.", "Say what it shows: `![description](file)`.")
             if link:
                 self.links.append(link)
-                token.meta = {"link": link}
+                token.meta["link"] = link
                 if link.page in self.origin.hidden:
-                    token.hidden = next(t for t in tokens[index:] if t.type == "link_close").hidden = True
+                    token.hidden = next((t for _, t in tokens[index:] if t.type == "link_close"), token).hidden = True
                 if link.kind == "glossary" and link.slug:
                     token.attrs |= {"class": "term", "data-term": link.slug}
 
@@ -144,7 +155,7 @@ class Document:
         elif token.type == "inline" and (mark := _NO_BREAK_AFTER_MARK.search(token.content)):
             line += token.content.count("\n", 0, mark.start())
             self.report(line, f"A no-break space follows `{mark[1]}`, which is then only text.", "Type a plain space.")
-        elif token.type == "html_block" and "-->" not in token.content:
+        elif token.type == "html_block" and not token.children:
             self.report(line, "This comment never ends, and hides the rest.", "Close it with `-->`.")
         elif token.type == "fence" and token.map and token.map[1] - token.map[0] - token.content.count("\n") < 2:
             self.report(line, "This code block never ends.", f"Close it with a line of {token.markup}.")

@@ -11,11 +11,11 @@ from msgspec import Struct
 from course_app.course.document import Document
 from course_app.course.layout import lesson_id
 from course_app.course.links import Origin
-from course_app.course.markdown import Tokens, line_of, plain_prose, plain_text, render
+from course_app.course.markdown import Tokens, is_fence, joined, line_of, plain_prose, plain_text, render, uses_extras
 from course_app.course.model import Block, Embed, Explorer, Lesson, Page, Quiz, Section, Snippet
 from course_app.course.problems import Problem
 from course_app.course.quizzes import is_quiz, read_quiz
-from course_app.course.snippets import is_fence, is_snippet, read_scenarios, take_snippet
+from course_app.course.snippets import is_snippet, read_scenarios, take_snippet
 
 EXPLORER = "backoff-explorer"
 
@@ -34,6 +34,8 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
     document = Document(origin, path, problems)
     title = document.require_title(lesson_id(path))
     settings = document.front_matter(FrontMatter)
+    if footnotes := document.footnotes.list_for(joined(document.elements)):
+        document.elements.append(footnotes)
     blocks = tuple(_blocks(document))
     sections = tuple(_sections(document, title))
     quizzes = {block.id: block for block in blocks if isinstance(block, Quiz)}
@@ -48,6 +50,7 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
         language=settings.language,
         minutes=_minutes("".join(map(plain_text, document.elements))),
         blocks=blocks,
+        uses_extras=uses_extras(joined(document.elements)),
         sections=sections,
         slugs=frozenset(document.slugs),
         links=tuple(document.links),
@@ -62,7 +65,7 @@ def render_static(document: Document, tokens: Tokens) -> Markup:
     """Render text that may hold nothing interactive. With a quick check in it, it is withheld to hide the answers."""
     strays = [t for t in tokens if is_quiz([t]) or is_snippet(t) or is_fence(t, EXPLORER)]
     for token in strays:
-        remedy = "Move it to the top level of a lesson, outside any list, quote or callout."
+        remedy = "Move it to the top level of a lesson, outside any list, quote, callout or HTML tag."
         document.report(line_of(token), "A quick check, a snippet or the explorer cannot stand here.", remedy)
     return Markup() if any(is_quiz([token]) for token in strays) else render(tokens)
 

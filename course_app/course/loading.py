@@ -79,6 +79,7 @@ class _Reading:
             folders=self.folders,
             title=next((each.title for each in introductions if each.title), self.folder.name),
             introduction=introduction.html,
+            introduction_uses_extras=introduction.uses_extras,
             language=self.languages[self.folder],
             lessons=lessons,
             exercises=exercises,

@@ -1,39 +1,33 @@
-"""The course's dialect of markdown. HTML in the source is shown as text, so that no file can run script."""
+"""Parsing and rendering a course's markdown, and working with its tokens."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from typing import Literal
 
-from markdown_it import MarkdownIt
-from markdown_it.renderer import RendererHTML
-from markdown_it.rules_block import StateBlock, html_block
-from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
-from markdown_it.utils import EnvType, OptionsDict
-from markupsafe import Markup, escape
-from mdit_py_plugins.front_matter import front_matter_plugin
+from markupsafe import Markup
 
-from course_app.course.highlighting import highlight
+from course_app.course.dialect import MARKDOWN
+from course_app.course.safe_html import clean
 
 Tokens = list[Token]
-
-_MARKER = re.compile(r"\[!(\w+)\](.*)\n?")
-_ALIGNMENT = "text-align:"
+Report = Callable[[int, str, str], None]  # takes a problem's line, message and remedy
 
 
 def parse(text: str) -> Tokens:
-    return _MARKDOWN.parse(text)
+    return MARKDOWN.parse(text)
 
 
 def render(tokens: Tokens) -> Markup:
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+    html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
+    return clean(html) if any("is_authors_html" in token.meta for _, token in with_lines(tokens)) else Markup(html)
 
 
 def siblings(tokens: Tokens) -> list[Tokens]:
     """Cut a run of tokens into its outermost elements."""
     elements, start, depth = [], 0, 0
     for end, token in enumerate(tokens, 1):
-        depth += token.nesting
+        depth += token.nesting + token.meta.get("opens", 0)  # The second counts HTML tags.
         if depth == 0:
             elements.append(tokens[start:end])
             start = end
@@ -58,7 +52,9 @@ def plain_text(tokens: Tokens) -> str:
     for token in tokens:
         if token.type == "inline":
             lines.append("".join(" " if t.type.endswith("break") else t.content for t in token.children or ()))
-        elif token.type in ("fence", "code_block"):
+        elif token.type == "html_block":
+            lines += filter(None, [" ".join("".join(t.content for t in token.children or ()).split())])
+        elif token.type in ("fence", "code_block", "markup") and token.block:
             lines.append(token.content.rstrip("\n"))
     return "\n".join(lines)
 
@@ -71,73 +67,29 @@ def plain_prose(tokens: Tokens) -> str:
     )
 
 
-def _comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    opens = state.src.startswith("<!--", state.bMarks[start] + state.tShift[start])
-    return opens and html_block(state, start, end, silent)
+def is_fence(token: Token, language: str) -> bool:
+    return token.type == "fence" and token.info.split()[:1] == [language]
 
 
-def _marked_quotes(state: StateCore) -> None:
-    """Take `[!QUIZ] id` off a block quote's first line, before the rest of that paragraph is parsed."""
-    for index, token in enumerate(state.tokens):
-        if token.type == "blockquote_open" and state.tokens[index + 1].type == "paragraph_open":
-            opening, text, closing = state.tokens[index + 1 : index + 4]
-            if (marker := _MARKER.match(text.content)) and text.map:
-                token.meta = {"marker": marker[1].upper(), "arguments": marker[2].split()}
-                text.content = text.content[marker.end() :]
-                text.map = [text.map[0] + 1, text.map[1]]
-                opening.hidden = closing.hidden = not text.content
+def with_lines(tokens: Tokens) -> Iterator[tuple[int, Token]]:
+    """Every token, those inside paragraphs too, with the line on which it starts."""
+    for block in tokens:
+        yield (line := line_of(block)), block
+        for token in block.children or ():
+            line_breaks = token.type.endswith("break") + token.content.count("\n")
+            yield line, token
+            line += line_breaks
 
 
-class _Renderer(RendererHTML):
-    def fence(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        language, *_ = tokens[idx].info.split() or ["text"]
-        return highlight(tokens[idx].content.removesuffix("\n"), language)
-
-    code_block = fence
-
-    def html_block(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        after_comment = tokens[idx].content.partition("-->")[2].strip()
-        return f"<p>{escape(after_comment)}</p>\n" if after_comment else ""
-
-    def heading_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        # The page's outline offers the same links to keyboards and screen readers.
-        slug = escape(tokens[idx - 2].attrs["id"])
-        return f'<a class="heading-link" href="#{slug}" aria-hidden="true" tabindex="-1"></a></{tokens[idx].tag}>\n'
-
-    def table_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return '<div class="table-scroll" tabindex="0"><table>\n'
-
-    def table_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return "</table></div>\n"
-
-    def td_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        # A class, because the content security policy forbids style attributes.
-        cell = tokens[idx]
-        side = str(cell.attrs.get("style", "")).removeprefix(_ALIGNMENT)
-        return f'<{cell.tag} class="align-{side}">' if side else f"<{cell.tag}>"
-
-    th_open = td_open
-
-    def list_item_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return {True: "<li>☑ ", False: "<li>☐ ", None: "<li>"}[tokens[idx].meta.get("checked")]
-
-    def paragraph_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return "<figure>" if _lone_image(tokens, idx) else self.renderToken(tokens, idx, options, env)
-
-    def paragraph_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        if not (image := _lone_image(tokens, idx - 2)):
-            return self.renderToken(tokens, idx, options, env)
-        caption = image.attrs.get("title")
-        return f"<figcaption>{escape(caption)}</figcaption></figure>\n" if caption else "</figure>\n"
+def show_as(token: Token, html: Markup) -> None:
+    """Its content stays, for search and the tutor."""
+    token.type, token.meta["html"] = "markup", html
 
 
-def _lone_image(tokens: Sequence[Token], paragraph: int) -> Token | None:
-    content = tokens[paragraph + 1].children or []
-    return content[0] if len(content) == 1 and content[0].type == "image" else None
+def markup_token(html: Markup, nesting: Literal[-1, 0, 1] = 0) -> Token:
+    return Token("markup", "", nesting, meta={"html": html})
 
 
-# `html` is on for the sake of comments alone: the block rule is replaced, and the inline rule is off.
-_MARKDOWN = MarkdownIt("js-default", {"html": True, "alerts": True, "tasklists": True}, renderer_cls=_Renderer)
-_MARKDOWN.disable("html_inline").use(front_matter_plugin)
-_MARKDOWN.block.ruler.at("html_block", _comment, {"alt": ["paragraph", "reference", "blockquote"]})
-_MARKDOWN.core.ruler.after("block", "marked_quotes", _marked_quotes)
+def uses_extras(tokens: Tokens) -> bool:
+    """Whether they need css/prose-extras.css: for a formula, a diagram, a footnote or HTML."""
+    return any(token.type == "markup" for _, token in with_lines(tokens))

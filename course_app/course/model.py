@@ -111,6 +111,7 @@ class Lesson:
     language: str
     minutes: int
     blocks: tuple[Block, ...]
+    uses_extras: bool
     sections: tuple[Section, ...]  # the first holds the text under the title
     slugs: frozenset[str]
     links: tuple[Link, ...]
@@ -134,6 +135,7 @@ class CourseExercise:
     task_text: str
     task_prose: str
     hints: tuple[Markup, ...]
+    uses_extras: bool
     slugs: frozenset[str]
     links: tuple[Link, ...]
     spec: Exercise
@@ -150,6 +152,7 @@ class Term:
     html: Markup
     text: str
     prose: str
+    uses_extras: bool
     language: str = ""
 
 
@@ -158,6 +161,7 @@ class Course:
     folders: tuple[Path, ...]  # its own, and then those of the courses that it extends
     title: str
     introduction: Markup
+    introduction_uses_extras: bool
     language: str
     lessons: dict[str, Lesson]
     exercises: dict[str, CourseExercise]

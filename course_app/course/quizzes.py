@@ -10,9 +10,9 @@ from markupsafe import Markup
 from course_app.course.document import Document
 from course_app.course.highlighting import highlight
 from course_app.course.layout import ID_RULE, is_id
-from course_app.course.markdown import Tokens, children, joined, line_of, plain_text, render
+from course_app.course.markdown import Tokens, children, is_fence, joined, line_of, plain_text, render
 from course_app.course.model import Choice, Quiz
-from course_app.course.snippets import is_fence, is_snippet, take_snippet
+from course_app.course.snippets import is_snippet, take_snippet
 
 
 def is_quiz(element: Tokens) -> bool:

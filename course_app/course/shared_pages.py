@@ -9,7 +9,7 @@ from msgspec import Struct
 from course_app.course.document import Document, slugify
 from course_app.course.lesson import render_static
 from course_app.course.links import Origin
-from course_app.course.markdown import Tokens, joined, line_of, plain_prose, plain_text
+from course_app.course.markdown import Tokens, joined, line_of, plain_prose, plain_text, uses_extras
 from course_app.course.model import Link, Term
 from course_app.course.problems import Problem
 
@@ -27,6 +27,7 @@ class Introduction:
     html: Markup = field(default_factory=Markup)
     settings: CourseSettings = field(default_factory=CourseSettings)
     links: tuple[Link, ...] = ()
+    uses_extras: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,9 @@ class Glossary:
 
 def read_introduction(origin: Origin, path: Path, problems: list[Problem]) -> Introduction:
     document = Document(origin, path, problems)
-    html = render_static(document, joined(document.elements))
-    return Introduction(document.title, html, document.front_matter(CourseSettings), tuple(document.links))
+    tokens = document.with_footnotes(joined(document.elements))
+    html, settings = render_static(document, tokens), document.front_matter(CourseSettings)
+    return Introduction(document.title, html, settings, tuple(document.links), uses_extras(tokens))
 
 
 def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossary:
@@ -62,6 +64,8 @@ def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossa
         elif not definition:
             document.report(line, f"`{title}` has no definition.", "Write one under the heading.")
         else:
-            html = render_static(document, definition)
-            terms[slug] = Term(slug, title, html, plain_text(definition), plain_prose(definition))
+            html = render_static(document, document.with_footnotes(definition))
+            terms[slug] = Term(
+                slug, title, html, plain_text(definition), plain_prose(definition), uses_extras(definition)
+            )
     return Glossary(terms, tuple(document.links))

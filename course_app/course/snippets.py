@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from markdown_it.token import Token
 
 from course_app.course.document import Document
-from course_app.course.markdown import Tokens, line_of
+from course_app.course.markdown import Tokens, is_fence, line_of
 from course_app.course.model import Snippet
 from course_app.course.problems import Problem
 from course_app.course.references import suggestion
@@ -16,10 +16,6 @@ from graders.model.errors import AuthorError
 
 def is_snippet(token: Token) -> bool:
     return token.type == "fence" and "run" in token.info.split()[1:]
-
-
-def is_fence(token: Token, language: str) -> bool:
-    return token.type == "fence" and token.info.split()[:1] == [language]
 
 
 def take_snippet(document: Document, fence: Token, following: deque[Tokens], snippet_id: str) -> Snippet:

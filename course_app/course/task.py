@@ -6,10 +6,11 @@ from pathlib import Path
 from markupsafe import Markup
 
 from course_app.course.document import Document
+from course_app.course.extras.footnotes import without_references
 from course_app.course.layout import sample_paths
 from course_app.course.lesson import render_static
 from course_app.course.links import Origin
-from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render
+from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render, uses_extras
 from course_app.course.model import CourseExercise
 from course_app.course.problems import Problem
 from graders.authoring.authored import read_authored
@@ -24,8 +25,8 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
     document = Document(origin, folder / "task.md", problems)
     title = document.require_title(folder.name)
     task, hints = _split_hints(document.elements)
-    task_html = render_static(document, joined(task))
-    hints_html = tuple(render_static(document, hint) for hint in hints)
+    task_html = render_static(document, document.with_footnotes(joined(task)))
+    hints_html = tuple(render_static(document, document.with_footnotes(hint)) for hint in hints)
     solution = read_answer(folder / "solution.py", problems) or ""
     accepted = {
         path.stem: source for path in sample_paths(folder, "accepted") if (source := read_answer(path, problems))
@@ -38,11 +39,14 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
     return CourseExercise(
         id=folder.name,
         title=title,
-        summary=next((render(part[1:-1]) for part in task if part[0].type == "paragraph_open"), Markup()),
+        summary=next(
+            (render(without_references(part[1:-1])) for part in task if part[0].type == "paragraph_open"), Markup()
+        ),
         task_html=task_html,
         task_text=plain_text(joined(task)),
         task_prose=plain_prose(joined(task)),
         hints=hints_html,
+        uses_extras=uses_extras(joined(document.elements)),
         slugs=frozenset(document.slugs),
         links=tuple(document.links),
         spec=spec,

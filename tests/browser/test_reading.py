@@ -59,6 +59,16 @@ def test_a_lesson_loads_under_100_kb_and_the_editor_only_when_asked_for(page, ap
     assert any("vendor" in name for name in loaded())
 
 
+def test_formulas_and_diagrams_are_drawn_with_no_script(new_page, app_url):
+    page = new_page(java_script_enabled=False)
+    page.goto(f"{app_url}/lessons/errors")
+    base, exponent = (each.bounding_box() for each in page.locator(".formula msup > *").all())
+    assert exponent["y"] < base["y"]
+    assert page.get_by_alt_text("The client asks again").evaluate("image => image.naturalWidth") > 0
+    page.get_by_text("Why double the wait?").click()
+    expect(page.get_by_text("Each failure is more evidence")).to_be_visible()
+
+
 def test_code_is_shown_and_copied_exactly_as_written(new_page, app_url):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto(f"{app_url}/lessons/code")

@@ -61,9 +61,10 @@ def test_text_keeps_its_code_points_while_anchors_match_either_spelling(tmp_path
     assert ">Cafe\u0301<" in html_of(course.lessons["a"])
 
 
-def test_comments_are_left_out_and_other_html_is_text(tmp_path):
-    page = rendered(tmp_path, "<!-- a\n\nsecret -->\n\n<b>Bold</b> and *this*")
-    assert page == "<p>&lt;b&gt;Bold&lt;/b&gt; and <em>this</em></p>\n"
+def test_comments_are_left_out(tmp_path):
+    assert (
+        rendered(tmp_path, "<!-- a\n\nsecret --> Next\n\nThis<!-- secret --> too") == "<p>Next</p>\n<p>This too</p>\n"
+    )
 
 
 def test_a_misplaced_quick_check_does_not_show_its_answers(tmp_path):
@@ -86,6 +87,8 @@ MARKUP = [
     *["[x](data:text/html,a)", "![x](data:image/svg+xml,a)", "[x]: vbscript:a\n", "[x]", "[x](blob:a)", "[x](//["],
     *['![" onerror="a](a.png "\\" onload=\\"a")', '```"><script>\n', "```\n", "# ", "> ", "- [x] ", "> [!NOTE]\n"],
     *["| a |\n|:-:|\n", "> [!QUIZ] a\n", "```python run\n", "```output\n", "[x](%00.png)", "---\n", "    "],
+    *["<details ontoggle=a open>", "</details>", "<a href='javascript:a'>", "<a href=data:a>", "</a>", "<p style=a>"],
+    *["$\\href{javascript:a}{b}$", "$\\text{<script>}$", "$\\style{a}{b}$", "$$", "[^a]", "\n[^a]: ", "<table><td>"],
 ]
 
 

@@ -1,0 +1,1 @@
+"""What git hosts add to markdown. Each module rewrites parsed tokens, and reports what cannot be shown."""
