@@ -24,9 +24,10 @@ from graders.model.source import normalise
 from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
 from graders.steps import Script
-from graders.wire.modules import Module
+from graders.wire.offer import NO_OFFER, Offer
 
 NOBODY = Observer()
+MOST_OFFERS_WARM = 3  # Each set of libraries has a template process of its own.
 
 
 def snippet(run: Run) -> None:
@@ -46,11 +47,11 @@ class Grader:
         self.sandbox = sandbox
         named = None if preload is None else "\n".join(preload)
         self.libraries = [name for name in ON_OFFER if named is None or name in named]
-        self._launcher: Launcher | None = None
+        self._launchers: dict[Offer, Launcher] = {}  # the least recently used first
 
     def __enter__(self) -> Self:
         try:
-            self._launch().spare.greet()
+            self._launcher.spare.greet()
         except BaseException:
             self.close()
             raise
@@ -60,9 +61,8 @@ class Grader:
         self.close()
 
     def close(self) -> None:
-        if self._launcher:
-            self._launcher.close()
-            self._launcher = None
+        while self._launchers:
+            self._launchers.popitem()[1].close()
 
     def grade(self, exercise: Exercise, source: str, *, observer: Observer = NOBODY) -> Verdict:
         source = normalise(source)
@@ -70,9 +70,7 @@ class Grader:
             checks = exercise.checks_for(source)
         except AuthorError as error:
             return _broken(exercise, error)
-        return self._examine(
-            checks, source, exercise.entry, exercise.checks_path, observer, exercise.literal_messages, exercise.provided
-        )
+        return self._examine(checks, source, exercise, exercise.checks_path, observer, exercise.literal_messages)
 
     def trial(
         self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = (), observer: Observer = NOBODY
@@ -85,7 +83,7 @@ class Grader:
             return _broken(exercise, error)
         if faults and chosen.takes_faults:
             chosen = _with_faults(chosen, faults)
-        return self._examine([chosen], source, exercise.entry, exercise.checks_path, observer, (), exercise.provided)
+        return self._examine([chosen], source, exercise, exercise.checks_path, observer)
 
     def snippet(
         self,
@@ -106,27 +104,42 @@ class Grader:
             history=tuple(replace(t, broke_at=None, broke_call=None, broke_attempt=None) for t in verdict.history),
         )
 
-    def _launch(self) -> Launcher:
-        if self._launcher and self._launcher.template.poll() is not None:
-            self.close()
-        self._launcher = self._launcher or Launcher(self.sandbox, self.libraries)
-        return self._launcher
+    @property
+    def _launcher(self) -> Launcher:
+        """The one for the usual libraries."""
+        return self._launch(NO_OFFER)
+
+    def _launch(self, offer: Offer) -> Launcher:
+        launcher = self._launchers.pop(offer, None)
+        if launcher and launcher.template.poll() is not None:
+            launcher.close()
+            launcher = None
+        self._launchers[offer] = launcher or Launcher(self.sandbox, self.libraries, offer)
+        for stale in [each for each in self._launchers if each != NO_OFFER][:-MOST_OFFERS_WARM]:
+            self._launchers.pop(stale).close()
+        return self._launchers[offer]
 
     def _examine(
         self,
         checks: Sequence[Check],
         source: str,
-        entry: str | None,
+        exercise: Exercise | None,
         path: Path,
         observer: Observer,
         literal_messages: Collection[str] = (),
-        provided: tuple[Module, ...] = (),
     ) -> Verdict:
+        entry, provided, offer = (
+            (exercise.entry, exercise.provided, exercise.offer) if exercise else (None, (), NO_OFFER)
+        )
         try:
-            with Submission(self._launch(), source, entry, path, observer, provided) as submission:
+            with Submission(self._launch(offer), source, entry, path, observer, provided) as submission:
                 verdict = Examiner(submission, literal_messages).examine(checks, observer)
                 submission.report_cpu()
                 return verdict
+        except AuthorError as error:  # from a library that cannot be imported
+            self._launchers.pop(offer).close()
+            defect = replace(error.defect, path=str(path.with_name("task.md")))
+            return Verdict("error", tuple(map(not_passed, checks)), (), fit_to_store(defect))
         except (PlatformFault, OSError) as error:
             self.close()
             raise PlatformFault(str(error)) from error

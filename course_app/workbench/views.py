@@ -38,7 +38,7 @@ def exercise(exercise_id: str) -> str:
         "workbench/exercise.html",
         exercise=exercise,
         lesson=course.lessons.get(exercise.lesson_id or ""),
-        offer=offer(),
+        offer=offer(exercise.spec.offer.names),
         passed=states.get(exercise.id) == "passed",
         next_step=next_step(course, exercise, states),
         page_data=_page_data(user_id, exercise),

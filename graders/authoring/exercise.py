@@ -10,11 +10,13 @@ from msgspec import Struct
 
 from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
+from graders.authoring.front_matter import read_offer
 from graders.authoring.modules import find_helpers, find_provided
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.wire.modules import Module
+from graders.wire.offer import NO_OFFER, Offer
 
 _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
@@ -28,12 +30,13 @@ class Exercise(Struct, frozen=True):
     other_files: str = ""  # a digest of what else lies in the folder, since a check may read it
     helpers: tuple[Module, ...] = ()  # the course's modules that the checks import
     provided: tuple[Module, ...] = ()  # the modules that the learner's code may import
+    offer: Offer = NO_OFFER  # the libraries that it may import besides the usual ones
 
     @property
     def version(self) -> str:
         """Changes with whatever can change a verdict."""
         modules = (f"{module.name} {module.source}" for module in (*self.helpers, *self.provided))
-        parts = (self.starter, self.checks_source, self.other_files, *modules, engine_digest())
+        parts = (self.starter, self.checks_source, self.other_files, *modules, *self.offer.versions, engine_digest())
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @property
@@ -96,10 +99,11 @@ def _reject_repeated_names(path: Path, source: str) -> None:
 def load_exercise(folder: Path) -> Exercise:
     folder = folder.resolve()
     starter = read_authored(folder / "starter.py")
+    offer = read_offer(folder / "task.md")
     entry = _entry_point(folder / "starter.py", starter)
     source = read_authored(folder / "checks.py")
     helpers, provided = find_helpers(folder / "checks.py", source), find_provided(folder)
-    exercise = Exercise(folder.name, folder, entry, starter, source, folder_digest(folder), helpers, provided)
+    exercise = Exercise(folder.name, folder, entry, starter, source, folder_digest(folder), helpers, provided, offer)
     if not exercise.checks:
         raise AuthorError(Misuse("no_check", path=str(exercise.checks_path), line=1))
     for check in exercise.checks:

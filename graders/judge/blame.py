@@ -76,6 +76,12 @@ def with_violation(result: CheckResult, violation: Violation, source: str) -> Ch
     return replace(result, exception_leads=result.exception_leads or is_all_there_is, call=_later_call(violation))
 
 
+def with_libraries(result: CheckResult, libraries: tuple[str, ...]) -> CheckResult:
+    if libraries and result.exception and result.exception.kind == "module":
+        return replace(result, exception=replace(result.exception, libraries=libraries))
+    return result
+
+
 def _later_call(violation: Violation) -> tuple[str, int] | None:
     """An author's message says for itself which call it means, and so does a race's."""
     cause, run = violation.at, violation.run

@@ -12,7 +12,8 @@ from typing import TypeVar
 from msgspec import DecodeError, msgpack
 
 from graders.judge.watchdog import Budget
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.defects import LibraryProblem
+from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
 from graders.wire import limits
 from graders.wire.limits import LimitReached
 from graders.wire.messages import HEADER, frame
@@ -54,6 +55,8 @@ class Child:
             raise PlatformFault("The sandbox's process did not start.") from error
         if hello.problem:
             raise SandboxUnavailable(f"{hello.problem} To grade only code of your own, pass --no-sandbox.")
+        if hello.broken_library:
+            raise AuthorError(LibraryProblem("fails", *hello.broken_library))
         self.pid = hello.pid
         self.channel.setblocking(False)
 

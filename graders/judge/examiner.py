@@ -54,7 +54,8 @@ class Examiner:
 
     def _verdict(self) -> Verdict:
         status: Status = "error" if self.defect else "passed" if all(r.passed for r in self.results) else "failed"
-        return bounded(Verdict(status, tuple(self.results), tuple(self.history), self.defect))
+        results = tuple(blame.with_libraries(each, self.submission.launcher.offer.names) for each in self.results)
+        return bounded(Verdict(status, results, tuple(self.history), self.defect))
 
     def _examine(self, check: Check) -> bool:
         """Records the check's result, and says whether the submission can go on."""

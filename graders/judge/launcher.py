@@ -8,9 +8,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec import json
+
 from graders.judge.child import Child
 from graders.judge.watchdog import Budget
 from graders.model.errors import PlatformFault
+from graders.wire.offer import NO_OFFER, Offer
 from graders.wire.orders import ORDER, Order
 
 # A zone that is not UTC, so that naive date arithmetic shows.
@@ -24,13 +27,15 @@ main(standard, *sys.argv[2:])"""
 
 
 class Launcher:
-    def __init__(self, confined: bool, preload: Iterable[str]) -> None:
+    def __init__(self, confined: bool, preload: Iterable[str], offer: Offer = NO_OFFER) -> None:
+        self.offer = offer
         # Not the current folder, which may hold submissions named like a library.
         folders = [folder for entry in sys.path if (folder := Path(entry).resolve()) != Path.cwd()]
         packages = map(str, [*folders, Path(__file__).parents[2]])
         self.control, theirs = socket.socketpair()
         with theirs:
-            arguments = ["\n".join(packages), str(theirs.fileno()), "confined" if confined else "open", *preload]
+            arguments = ["\n".join(packages), str(theirs.fileno()), "confined" if confined else "open"]
+            arguments += [json.encode(offer).decode(), *preload]
             self.template = subprocess.Popen(
                 [sys.executable, "-S", "-P", "-X", "utf8", "-c", BOOTSTRAP, *arguments],
                 env=ENVIRONMENT | {name: os.environ[name] for name in LOADER_SETTINGS if name in os.environ},

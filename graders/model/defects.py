@@ -44,6 +44,14 @@ class Misuse(Defect, frozen=True):
     subject: str = ""  # the name, value, limit or SQL error that it is about
 
 
+class LibraryProblem(Defect, frozen=True):
+    """A library that an exercise lists cannot be offered."""
+
+    kind: Literal["bad_name", "missing", "exposes_course", "fails"]
+    name: str
+    detail: str = ""  # the command that installs it, or what importing it raised
+
+
 class Unreadable(Defect, frozen=True):
     kind: Literal[
         "too_large",
@@ -81,4 +89,4 @@ class WordedDefect(Defect, frozen=True):
     text: str
 
 
-AnyDefect = Crashed | Hung | Misuse | Unreadable | UnknownExercise | GaveUp | WordedDefect
+AnyDefect = Crashed | Hung | Misuse | LibraryProblem | Unreadable | UnknownExercise | GaveUp | WordedDefect

@@ -20,3 +20,4 @@ class LearnerException(Struct, frozen=True, omit_defaults=True):
     subject: str = ""  # Python's reason for a syntax error, the character, or the missing module
     line: int | None = None
     frames: tuple[Frame, ...] = ()  # the learner's own, outermost first
+    libraries: tuple[str, ...] = ()  # with a missing module: those that the exercise offers besides the usual ones

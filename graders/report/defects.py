@@ -28,6 +28,12 @@ _MISUSES = {
     "bad_schema": "The database's script fails: {subject}",
     "too_many_callers": "At most {subject} callers can use the database at once.",
 }
+_LIBRARY_PROBLEMS = {
+    "bad_name": "`{name}` is not a package's name. Write the list as in `libraries: [aiohttp, backoff]`.",
+    "missing": "The library {name} is not installed. Install it with `{detail}`.",
+    "exposes_course": "The package {name} cannot be offered, since learners could read checks or solutions in it.",
+    "fails": "The library {name} cannot be imported in the sandbox: {detail}",
+}
 _UNREADABLE = {
     "too_large": "This file is over the limit of {kibibytes} KiB.",
     "not_text": "This file is not UTF-8 text, nor in an encoding that a `# coding:` line names. Save it as UTF-8.",
@@ -54,6 +60,8 @@ def explain(defect: defects.AnyDefect) -> str:
             template = "It hangs: this did not finish in {seconds} s. Look for an endless loop or a real sleep."
         case defects.Misuse():
             template = _MISUSES[defect.kind]
+        case defects.LibraryProblem():
+            template = _LIBRARY_PROBLEMS[defect.kind]
         case defects.Unreadable():
             template = _UNREADABLE[defect.kind]
         case defects.UnknownExercise():

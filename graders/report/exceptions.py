@@ -9,8 +9,10 @@ from graders.protocol import ON_OFFER
 from graders.report.language import say, say_all
 
 
-def offer() -> str:
-    return say("You can import the standard library, {others} and {last}.", others=ON_OFFER[:-1], last=ON_OFFER[-1])
+def offer(libraries: tuple[str, ...] = ()) -> str:
+    """`libraries` are the exercise's own."""
+    *others, last = dict.fromkeys((*ON_OFFER, *libraries))
+    return say("You can import the standard library, {others} and {last}.", others=tuple(others), last=last)
 
 
 def explain(error: LearnerException) -> str:
@@ -46,10 +48,12 @@ def explain(error: LearnerException) -> str:
                 if error.line
                 else "The module '{subject}' is not on offer."
             )
-            return " ".join([say(template, **values), _similar_module(error.subject) or offer()])
+            return " ".join(
+                [say(template, **values), _similar_module(error.subject, error.libraries) or offer(error.libraries)]
+            )
     raised = say(_RAISED[bool(error.line), bool(error.text)], **values)
     if error.kind == "denied":
-        return "\n".join([raised, say("The sandbox allows no files, processes or real network connections.")])
+        return "\n".join([raised, say(_DENIED)])
     return raised
 
 
@@ -72,8 +76,8 @@ def _foreign_character(character: str, line: int | None) -> str:
     return say_all([refusal, advice], values)
 
 
-def _similar_module(name: str) -> str:
-    known = {*ON_OFFER, *(each for each in sys.stdlib_module_names if not each.startswith("_"))} - {name}
+def _similar_module(name: str, libraries: tuple[str, ...]) -> str:
+    known = {*ON_OFFER, *libraries, *(each for each in sys.stdlib_module_names if not each.startswith("_"))} - {name}
     similar = get_close_matches(name.lower(), sorted(known), n=1, cutoff=0.85)
     return say("Did you mean `{name}`?", name=similar[0]) if similar else ""
 
@@ -96,6 +100,7 @@ _LOOK_ALIKES = {
     }.items()
     for foreign in foreigners
 }
+_DENIED = "The sandbox allows no processes or real network connections, and files only in the working folder and /tmp."
 # By whether the exception has a line, and whether it has a message.
 _RAISED = {
     (False, False): "Your code raised {name}.",

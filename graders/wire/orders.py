@@ -19,3 +19,4 @@ class Hello(Struct):
 
     pid: int
     problem: str  # why it could not be confined
+    broken_library: tuple[str, str] | None = None  # one of the exercise's, and what importing it raised

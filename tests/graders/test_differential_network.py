@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import graders
+from graders.authoring.exercise import load_exercise
 from graders.judge.live import LOOPBACK, LiveServer
 
 FAULTS = [
@@ -43,6 +44,10 @@ close = client.close""",
 client = httpx.AsyncClient(timeout=timeout, verify=context, trust_env=False)
 async def get(): return (await client.get(url)).text
 close = client.aclose""",
+    "aiohttp": """import aiohttp
+session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timeout))
+async def get(): return await (await session.get(url, ssl=context)).text()
+close = session.close""",
     "http.client": """import http.client
 line = http.client.HTTPSConnection(url.split("/")[2], timeout=timeout, context=context)
 def get(): return line.request("GET", "/") or line.getresponse().read()
@@ -57,7 +62,7 @@ def kind(error):
     chain = [error]
     while cause := chain[-1].__cause__ or chain[-1].__context__:
         chain.append(cause)
-    reasons = [each.reason for each in chain if isinstance(each, ssl.SSLError) and each.errno == ssl.SSL_ERROR_SSL]
+    reasons = [each.reason for each in chain if getattr(each, "library", None) == "SSL"]
     return type(error).__name__, reasons[:1], [each.verify_code for each in chain if hasattr(each, "verify_code")]
 
 async def main():
@@ -90,7 +95,7 @@ def live(scenario):
 
 
 @pytest.fixture
-def compare(printed, monkeypatch):
+def compare(grader, make_exercise, monkeypatch):
     """The C library resolves only numeric addresses here, so its errors are real and no name server is asked."""
     real, addresses = socket.getaddrinfo, {}
 
@@ -111,8 +116,11 @@ def compare(printed, monkeypatch):
             url = f"{scheme}://{host}:{ports.get(host, server.port)}/"
             settings = url, authority, trusted, timeout, calls
             exec(HARNESS.format(settings=settings, client=CLIENTS[client]), real_run := {})
-        simulated = HARNESS.format(settings=(url, None, *settings[2:]), client=CLIENTS[client]) + "print(outcome)"
-        assert printed(simulated, server=scenario)[-1] == real_run["outcome"]
+        folder = make_exercise(f"@check(server={scenario})\ndef ends(run): assert False, run.result").folder
+        (folder / "task.md").write_text("---\nlibraries: [aiohttp]\n---" * (client == "aiohttp"))
+        simulated = HARNESS.format(settings=(url, None, *settings[2:]), client=CLIENTS[client])
+        code = f"def solve(url):\n    exec({simulated!r}, scope := {{}})\n    return scope['outcome']"
+        assert grader.grade(load_exercise(folder), code).checks[0].failure.message == real_run["outcome"]
         return real_run["outcome"]
 
     return run

@@ -33,7 +33,7 @@ RIGHT = "import requests\n\ndef solve(url):\n    return requests.get(url).json()
         ("def solve(url):\n    return\xa01", 2, "U+00A0, no-break space"),
         ("x = 1\0", None, "null bytes"),
         ("def slove(url): ...", None, "no function or class named solve, which the checks call. It defines slove."),
-        ("import tempfile\ntempfile.TemporaryFile()", 2, "The sandbox allows no files"),
+        ("import os\nos.fork()", 2, "The sandbox allows no processes"),
         ("x = 1\n1 / 0", 2, "raised ZeroDivisionError on line 2"),
         ("def solve(url)\uff1a\n    pass", 1, "Type `:` in its place."),
         (f"Here it is:\n```python\n{RIGHT}```", 2, "Line 2 has three backticks"),

@@ -4,23 +4,30 @@ import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from typing import Any
 
 from graders.protocol import ON_OFFER
+from graders.wire.offer import Offer
 
 DEPENDENCIES = ("anyio", "certifi", "charset_normalizer", "h11", "httpcore", "idna", "sniffio", "typing_extensions")
 # These load shared libraries from outside Python's own folder, which the sandbox cannot read.
 NATIVE = ("_bz2", "_decimal", "_hashlib", "_lzma", "_sqlite3", "_ssl", "_uuid", "binascii", "pyexpat", "zlib")
+_NO_THREAD_POOLS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def _plain(distribution: str) -> str:
+    return distribution.lower().replace("-", "_").replace(".", "_")
 
 
 class OfferedLibraries:
     """Finds the libraries on offer without listing site-packages, where an installed course keeps its solutions."""
 
-    def __init__(self, standard_path: list[str]) -> None:
-        self.standard_path = standard_path
+    def __init__(self, standard_path: list[str], offer: Offer) -> None:
+        self.standard_path, self.offer = standard_path, offer
         found = {name: importlib.util.find_spec(name) for name in ON_OFFER + DEPENDENCIES}
         self.specs = {name: spec for name, spec in found.items() if spec and spec.origin}
         # Some builds of charset_normalizer keep their compiled part beside the package.
@@ -28,9 +35,41 @@ class OfferedLibraries:
             name = path.name.partition(".")[0]
             if spec := importlib.util.spec_from_file_location(name, path):
                 self.specs[name] = spec
+        for module in offer.modules:
+            if spec := PathFinder.find_spec(module.name, [str(Path(module.path).parent)]):
+                if spec.origin is None:  # A namespace package would look for its folders on sys.path.
+                    spec.submodule_search_locations = [each.path for each in offer.modules if each.name == module.name]
+                self.specs[module.name] = spec
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return self.specs.get(name)
+
+    def find_distributions(self, context: Any) -> Iterator[Any]:
+        """For importlib.metadata, which many libraries ask for their own version."""
+        from importlib.metadata import PathDistribution
+
+        wanted = _plain(context.name) if context.name else None
+        for path in map(Path, self.offer.data):
+            if path.suffix == ".dist-info" and wanted in (None, _plain(path.stem.partition("-")[0])):
+                yield PathDistribution(path)
+
+    def preload_offer(self) -> tuple[str, str] | None:
+        """Imports the exercise's own libraries. Returns the first that fails, with its error."""
+        # A pool of native threads would not survive the fork.
+        os.environ.update(_NO_THREAD_POOLS)
+        for name in self.offer.names:
+            try:
+                importlib.import_module(name)
+            except Exception as error:
+                return name, f"{type(error).__name__}: {error}"
+        # A compiled module that is imported later needs the system's shared libraries, which the sandbox cannot read.
+        for module in self.offer.modules:
+            for compiled in [module.path] if module.path.endswith(".so") else Path(module.path).rglob("*.so"):
+                with suppress(OSError):
+                    importlib.import_module("ctypes").CDLL(str(compiled))
+        for name in _NO_THREAD_POOLS:
+            del os.environ[name]
+        return None
 
     def readable_paths(self) -> list[Path]:
         standard = Path(os.__file__).parent
@@ -38,6 +77,7 @@ class OfferedLibraries:
         paths += [Path(entry) for entry in self.standard_path if entry.endswith(("lib-dynload", ".zip"))]
         for spec in self.specs.values():
             paths += map(Path, spec.submodule_search_locations or filter(None, [spec.origin, spec.cached]))
+        paths += map(Path, self.offer.data)
         return [path for path in [*paths, Path("/usr/share/zoneinfo")] if path.exists()]
 
     def hide_the_rest(self) -> None:

@@ -13,17 +13,31 @@ import site
 import socket
 import ssl  # noqa: F401 - its classes must derive from the real socket
 import sys
-import tempfile
 import traceback
 from typing import TYPE_CHECKING, NoReturn
 
+from msgspec import json
+
 from graders.model.errors import SandboxUnavailable
 from graders.runtimes.python import libraries
-from graders.runtimes.python.simulator import clocks, locks, memos, polling, process, signals, sockets, threads, tls
+from graders.runtimes.python.simulator import (
+    clocks,
+    locks,
+    memos,
+    polling,
+    process,
+    scratch,
+    signals,
+    sockets,
+    threads,
+    tls,
+)
+from graders.runtimes.python.simulator.disk import HOME
 from graders.runtimes.python.simulator.link import Link, exit_process, send
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.runtimes.python.sql.server import Database
 from graders.wire.messages import frame
+from graders.wire.offer import Offer
 from graders.wire.orders import ORDER, Hello, Order
 
 if TYPE_CHECKING:
@@ -33,8 +47,8 @@ _getpid = os.getpid
 
 
 class Template:
-    def __init__(self, confined: bool, standard_path: list[str], preload: list[str]) -> None:
-        offered = libraries.OfferedLibraries(standard_path)
+    def __init__(self, confined: bool, standard_path: list[str], offer: Offer, preload: list[str]) -> None:
+        offered = libraries.OfferedLibraries(standard_path, offer)
         self.confinement: Confinement | None = None
         self.problem = ""
         if confined:
@@ -43,7 +57,7 @@ class Template:
             except SandboxUnavailable as error:
                 self.problem = str(error)
 
-        for part in (process, clocks, signals, locks, threads, sockets, polling, tls):
+        for part in (process, clocks, signals, locks, threads, sockets, polling, tls, scratch):
             part.install()
         memos.install(files_never_change=confined)
         # These import asyncio and urllib, which must find the simulator already in place.
@@ -55,13 +69,14 @@ class Template:
         mimetypes.knownfiles.clear()
         for name in set(os.environ) - {"TZ"}:  # requests searches them all, four times a request
             del os.environ[name]
-        os.environ["HOME"] = "/nonexistent"
+        os.environ["HOME"] = HOME
         if sys.platform == "darwin":
             os.environ["no_proxy"] = "*"  # asking the system for its proxies is not safe after a fork
         sys.stdin, sys.argv = io.StringIO(), [""]
         offered.hide_the_rest()
         libraries.preload(preload)
-        self.rehearsal = rehearsal.Rehearsal(self.host, preload)
+        self.broken_library = offered.preload_offer()
+        self.rehearsal = rehearsal.Rehearsal(self.host, [*(() if self.broken_library else offer.names), *preload])
         self.rehearsal.play_all()
         gc.freeze()
 
@@ -84,6 +99,8 @@ class Template:
             os.close(descriptors[0])
 
     def _be_child(self, channel: int, order: Order) -> None:
+        if order == Order.SQL:
+            scratch.bypass()
         database = Database() if order == Order.SQL else None
         os.dup2(0, 2)
         if self.confinement:
@@ -91,13 +108,12 @@ class Template:
                 self.confinement.apply(for_sql=database is not None)
             except OSError as error:
                 self.problem = f"The kernel refused to confine a process: {error}."
-        send(channel, frame(Hello(_getpid(), self.problem)))
+        send(channel, frame(Hello(_getpid(), self.problem, self.broken_library)))
         if self.problem:
             return
         if database:
             database.serve(channel)
         self.rehearsal.warm_up()
-        tempfile.tempdir = "/tmp"  # or its search for a folder would hide that the sandbox is what refuses
         scheduler.link = Link(channel)
         vars(os)["_exit"] = lambda status: scheduler.link.breach("exit")  # which hands over what was printed
         self.host.work()
@@ -111,13 +127,13 @@ def _prepare_confinement(offered: libraries.OfferedLibraries) -> "Confinement":
     return Confinement(offered.readable_paths())
 
 
-def main(standard_path: list[str], control: str, confined: str, *preload: str) -> NoReturn:
+def main(standard_path: list[str], control: str, confined: str, offer: str, *preload: str) -> NoReturn:
     # Collections would close forgotten sockets at times that depend on the template's past.
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         connection = socket.socket(fileno=int(control))
-        Template(confined == "confined", standard_path, list(preload)).serve(connection)
+        Template(confined == "confined", standard_path, json.decode(offer, type=Offer), list(preload)).serve(connection)
     except Exception:
         traceback.print_exc(file=sys.__stderr__)
     finally:

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
-from graders.runtimes.python.simulator import database, loop, outcomes, preemption, store, threads
+from graders.runtimes.python.simulator import database, loop, outcomes, preemption, scratch, store, threads
 from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.link import current_call, is_importing, learner_line
 from graders.runtimes.python.simulator.output import console
@@ -115,6 +115,7 @@ class Host:
     def kill(self, notice: Kill) -> None:
         scheduler.kill(self.processes[notice.process])
         network.hang_up(self.processes[notice.process])
+        scratch.discard(self.processes[notice.process])
 
     def where(self, notice: Where) -> None:
         frames = sys._current_frames()

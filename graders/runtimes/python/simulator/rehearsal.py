@@ -27,6 +27,23 @@ def rehearse(url):
 """
 PROGRAMS = {
     "requests": [PROGRAM.format(library="requests", error="RequestException")],
+    "aiohttp": [
+        """
+import aiohttp, asyncio
+async def get(url):
+    async with aiohttp.ClientSession() as session, session.get(url + "/ok") as response:
+        return await response.json()
+def rehearse(url):
+    return asyncio.run(get(url))
+"""
+    ],
+    "pydantic": [
+        """
+import pydantic
+def rehearse(url):
+    return pydantic.create_model("Stock", count=(int, pydantic.Field(ge=0)))(count=1).count
+"""
+    ],
     "httpx": [
         PROGRAM.format(library="httpx", error="HTTPError"),
         """
