@@ -126,6 +126,14 @@ def test_a_wait_of_hours_leaves_the_short_waits_visible(draw):
     expect(page.locator(".waterfall")).to_contain_text("not to scale")
 
 
+def test_an_axis_has_one_unit(draw):
+    page = draw(
+        failed(timeline(*map(attempt, range(0, 201, 50)), calls=(CallEvent("f", 0, 201, "returned", "1", "A"),)))
+    )
+    labels = page.locator(".time-axis span").all_text_contents()
+    assert [label.split() for label in labels] == [[str(at), "s"] for at in range(0, 201, 50)]
+
+
 def test_the_learners_text_is_never_markup_and_never_widens_the_page(draw):
     text = "<img src=x id=injected><Response [503]>" + "w" * 400
     call = CallEvent(text, 0, 1, "raised", text, "A")

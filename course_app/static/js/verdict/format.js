@@ -4,8 +4,9 @@ const UNITS = [["days", 86400], ["h", 3600], ["min", 60]];
 
 const rounded = (value, options) => value.toLocaleString("en", options);
 
-export function seconds(value) {
-  const [unit, size] = UNITS.find(([, size]) => value >= 2 * size) ?? ["s", 1];
+/** In the unit that suits `typical`. */
+export function seconds(value, typical = value) {
+  const [unit, size] = UNITS.find(([, size]) => typical >= 2 * size) ?? ["s", 1];
   if (value >= 1e12) return "ages";
   const precision = value < 0.1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: size > 1 ? 1 : 2 };
   return `${rounded(value / size, precision)}\u00a0${unit}`;
