@@ -15,7 +15,7 @@ from tests.fixtures.rows import every_row
 course_folder, class_of, taught = school.course_folder, school.class_of, school.taught
 rival, submit = school.rival, school.submit
 
-PEOPLE = ("visitor", "learner", "another learner", "another instructor", "own instructor")
+PEOPLE = ("visitor", "learner", "another learner", "another instructor", "own instructor", "own assistant")
 PRIVATE = "xyzzy"  # in the learner's name, address, code and draft
 
 SIGN_IN = "is asked to sign in"
@@ -23,83 +23,96 @@ OK = "gets through"
 NO = 403
 UNSEEN = 404
 
-ANYONE = (OK, OK, OK, OK, OK)
-NOBODY = (UNSEEN,) * 5
-SIGNED_IN = (SIGN_IN, OK, OK, OK, OK)
-INSTRUCTORS = (SIGN_IN, NO, NO, OK, OK)
-OWN_INSTRUCTOR = (SIGN_IN, NO, NO, UNSEEN, OK)
+ANYONE = (OK,) * 6
+NOBODY = (UNSEEN,) * 6
+SIGNED_IN = (SIGN_IN, OK, OK, OK, OK, OK)
+OWNER = (SIGN_IN, OK, UNSEEN, UNSEEN, UNSEEN, UNSEEN)
+INSTRUCTORS = (SIGN_IN, NO, NO, OK, OK, NO)
+OWN_INSTRUCTOR = (SIGN_IN, NO, NO, UNSEEN, OK, NO)
+OWN_STAFF = (SIGN_IN, NO, NO, UNSEEN, OK, OK)
 
-EXPECTED = {
-    "static": ANYONE,
-    "operations.healthz": ANYONE,
-    "operations.metrics": NOBODY,
-    "accounts.account": SIGNED_IN,
-    "accounts.change_password": SIGNED_IN,
-    "accounts.choose_address": SIGNED_IN,
-    "accounts.create_account": ANYONE,
-    "accounts.create_first_instructor": NOBODY,
-    "accounts.create_token": SIGNED_IN,
-    "accounts.delete": SIGNED_IN,
-    "accounts.export": SIGNED_IN,
-    "accounts.first_instructor": NOBODY,
-    "accounts.login": SIGNED_IN,
-    "accounts.password_link": NOBODY,
-    "accounts.revoke_token": (SIGN_IN, OK, UNSEEN, UNSEEN, UNSEEN),
-    "accounts.set_password": NOBODY,
-    "accounts.sign_in": ANYONE,
-    "accounts.sign_out": ANYONE,
-    "accounts.sign_up": ANYONE,
-    "accounts.start_login": ANYONE,
-    "reading.answer": NOBODY,  # The small course has no quick check, and a real one is open to anyone.
-    "reading.file": NOBODY,  # The address names a solution.
-    "reading.glossary": ANYONE,
-    "reading.lesson": ANYONE,
-    "reading.outline": ANYONE,
-    "reading.revision": NOBODY,
-    "reading.search": ANYONE,
-    "submissions.create": SIGNED_IN,
-    "submissions.index": SIGNED_IN,
-    "submissions.progress": SIGNED_IN,
-    "submissions.run": (SIGN_IN, UNSEEN, UNSEEN, UNSEEN, UNSEEN),  # The request names a hidden check.
-    "submissions.show": (SIGN_IN, OK, UNSEEN, UNSEEN, UNSEEN),
-    "queue.overview": INSTRUCTORS,
-    "queue.retry": INSTRUCTORS,
-    "workbench.api.add_snapshot": SIGNED_IN,
-    "workbench.api.draft": SIGNED_IN,
-    "workbench.api.replace_draft": SIGNED_IN,
-    "workbench.api.snapshots": SIGNED_IN,
-    "workbench.api.solutions": (SIGN_IN, OK, NO, NO, NO),
-    "workbench.exercise": ANYONE,
-    "workbench.progress": SIGNED_IN,
-    "tutor.ask": (SIGN_IN, UNSEEN, UNSEEN, UNSEEN, UNSEEN),
-    "tutor.guide": ANYONE,
-    "classes.accept_code": ANYONE,
-    "classes.accept_invitation": NOBODY,
-    "classes.create": INSTRUCTORS,
-    "classes.index": SIGNED_IN,
-    "classes.invitation": NOBODY,
-    "classes.join": ANYONE,
-    "classes.join_with": ANYONE,
-    "classes.leave": (SIGN_IN, OK, OK, UNSEEN, UNSEEN),
-} | {
-    f"classes.teaching.{view}": OWN_INSTRUCTOR
-    for views in (
-        ("students", "choose_roster", "preview_roster", "import_roster", "match_students", "invitations_csv"),
-        ("student", "renew_invitation", "undo_match", "reset_password", "remove_student"),
-        ("assignments", "edit_assignment", "save_assignment", "delete_assignment"),
-        ("grant_extension", "withdraw_extension"),
-        ("gradebook", "gradebook_csv", "insights", "work"),
-        ("regrades", "start", "regrade", "apply", "discard"),
-        ("settings", "save_settings", "renew_code", "add_instructor", "remove_instructor", "delete"),
-    )
-    for view in views
-}
+EXPECTED = (
+    {
+        "static": ANYONE,
+        "operations.healthz": ANYONE,
+        "operations.metrics": NOBODY,
+        "accounts.account": SIGNED_IN,
+        "accounts.change_password": SIGNED_IN,
+        "accounts.choose_address": SIGNED_IN,
+        "accounts.create_account": ANYONE,
+        "accounts.create_first_instructor": NOBODY,
+        "accounts.create_token": SIGNED_IN,
+        "accounts.delete": SIGNED_IN,
+        "accounts.export": SIGNED_IN,
+        "accounts.first_instructor": NOBODY,
+        "accounts.login": SIGNED_IN,
+        "accounts.password_link": NOBODY,
+        "accounts.revoke_token": OWNER,
+        "accounts.set_password": NOBODY,
+        "accounts.sign_in": ANYONE,
+        "accounts.sign_out": ANYONE,
+        "accounts.sign_up": ANYONE,
+        "accounts.start_login": ANYONE,
+        "reading.answer": NOBODY,  # The small course has no quick check, and a real one is open to anyone.
+        "reading.file": NOBODY,  # The address names a solution.
+        "reading.glossary": ANYONE,
+        "reading.lesson": ANYONE,
+        "reading.outline": ANYONE,
+        "reading.revision": NOBODY,
+        "reading.search": ANYONE,
+        "submissions.create": SIGNED_IN,
+        "submissions.index": SIGNED_IN,
+        "submissions.progress": SIGNED_IN,
+        "submissions.run": (SIGN_IN, *NOBODY[1:]),  # The request names a hidden check.
+        "submissions.show": OWNER,
+        "queue.overview": INSTRUCTORS,
+        "queue.retry": INSTRUCTORS,
+        "workbench.api.add_snapshot": SIGNED_IN,
+        "workbench.api.draft": SIGNED_IN,
+        "workbench.api.replace_draft": SIGNED_IN,
+        "workbench.api.snapshots": SIGNED_IN,
+        "workbench.api.solutions": (SIGN_IN, OK, NO, NO, NO, NO),
+        "workbench.exercise": ANYONE,
+        "workbench.progress": SIGNED_IN,
+        "tutor.ask": (SIGN_IN, *NOBODY[1:]),
+        "tutor.guide": ANYONE,
+        "classes.accept_code": ANYONE,
+        "classes.accept_invitation": NOBODY,
+        "classes.create": INSTRUCTORS,
+        "classes.index": SIGNED_IN,
+        "classes.invitation": NOBODY,
+        "classes.join": ANYONE,
+        "classes.join_with": ANYONE,
+        "classes.leave": (SIGN_IN, OK, OK, UNSEEN, UNSEEN, UNSEEN),
+        "classes.exercise_grade": SIGNED_IN,
+        "classes.own_submission": OWNER,
+        "classes.reply": OWNER,
+    }
+    | {
+        f"classes.teaching.{view}": who
+        for who, views in (
+            (OWN_STAFF, ("students", "student", "assignments", "view_as_student", "work", "comment", "conversations")),
+            (
+                OWN_STAFF,
+                ("grant_extension", "withdraw_extension", "set_allowance", "set_override", "withdraw_override"),
+            ),
+            (OWN_STAFF, ("gradebook", "gradebook_csv", "code_zip", "grade_log", "insights")),
+            (OWN_INSTRUCTOR, ("choose_roster", "preview_roster", "import_roster", "match_students", "invitations_csv")),
+            (OWN_INSTRUCTOR, ("renew_invitation", "undo_match", "reset_password", "remove_student", "move_to_section")),
+            (OWN_INSTRUCTOR, ("edit_assignment", "save_assignment", "save_section_dates", "delete_assignment")),
+            (OWN_INSTRUCTOR, ("regrades", "start", "regrade", "apply", "discard")),
+            (OWN_INSTRUCTOR, ("settings", "save_settings", "renew_code", "copy", "delete")),
+            (OWN_INSTRUCTOR, ("add_instructor", "add_assistant", "make_assistant", "remove_instructor")),
+        )
+        for view in views
+    }
+)
 
 
 @pytest.fixture
 def people(make_user, instructor, rival):
     learner = make_user(f"{PRIVATE}@example.test", name=PRIVATE)
-    return dict(zip(PEOPLE, (None, learner, make_user(), rival, instructor), strict=True))
+    return dict(zip(PEOPLE, (None, learner, make_user(), rival, instructor, make_user(vouched=True)), strict=True))
 
 
 @pytest.fixture
@@ -108,6 +121,7 @@ def values(people, token_for, client_for, taught, submit):
     learner = people["learner"]
     taught.enrol(learner)
     taught.enrol(people["another learner"])
+    taught.post("/assistants", email=people["own assistant"].email)
     submission = submit(learner, code=f"# {PRIVATE}")
     client_for(learner).put("/api/drafts/fetch", json={"code": PRIVATE, "version": 0})
     client_for(learner).post("/api/drafts/fetch/snapshots", json={"code": PRIVATE, "reason": "reset"})
@@ -117,7 +131,7 @@ def values(people, token_for, client_for, taught, submit):
         "class_id": taught.id,
         "code": taught.code,
         "student_id": taught.students(user_id=learner.id)[0].id,
-        "assignment_id": taught.assign("2027-11-06"),
+        "assignment_id": taught.assign("2027-11-06", early_solutions="on"),
         "regrade_id": 1,
         "user_id": people["own instructor"].id,
         "submission_id": submission.id,
@@ -152,7 +166,7 @@ def attempt(app, app_context, settings, client_for, values):
             response = client.open(path, method=method, **bodies.get(rule.endpoint, {}))
             if changed := list(live.iterdump()) != before:
                 saved.backup(live)
-        return outcome_of(response), response.text, changed
+        return outcome_of(response), response.get_data().decode(errors="replace"), changed
 
     return attempt
 
@@ -180,7 +194,7 @@ def test_every_route_admits_exactly_whom_it_should(app, people, attempt):
                 faults.append(f"{method} {rule}: {person} {outcome}, expected {expected}")
             if changed and outcome != OK:
                 faults.append(f"{method} {rule}: {person} was refused, yet changed the database")
-            if PRIVATE in text and person not in ("learner", "own instructor"):
+            if PRIVATE in text and person not in ("learner", "own instructor", "own assistant"):
                 faults.append(f"{method} {rule}: {person} sees the learner's data")
     assert not faults, "\n".join(faults)
 
@@ -190,3 +204,10 @@ def test_ones_own_class_is_no_door_to_anothers_students_assignments_or_regrades(
     foreign = [route for route in routes(app) if route[0].arguments & {"student_id", "assignment_id", "regrade_id"}]
     results = {attempt(rival, rule, method, class_id=own.id)[::2] for rule, method in foreign}
     assert results == {(UNSEEN, False)}
+
+
+def test_an_assistant_is_never_shown_an_invitation(app, people, attempt, taught):
+    token = taught.invite("new@example.test").rpartition("/")[2]
+    line = taught.students(email="new@example.test")[0].id
+    pages = [route for route in routes(app) if route[1] == "GET" and "class_id" in route[0].arguments]
+    assert not [page for page in pages if token in attempt(people["own assistant"], *page, student_id=line)[1]]

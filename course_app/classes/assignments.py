@@ -1,19 +1,45 @@
 """Setting assignments. The caller commits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from course_app.accounts.rules import normal_name
-from course_app.classes.deadlines import parse_due
-from course_app.classes.models import Assignment, Classroom, lock_class
+from course_app.classes.deadlines import check_order
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import log_deletion, update_grades
+from course_app.classes.models import AssignedLesson, Assignment, Classroom, lock_class
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 
+_OF_CLASS = select(Assignment).filter_by(class_id=bindparam("class_id")).order_by(Assignment.due, Assignment.id)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The columns of an `Assignment` that say how it is run, with their defaults."""
+
+    due: datetime
+    opens: datetime | None = None
+    closes: datetime | None = None
+    attempts: int | None = None
+    is_all_or_nothing: bool = False
+    late_penalty: float = 0.0
+    is_penalty_daily: bool = False
+    has_hints: bool = True
+    has_tutor: bool = True
+    withholds_solutions: bool = True
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> "Rules":
+        return cls(**{name: getattr(assignment, name) for name in cls.__dataclass_fields__})
+
 
 def assignments_of(classroom: Classroom) -> Sequence[Assignment]:
-    return db.scalars(select(Assignment).filter_by(class_id=classroom.id).order_by(Assignment.due, Assignment.id)).all()
+    return db.scalars(_OF_CLASS, {"class_id": classroom.id}).unique().all()
 
 
 def assignment_titled(classroom: Classroom, title: str) -> Assignment | None:
@@ -22,28 +48,47 @@ def assignment_titled(classroom: Classroom, title: str) -> Assignment | None:
 
 
 def save_assignment(
-    classroom: Classroom, assignment: Assignment | None, title: str, due: str, exercises: Sequence[str]
+    classroom: Classroom,
+    assignment: Assignment | None,
+    title: str,
+    rules: Rules,
+    exercises: Mapping[str, float],
+    lessons: Mapping[str, float],
 ) -> Assignment:
-    """Change an assignment, or make one if given None."""
+    """Change an assignment, or make one if given None. Each exercise and lesson comes with its points."""
     lock_class(classroom.id)
     if assignment_titled(classroom, title) not in (None, assignment):
         raise Refused("name", "The class already has an assignment with this title.")
+    check_order(rules.opens, rules.due, rules.closes)
+    if not exercises and not lessons:
+        raise Refused(None, "Choose at least one exercise or lesson.")
     assignment = assignment or Assignment(class_id=classroom.id, exercises=[])
-    values = normal_name(title), parse_due(due), _checked_exercises(classroom, assignment, exercises)
-    assignment.title, assignment.due, assignment.exercises = values
+    for dates in assignment.section_dates.values():
+        if rules.opens and not dates.opens and rules.opens > dates.due:
+            raise Refused("opens", f"The assignment is due before this for the section {dates.section}.")
+    possible_before = assignment.possible
+    in_order = _checked_exercises(classroom, assignment, exercises)
+    assignment.lessons = _checked_lessons(classroom, assignment, lessons)
+    assignment.title, assignment.exercises, assignment.points = normal_name(title), in_order, dict(exercises)
+    for name, value in vars(rules).items():
+        setattr(assignment, name, value)
     db.add(assignment)
-    db.flush()
+    is_rescaled = assignment.possible != possible_before
+    update_grades(db, classroom.id, Cause.ASSIGNMENT, assignment=assignment, announce_all=is_rescaled)
     return assignment
 
 
 def delete_assignment(assignment: Assignment) -> None:
+    lock_class(assignment.class_id)
+    log_deletion(db, assignment)
     db.execute(delete(Assignment).filter_by(id=assignment.id))
 
 
-def assigned_elsewhere(classroom: Classroom, assignment: Assignment | None) -> dict[str, str]:
-    """The exercises of the class's other assignments, each with that assignment's title."""
-    others = (other for other in assignments_of(classroom) if other is not assignment)
-    return {exercise: other.title for other in others for exercise in other.exercises}
+def assigned_elsewhere(classroom: Classroom, assignment: Assignment | None) -> tuple[dict[str, str], dict[str, str]]:
+    """The exercises and the lessons of the class's other assignments, each with that assignment's title."""
+    others = [other for other in assignments_of(classroom) if other is not assignment]
+    exercises = {exercise: other.title for other in others for exercise in other.exercises}
+    return exercises, {lesson: other.title for other in others for lesson in other.lessons}
 
 
 def exercise_title(exercise_id: str) -> str:
@@ -52,15 +97,39 @@ def exercise_title(exercise_id: str) -> str:
     return exercise.title if exercise else exercise_id
 
 
-def _checked_exercises(classroom: Classroom, assignment: Assignment, chosen: Sequence[str]) -> list[str]:
+def lesson_title(lesson_id: str) -> str:
+    lesson = current_course().lessons.get(lesson_id)
+    return lesson.title if lesson else lesson_id
+
+
+def has_outdated_quizzes(assignment: Assignment) -> bool:
+    """Whether a lesson's quick checks have changed since the assignment was saved."""
+    lessons = current_course().lessons
+    return any(key in lessons and {*lessons[key].quizzes} != {*own.quizzes} for key, own in assignment.lessons.items())
+
+
+def _checked_exercises(classroom: Classroom, assignment: Assignment, chosen: Iterable[str]) -> list[str]:
     """In course order. An exercise has one due date in a class, so "late" has one meaning."""
-    if not chosen:
-        raise Refused(None, "Choose at least one exercise.")
     known = dict.fromkeys([*current_course().exercises, *assignment.exercises])
-    taken = assigned_elsewhere(classroom, assignment)
+    taken, _ = assigned_elsewhere(classroom, assignment)
     for exercise in chosen:
         if exercise not in known:
             raise Refused(None, f"The course has no exercise {exercise!r}.")
         if exercise in taken:
             raise Refused(None, f"{exercise_title(exercise)} is already part of {taken[exercise]}.")
     return [exercise for exercise in known if exercise in chosen]
+
+
+def _checked_lessons(
+    classroom: Classroom, assignment: Assignment, chosen: Mapping[str, float]
+) -> dict[str, AssignedLesson]:
+    served, (_, taken) = current_course().lessons, assigned_elsewhere(classroom, assignment)
+    lessons = {}
+    for key, points in chosen.items():
+        if key not in served and key not in assignment.lessons:
+            raise Refused(None, f"The course has no lesson {key!r}.")
+        if key in taken:
+            raise Refused(None, f"{lesson_title(key)} is already part of {taken[key]}.")
+        lessons[key] = lesson = assignment.lessons.get(key) or AssignedLesson(lesson=key)
+        lesson.points, lesson.quizzes = points, list(served[key].quizzes) if key in served else lesson.quizzes
+    return lessons

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import delete, func, select
 
-from course_app.accounts.addresses import user_with
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_name
 from course_app.classes.deadlines import parse_zone
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import normal_code
-from course_app.classes.models import Classroom, Student, Teacher, lock_class, taught_by
+from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class, taught_by
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused
@@ -21,8 +22,7 @@ CODE_LENGTH = 8
 
 
 def create_class(name: str, time_zone: str, teachers: Iterable[User]) -> Classroom:
-    classroom = Classroom()
-    describe_class(classroom, name, time_zone)
+    classroom = Classroom(name=normal_name(name), time_zone=parse_zone(time_zone))
     renew_join_code(classroom)
     db.add(classroom)
     db.flush()
@@ -31,7 +31,10 @@ def create_class(name: str, time_zone: str, teachers: Iterable[User]) -> Classro
 
 
 def describe_class(classroom: Classroom, name: str, time_zone: str) -> None:
+    earlier_zone = classroom.time_zone
     classroom.name, classroom.time_zone = normal_name(name), parse_zone(time_zone)
+    if classroom.time_zone != earlier_zone:
+        update_grades(db, classroom.id, Cause.ASSIGNMENT)
 
 
 def renew_join_code(classroom: Classroom) -> None:
@@ -45,15 +48,12 @@ def delete_class(classroom: Classroom) -> None:
     db.execute(delete(Classroom).filter_by(id=classroom.id))
 
 
-def classes_taught_by(user: User) -> list[tuple[Classroom, int]]:
-    """Newest first, each with its number of students."""
+def classes_taught_by(user: User) -> list[tuple[Classroom, str, int]]:
+    """Newest first, each with the user's role and its number of students."""
     size = select(func.count()).where(Student.class_id == Classroom.id).scalar_subquery()
-    query = select(Classroom, size).join(Teacher).where(Teacher.user_id == user.id).order_by(Classroom.id.desc())
-    return [(classroom, students) for classroom, students in db.execute(query)]
-
-
-def taught_class(user: User, class_id: int) -> Classroom | None:
-    return db.scalar(select(Classroom).join(Teacher).where(Teacher.user_id == user.id, Classroom.id == class_id))
+    query = select(Classroom, Teacher.role, size).join(Teacher).where(Teacher.user_id == user.id)
+    rows = db.execute(query.order_by(Classroom.id.desc()))
+    return [(classroom, role, students) for classroom, role, students in rows]
 
 
 def all_classes() -> Sequence[Classroom]:
@@ -83,20 +83,8 @@ def sole_instructor() -> set[User]:
     return instructors if len(instructors) == 1 else set()
 
 
-def instructor_with(email: str) -> User:
-    """Only the operator makes instructors, so their addresses can be trusted."""
-    if (user := user_with(email)) and user.is_instructor:
-        return user
-    raise Refused("email", "No instructor has this address. The operator adds one with: retrylab user add --instructor")
-
-
-def add_teacher(classroom: Classroom, email: str) -> None:
-    db.merge(Teacher(class_id=classroom.id, user_id=instructor_with(email).id))
-
-
 def classes_taught_alone(user: User) -> list[Classroom]:
-    taught = classes_taught_by(user) if user.is_instructor else []
-    return [classroom for classroom, _ in taught if len(classroom.teachers) == 1]
+    return [each for each, role, _ in classes_taught_by(user) if role == Role.INSTRUCTOR and len(each.teachers) == 1]
 
 
 def stop_teaching(user: User) -> None:
@@ -107,11 +95,3 @@ def stop_teaching(user: User) -> None:
         names = ", ".join(classroom.name for classroom in alone)
         raise Refused(None, f"Nothing was deleted. First share or delete each class that you teach alone: {names}")
     withdraw_reset_links(taught_by(user))
-
-
-def remove_teacher(classroom: Classroom, user_id: int) -> None:
-    lock_class(classroom.id)
-    if all(teacher.id == user_id for teacher in classroom.teachers):
-        raise Refused(None, "A class needs an instructor. Add another first, or delete the class.")
-    withdraw_reset_links(Student.class_id == classroom.id)
-    db.execute(delete(Teacher).filter_by(class_id=classroom.id, user_id=user_id))

@@ -23,11 +23,11 @@ def parse_zone(text: str) -> str:
     raise Refused("time_zone", f"{text!r} is not a time zone. Use a name such as America/New_York or Europe/Berlin.")
 
 
-def parse_due(text: str, *, field: str = "due") -> datetime:
-    """Read an ISO date with an optional time. A date alone means the end of that day."""
+def parse_due(text: str, *, field: str = "due", usual_time: time = END_OF_DAY) -> datetime:
+    """Read an ISO date with an optional time. A date alone means the end of that day, unless told otherwise."""
     day, _, clock = text.strip().replace("T", " ").partition(" ")
     try:
-        due = datetime.combine(date.fromisoformat(day), time.fromisoformat(clock.strip()) if clock else END_OF_DAY)
+        due = datetime.combine(date.fromisoformat(day), time.fromisoformat(clock.strip()) if clock else usual_time)
     except ValueError:
         raise Refused(field, f"{text!r} is not a due date. Write it as 2027-11-06 or 2027-11-06 20:00.") from None
     if due.tzinfo:
@@ -35,6 +35,19 @@ def parse_due(text: str, *, field: str = "due") -> datetime:
     if due.year not in YEARS:
         raise Refused(field, f"Check the year in {text!r}.")
     return due.replace(second=0, microsecond=0)
+
+
+def parse_window(opens: str, closes: str) -> tuple[datetime | None, datetime | None]:
+    """Either may be empty. A date alone opens at the start of its day, and closes at the end."""
+    start = parse_due(opens, field="opens", usual_time=time.min) if opens.strip() else None
+    return start, parse_due(closes, field="closes") if closes.strip() else None
+
+
+def check_order(opens: datetime | None, due: datetime, closes: datetime | None) -> None:
+    if opens and opens > due:
+        raise Refused("opens", "An assignment cannot open after it is due.")
+    if closes and closes < due:
+        raise Refused("closes", "An assignment cannot close before it is due.")
 
 
 def add_days(due: datetime, days: int) -> datetime:
@@ -54,6 +67,12 @@ def instant(due: datetime, zone: str) -> datetime:
 def late_from(due: datetime, zone: str) -> datetime:
     """The first late instant: work due at 23:59 is on time at 23:59:59."""
     return instant(due, zone) + timedelta(minutes=1)
+
+
+@lru_cache(maxsize=4096)
+def open_from(opens: datetime, zone: str) -> datetime:
+    """Where a clock change repeats or skips the time, the earlier reading favours the student."""
+    return min(opens.replace(tzinfo=ZoneInfo(zone), fold=fold).astimezone(UTC) for fold in (0, 1))
 
 
 def format_time(moment: datetime, zone: str) -> str:

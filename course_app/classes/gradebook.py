@@ -1,41 +1,31 @@
-"""Where students stand. It takes three queries for one student or a whole class, and none reads a submission."""
+"""Where students stand. It takes a fixed number of queries for a page or a whole class, and reads no submission."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from course_app.classes.assignments import assignments_of
 from course_app.classes.deadlines import late_from
-from course_app.classes.models import Assignment, Classroom, Extension, KeptPass, Student
-from course_app.classes.roster import accounts_in, unconfirmed
-from course_app.course.current import current_course
+from course_app.classes.grades.standing import Standing
+from course_app.classes.grades.updates import NOTHING_EARNED, stored_grades
+from course_app.classes.models import Assignment, Classroom, KeptPass, Student
+from course_app.classes.roster import accounts_in
+from course_app.classes.schedule import MAX_NAMED_STUDENTS, Schedule
+from course_app.course.current import current_course, is_hidden
 from course_app.grading.models import Progress, Submission
-from course_app.platform.spreadsheet import Cell
-from course_app.platform.storage.database import db, utc_now
+from course_app.platform.storage.database import db
 
-MAX_NAMED_STUDENTS = 500  # A query for more reads the whole class, since statements take only so many values.
+NEVER = datetime.max.replace(tzinfo=UTC)
 
 State = Literal["passed", "late", "attempted", "untried"]
 
-_PROGRESS = (
-    select(
-        Student.id, Progress.exercise, Progress.attempts, Progress.best_score, Progress.passed_at, KeptPass.passed_at
-    )
-    .join(Progress, Progress.user_id == Student.user_id)
-    .outerjoin(
-        KeptPass,
-        (KeptPass.class_id == Student.class_id)
-        & (KeptPass.user_id == Progress.user_id)
-        & (KeptPass.exercise == Progress.exercise),
-    )
-)
-
 
 class Work(NamedTuple):
-    """One student on one exercise."""
+    """One student on one exercise, whether or not that work counts towards a grade."""
 
     state: State = "untried"
     attempts: int = 0
@@ -43,112 +33,105 @@ class Work(NamedTuple):
     passed_at: datetime | None = None  # when the first passing code was submitted, however late it was graded
 
 
-UNTRIED = Work()
-
-
-class Standing(NamedTuple):
-    """One student on one assignment."""
-
-    assignment: Assignment
-    due: datetime  # with any extension
-    on_time: int
-    late: int
-    is_past_due: bool
-
-    @property
-    def is_extended(self) -> bool:
-        return self.due != self.assignment.due
-
-    @property
-    def passed(self) -> int:
-        return self.on_time + self.late
-
-    @property
-    def remaining(self) -> int:
-        return len(self.assignment.exercises) - self.passed
-
-
 class Gradebook:
-    def __init__(self, classroom: Classroom, students: Sequence[Student]) -> None:
-        self.students, self.assignments = students, assignments_of(classroom)
-        self.assignment_with = {exercise: each for each in self.assignments for exercise in each.exercises}
+    """Of all the class's assignments, or only of some."""
+
+    def __init__(
+        self, classroom: Classroom, students: Sequence[Student], assignments: Sequence[Assignment] | None = None
+    ) -> None:
+        self._classroom, self.students, every = classroom, students, assignments_of(classroom)
+        self.assignments = every if assignments is None else assignments
+        self.assignment_with = {exercise: each for each in every for exercise in each.exercises}
         self.exercises = list(dict.fromkeys([*current_course().exercises, *self.assignment_with]))
-        self._zone, self._now = classroom.time_zone, utc_now()
+        self._schedule = Schedule(db, classroom.time_zone, students, every)
+        self._assignment_ids, self._known = [each.id for each in self.assignments], frozenset(self.exercises)
+        self._late_times_by: dict[int | str, dict[str, datetime]] = {}
 
-        wanted = [Student.class_id == classroom.id]
-        if len(students) <= MAX_NAMED_STUDENTS:
-            wanted.append(Student.id.in_([student.id for student in students]))
-        extensions = db.scalars(select(Extension).join(Student).where(*wanted))
-        self._extensions = {(each.student_id, each.assignment_id): each.due for each in extensions}
-
-        self._work: dict[int, dict[str, Work]] = defaultdict(dict)
-        rows = db.connection().execute(_PROGRESS.where(*wanted))
-        for student_id, exercise, attempts, best_score, earned_at, kept_at in rows:
-            passed_at = min(kept_at, earned_at or kept_at) if kept_at else earned_at
-            state = self.state_of_pass(student_id, exercise, passed_at)
-            self._work[student_id][exercise] = Work(state, attempts, best_score, passed_at)
-
-    def work(self, student: Student, exercise: str) -> Work:
-        return self._work[student.id].get(exercise, UNTRIED)
-
-    def tried(self, student: Student) -> dict[str, Work]:
-        """In course order, then any exercises that have left the course."""
-        work = self._work[student.id]
-        return {exercise: work[exercise] for exercise in (*self.exercises, *work) if exercise in work}
-
-    def passed(self, student: Student) -> int:
-        work = self._work[student.id]
-        return sum(1 for exercise in work.keys() & self.exercises if work[exercise].passed_at)
-
-    def is_late(self, student_id: int, exercise: str, submitted_at: datetime) -> bool:
-        assignment = self.assignment_with.get(exercise)
-        return assignment is not None and submitted_at >= late_from(self._due(student_id, assignment), self._zone)
-
-    def state_of_pass(self, student_id: int, exercise: str, passed_at: datetime | None) -> State:
-        if passed_at is None:
-            return "attempted"
-        return "late" if self.is_late(student_id, exercise, passed_at) else "passed"
+    def totals(self, student: Student) -> list[tuple[float, int, int]]:
+        """For each assignment: the points, and how much was finished on time and late."""
+        student_id, grades = student.id, self._grades
+        return [grades.get((student_id, each), NOTHING_EARNED) for each in self._assignment_ids]
 
     def standing(self, student: Student, assignment: Assignment) -> Standing:
-        work, due = self._work[student.id], self._due(student.id, assignment)
-        states = [work.get(exercise, UNTRIED).state for exercise in assignment.exercises]
-        is_past_due = self._now >= late_from(due, self._zone)
-        return Standing(assignment, due, states.count("passed"), states.count("late"), is_past_due)
-
-    def standings(self, student: Student) -> list[Standing]:
-        return [self.standing(student, assignment) for assignment in self.assignments]
+        totals = self._grades.get((student.id, assignment.id), NOTHING_EARNED)
+        return Standing(assignment, self._schedule.terms(student, assignment), *totals)
 
     def turnout(self, assignment: Assignment) -> tuple[int, int, list[tuple[Student, datetime]]]:
         """How many have finished, how many of those were late, and who has until when by extension."""
-        standings = [(student, self.standing(student, assignment)) for student in self.students]
-        finished = [standing for _, standing in standings if not standing.remaining]
-        extended = [(student, standing.due) for student, standing in standings if standing.is_extended]
-        return len(finished), sum(1 for standing in finished if standing.late), extended
+        size, key = assignment.size, assignment.id
+        totals = (self._grades.get((student.id, key), NOTHING_EARNED) for student in self.students)
+        lateness = [late > 0 for _, on_time, late in totals if on_time + late == size]
+        extended = [(s, terms.due) for s, terms in self._schedule.own_terms(assignment) if terms.is_extended]
+        return len(lateness), sum(lateness), extended
 
-    def table(self) -> list[list[Cell]]:
-        """For CSV. An address that may be borrowed is left out, or an LMS would give its owner the wrong grade."""
-        headings: list[Cell] = ["email", "name", "status", "passed"]
-        headings += [f"{each.title} ({kind})" for each in self.assignments for kind in ("on time", "late")]
-        headings += [f"{each} (exercise)" if each in headings else each for each in self.exercises]
-        borrowed = unconfirmed(self.students)
-        return [headings, *(self._row(student, is_borrowed=student.id in borrowed) for student in self.students)]
+    def work(self, student: Student, exercise: str) -> Work:
+        return self.tried(student).get(exercise, Work())
 
-    def _row(self, student: Student, *, is_borrowed: bool) -> list[Cell]:
-        email, status = ("", f"unconfirmed: {student.email}") if is_borrowed else (student.email, student.status)
-        counts = [count for standing in self.standings(student) for count in (standing.on_time, standing.late)]
-        work = self._work[student.id]
-        states = [work[exercise].state if exercise in work else None for exercise in self.exercises]
-        return [email, student.name, status, self.passed(student), *counts, *states]
+    def tried(self, student: Student) -> dict[str, Work]:
+        """In course order, then any exercises that have left the course."""
+        rows, states = self._progress[student.user_id], self.states(student)
+        return {
+            key: Work(states[key], *rows[key]) for key in (*self.exercises, *rows) if key in rows and not is_hidden(key)
+        }
 
-    def _due(self, student_id: int, assignment: Assignment) -> datetime:
-        """If the class's date has moved past an extension, the class's date stands."""
-        extended = self._extensions.get((student_id, assignment.id))
-        return max(assignment.due, extended) if extended else assignment.due
+    def states(self, student: Student) -> dict[str, State]:
+        late_times = self._late_times(student)
+        return {
+            exercise: "attempted" if not at else "late" if at >= late_times.get(exercise, NEVER) else "passed"
+            for exercise, (_, _, at) in self._progress[student.user_id].items()
+        }
+
+    def passed(self, student: Student) -> int:
+        return sum(1 for key, (_, _, at) in self._progress[student.user_id].items() if at and key in self._known)
+
+    def is_late(self, student: Student, exercise: str, submitted_at: datetime) -> bool:
+        assignment = self.assignment_with.get(exercise)
+        return assignment is not None and self._schedule.terms(student, assignment).is_late(submitted_at)
+
+    def state_of_pass(self, student: Student, exercise: str, passed_at: datetime | None) -> State:
+        if passed_at is None:
+            return "attempted"
+        return "late" if self.is_late(student, exercise, passed_at) else "passed"
+
+    def _late_times(self, student: Student) -> dict[str, datetime]:
+        """By exercise. Most students share their section's, which a whole class's table cannot afford to repeat."""
+        key = student.id if self._schedule.has_own_terms(student) else student.section
+        if key not in self._late_times_by:
+            dates = {
+                exercise: self._schedule.terms(student, each).due for exercise, each in self.assignment_with.items()
+            }
+            self._late_times_by[key] = {each: late_from(due, self._classroom.time_zone) for each, due in dates.items()}
+        return self._late_times_by[key]
+
+    @cached_property
+    def _grades(self) -> dict[tuple[int, int], tuple[float, int, int]]:
+        return stored_grades(db, self.students, self.assignments)
+
+    @cached_property
+    def _progress(self) -> dict[int | None, dict[str, tuple[int, float, datetime | None]]]:
+        """The last three fields of `Work`, by account and exercise."""
+        ids = [student.user_id for student in self.students]
+        accounts = ids if len(ids) <= MAX_NAMED_STUDENTS else accounts_in(self._classroom)
+        columns = Progress.user_id, Progress.exercise, Progress.attempts, Progress.best_score, Progress.passed_at
+        rows = db.connection().execute(select(*columns).where(Progress.user_id.in_(accounts))).all()
+        progress: dict[int | None, dict[str, tuple[int, float, datetime | None]]] = defaultdict(dict)
+        for user_id, exercise, attempts, best_score, passed_at in rows:
+            progress[user_id][exercise] = attempts, best_score, passed_at
+        for kept in db.scalars(select(KeptPass).filter_by(class_id=self._classroom.id)):
+            if row := progress[kept.user_id].get(kept.exercise):
+                progress[kept.user_id][kept.exercise] = row[0], row[1], min(kept.passed_at, row[2] or kept.passed_at)
+        return progress
 
 
 def ungraded(classroom: Classroom) -> tuple[int, int]:
     """How many submissions the gradebook leaves out: those that wait, and those that ended in an error."""
-    left_out = select(Submission.status, Submission.exercise).where(Submission.status.in_(["queued", "error"]))
-    rows = db.execute(left_out.where(Submission.user_id.in_(accounts_in(classroom))))
-    statuses = [status for status, exercise in rows if exercise in current_course().exercises]
-    return statuses.count("queued"), statuses.count("error")
+    # On the bare column, SQLite would read every submission of every student, and not use the index of statuses.
+    is_ours = (Submission.user_id + 0).in_(accounts_in(classroom))
+    counts = select(Submission.status, Submission.exercise, func.count()).group_by(
+        Submission.status, Submission.exercise
+    )
+    rows = db.execute(counts.where(Submission.status.in_(["queued", "error"]), is_ours))
+    totals = {"queued": 0, "error": 0}
+    for status, exercise, number in rows:
+        totals[status] += number if exercise in current_course().exercises else 0
+    return totals["queued"], totals["error"]

@@ -44,15 +44,16 @@ class Stuck:
 
 
 class Insights:
-    """Of the whole course, or of one exercise."""
+    """Of the whole course, or of one exercise; for the whole class, or for one section."""
 
     STUCK_AFTER_ATTEMPTS = 5
     STUCK_AFTER_SILENCE = timedelta(days=3)
 
-    def __init__(self, classroom: Classroom, exercise: str | None = None) -> None:
-        self._classroom = classroom
+    def __init__(self, classroom: Classroom, exercise: str | None = None, section: str | None = None) -> None:
+        self._is_chosen = [Student.class_id == classroom.id, *([Student.section == section] if section else [])]
+        self._accounts = accounts_in(classroom).where(*self._is_chosen)
         self._exercises = [exercise] if exercise else list(current_course().exercises)
-        self._ours = Progress.user_id.in_(accounts_in(classroom)) & self._is_shown(Progress.exercise)
+        self._ours = Progress.user_id.in_(self._accounts) & self._is_shown(Progress.exercise)
         self._failing: dict[tuple[int, str], set[str]] = defaultdict(set)
         for user_id, failed, name in db.execute(latest_failures().where(self._ours, Progress.passed_at.is_(None))):
             self._failing[user_id, failed].add(name)
@@ -75,7 +76,7 @@ class Insights:
             select(Submission.exercise, func.aggregate_strings(FailedCheck.name, "\n"))
             .join(StoredVerdict, (StoredVerdict.submission_id == Submission.id) & StoredVerdict.is_current)
             .join(FailedCheck)
-            .where(Submission.user_id.in_(accounts_in(self._classroom)), self._is_shown(Submission.exercise))
+            .where(Submission.user_id.in_(self._accounts), self._is_shown(Submission.exercise))
             .where(StoredVerdict.status == "failed")
             .group_by(Submission.user_id, Submission.exercise)
         )
@@ -99,7 +100,7 @@ class Insights:
         rows = db.execute(
             select(Student, Progress, func.count().over())
             .join(Progress, Progress.user_id == Student.user_id)
-            .where(Student.class_id == self._classroom.id, self._is_shown(Progress.exercise))
+            .where(*self._is_chosen, self._is_shown(Progress.exercise))
             .where(Progress.passed_at.is_(None), (Progress.attempts >= self.STUCK_AFTER_ATTEMPTS) | gone_quiet)
             .order_by(Progress.attempts.desc(), Progress.last_submitted_at.desc())
             .limit(limit)

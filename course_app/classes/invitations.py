@@ -8,9 +8,11 @@ from course_app.accounts import users
 from course_app.accounts.addresses import displace, user_with
 from course_app.accounts.links import site_url
 from course_app.accounts.models import User
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import new_invitation, prepare_to_join, student_of
 from course_app.classes.matching import match_to_roster, return_extensions, undo_match
-from course_app.classes.models import Student
+from course_app.classes.models import Student, lock_class
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
@@ -63,10 +65,11 @@ def invited_account(student: Student, name: str, password: str, *, take_address:
 
 def accept_invitation(student: Student, user: User) -> None:
     """Whoever had the line stays in the class, off the roster."""
+    lock_class(student.class_id)
     unspent = update(Student).filter_by(id=student.id, invitation=student.invitation)
     if not db.scalar(unspent.values(invitation=None).returning(Student.id)):
         raise Refused(None, "This invitation has just been used.")
-    prepare_to_join(user)
+    prepare_to_join(user, student.class_id)
     if student.user_id not in (None, user.id):
         undo_match(student)
     earlier = student_of(user.id, student.class_id)
@@ -76,3 +79,4 @@ def accept_invitation(student: Student, user: User) -> None:
         match_to_roster(earlier, student)
     return_extensions(student, keep_for=user.id)
     student.user_id, student.joined_at, student.invitation = user.id, utc_now(), None
+    update_grades(db, student.class_id, Cause.ROSTER, students=[student])

@@ -6,9 +6,12 @@ from sqlalchemy import delete, select, update
 
 from course_app.accounts.links import revoke_password_links, site_url
 from course_app.accounts.models import User
-from course_app.classes.models import Classroom, Student
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import update_grades
+from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
 from course_app.grading.progress import lock_learners
+from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
 
@@ -30,12 +33,16 @@ def student_of(user_id: int, class_id: int) -> Student | None:
 
 def join_class(classroom: Classroom, user: User) -> None:
     """Join by code. This never takes a line of the roster, even one with the same address."""
-    prepare_to_join(user)
+    prepare_to_join(user, classroom.id)
     student = student_of(user.id, classroom.id) or add_unlisted(classroom.id, user)
     student.joined_at = student.joined_at or utc_now()
+    update_grades(db, classroom.id, Cause.ROSTER, students=[student])
 
 
-def prepare_to_join(user: User) -> None:
+def prepare_to_join(user: User, class_id: int) -> None:
+    lock_class(class_id)  # An assignment that is being changed must not miss the new student.
+    if db.scalar(select(Teacher.role).filter_by(class_id=class_id, user_id=user.id)) == Role.ASSISTANT:
+        raise Refused(None, "You are an assistant in this class, so you cannot also be its student.")
     lock_learners(db, [user.id])  # Two requests at once must not each add the user to the class.
     revoke_password_links(user)  # A link that another class's instructor holds would now open this class too.
 
@@ -60,8 +67,10 @@ def leave_class(student: Student) -> None:
     if not student.is_listed:
         remove_student(student)
         return
+    lock_class(student.class_id)
     withdraw_reset_links(Student.id == student.id)
     student.user_id, student.joined_at, student.invitation = None, None, student.invitation or new_invitation()
+    update_grades(db, student.class_id, Cause.ROSTER, students=[student])
 
 
 def remove_student(student: Student) -> None:

@@ -9,6 +9,8 @@ from datetime import datetime
 from sqlalchemy import delete, select
 
 from course_app.accounts.models import User
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import add_unlisted, new_invitation, student_of
 from course_app.classes.models import Extension, Student
 from course_app.platform.forms.refusals import Refused
@@ -25,7 +27,8 @@ def match_to_roster(unlisted: Student, listed: Student) -> None:
         extension = _extend_to_at_least(listed, brought.assignment_id, brought.due)
         extension.brought_by, extension.brought_due = user_id, brought.due
     db.execute(delete(Student).filter_by(id=unlisted.id))
-    listed.user_id, listed.joined_at = user_id, joined_at
+    listed.user_id, listed.joined_at, listed.section = user_id, joined_at, listed.section or unlisted.section
+    update_grades(db, listed.class_id, Cause.ROSTER, students=[listed])
 
 
 def undo_match(listed: Student) -> None:
@@ -35,8 +38,10 @@ def undo_match(listed: Student) -> None:
     user, joined_at = db.get_one(User, listed.user_id), listed.joined_at
     listed.user_id, listed.joined_at, listed.invitation = None, None, listed.invitation or new_invitation()
     db.flush()
-    add_unlisted(listed.class_id, user).joined_at = joined_at
+    unlisted = add_unlisted(listed.class_id, user)
+    unlisted.joined_at = joined_at
     return_extensions(listed, keep_for=None)
+    update_grades(db, listed.class_id, Cause.ROSTER, students=[listed, unlisted])
 
 
 def return_extensions(listed: Student, *, keep_for: int | None) -> None:
@@ -46,6 +51,7 @@ def return_extensions(listed: Student, *, keep_for: int | None) -> None:
             continue
         if owner := student_of(extension.brought_by, listed.class_id):
             _extend_to_at_least(owner, extension.assignment_id, extension.brought_due)
+            update_grades(db, owner.class_id, Cause.ROSTER, students=[owner])
         # A later date than the one brought was given to the line itself.
         line_due = extension.due if extension.due > extension.brought_due else extension.due_before_match
         if line_due is None:

@@ -4,10 +4,25 @@ from datetime import datetime
 from enum import StrEnum
 
 from sqlalchemy import JSON, ColumnElement, DateTime, ForeignKey, Index, UniqueConstraint, select, text, update
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, attribute_keyed_dict, mapped_column, relationship
 
 from course_app.accounts.models import User
 from course_app.platform.storage.database import Base, db, utc_now
+
+DEFAULT_POINTS = 10.0
+
+
+class Role(StrEnum):
+    """What an account is in one class. Staff have a `Teacher` row and students a `Student` row. See staff.py."""
+
+    INSTRUCTOR = "instructor"
+    ASSISTANT = "assistant"
+    STUDENT = "student"
+
+
+def _staff_in_role(role: Role) -> Mapped[list[User]]:
+    has_role = f"and_(Teacher.class_id == Classroom.id, Teacher.role == '{role}')"
+    return relationship(secondary="teachers", primaryjoin=has_role, order_by=User.name, viewonly=True)
 
 
 class Classroom(Base):
@@ -21,7 +36,8 @@ class Classroom(Base):
     is_open: Mapped[bool] = mapped_column(default=True)  # whether the code admits anyone; invitations always do
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
-    teachers: Mapped[list[User]] = relationship(secondary="teachers", order_by=User.name, viewonly=True)
+    teachers: Mapped[list[User]] = _staff_in_role(Role.INSTRUCTOR)
+    assistants: Mapped[list[User]] = _staff_in_role(Role.ASSISTANT)
 
 
 def lock_class(class_id: int) -> None:
@@ -42,6 +58,7 @@ class Teacher(Base):
 
     class_id: Mapped[int] = mapped_column(ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True, index=True)
+    role: Mapped[str] = mapped_column(default=Role.INSTRUCTOR.value)
 
 
 class Student(Base):
@@ -71,6 +88,11 @@ class Student(Base):
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
     # When the account's owner chose to join. None for an account that the operator put here.
     joined_at: Mapped[datetime | None]
+    section: Mapped[str] = mapped_column(default="")
+    # What the roster calls them: the LMS's own number, the institution's student id, and their login.
+    lms_id: Mapped[str] = mapped_column(default="")
+    sis_id: Mapped[str] = mapped_column(default="")
+    login: Mapped[str] = mapped_column(default="")
 
     classroom: Mapped[Classroom] = relationship(viewonly=True)
 
@@ -84,10 +106,36 @@ class Student(Base):
             return Status.INVITED
         return Status.JOINED if self.is_listed else Status.JOINED_BY_CODE
 
+    @property
+    def by_account(self) -> dict[str, int | None]:
+        """The key of an `AboutStudent` row that follows the account, if there is one."""
+        return {"student_id": None if self.user_id else self.id, "user_id": self.user_id}
+
+    @property
+    def by_line(self) -> dict[str, int | None]:
+        """The key of an `AboutStudent` row that stays on the roster's line, if there is one."""
+        return {"student_id": self.id, "user_id": None} if self.is_listed else self.by_account
+
+
+class AboutStudent(Base):
+    """A row that names either a line of the roster or an account. Matching, leaving and rejoining need not move it."""
+
+    __abstract__ = True
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    student_id: Mapped[int | None] = mapped_column(ForeignKey("students.id", ondelete="CASCADE"), index=True)
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+
+    @classmethod
+    def is_about(cls, student: Student) -> ColumnElement[bool]:
+        on_line = cls.student_id == student.id
+        return on_line | (cls.user_id == student.user_id) if student.user_id else on_line
+
 
 def taught_by(instructor: User) -> ColumnElement[bool]:
-    """A condition on `Student`."""
-    return Student.class_id.in_(select(Teacher.class_id).filter_by(user_id=instructor.id))
+    """A condition on `Student`. Being an assistant does not count."""
+    return Student.class_id.in_(select(Teacher.class_id).filter_by(user_id=instructor.id, role=Role.INSTRUCTOR))
 
 
 class Assignment(Base):
@@ -97,8 +145,84 @@ class Assignment(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     class_id: Mapped[int] = mapped_column(ForeignKey("classes.id", ondelete="CASCADE"), index=True)
     title: Mapped[str] = mapped_column(info={"exported_as": "assignment_title"})
-    due: Mapped[datetime] = mapped_column(DateTime)  # on the class's clocks, not in UTC
+    due: Mapped[datetime] = mapped_column(DateTime)  # All its dates are on the class's clocks, not in UTC.
     exercises: Mapped[list[str]] = mapped_column(JSON)
+    points: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)  # by exercise
+    is_all_or_nothing: Mapped[bool] = mapped_column(default=False)
+    late_penalty: Mapped[float] = mapped_column(default=0.0)  # percent of what the late work earned
+    is_penalty_daily: Mapped[bool] = mapped_column(default=False)
+    opens: Mapped[datetime | None] = mapped_column(DateTime)
+    closes: Mapped[datetime | None] = mapped_column(DateTime)
+    attempts: Mapped[int | None]  # the most submissions to each exercise
+    has_hints: Mapped[bool] = mapped_column(default=True)
+    has_tutor: Mapped[bool] = mapped_column(default=True)
+    withholds_solutions: Mapped[bool] = mapped_column(default=True)
+
+    lessons: Mapped[dict[str, "AssignedLesson"]] = relationship(
+        collection_class=attribute_keyed_dict("lesson"), cascade="all, delete-orphan", lazy="joined"
+    )
+    section_dates: Mapped[dict[str, "SectionDates"]] = relationship(
+        collection_class=attribute_keyed_dict("section"), cascade="all, delete-orphan", lazy="joined"
+    )
+
+    def points_for(self, exercise: str) -> float:
+        return self.points.get(exercise, DEFAULT_POINTS)
+
+    @property
+    def graded_lessons(self) -> list["AssignedLesson"]:
+        return [self.lessons[key] for key in sorted(self.lessons) if self.lessons[key].quizzes]
+
+    @property
+    def possible(self) -> float:
+        lessons = sum(lesson.points for lesson in self.graded_lessons)
+        return round(sum(map(self.points_for, self.exercises)) + lessons, 2)
+
+    @property
+    def size(self) -> int:
+        """How many things there are to finish."""
+        return len(self.exercises) + len(self.graded_lessons)
+
+    @property
+    def has_window_or_limit(self) -> bool:
+        return bool(self.attempts or any(dates.opens or dates.closes for dates in self.all_dates))
+
+    @property
+    def all_dates(self) -> "list[Assignment | SectionDates]":
+        """The class's dates, and then each section's."""
+        return [self, *self.section_dates.values()]
+
+
+class AssignedLesson(Base):
+    __tablename__ = "assigned_lessons"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True)
+    lesson: Mapped[str] = mapped_column(primary_key=True)
+    points: Mapped[float]
+    # Its quick checks when the assignment was last saved, so that editing the course changes no grade unasked.
+    quizzes: Mapped[list[str]] = mapped_column(JSON)
+
+
+class SectionDates(Base):
+    """Where `opens` or `closes` is None, the assignment's holds."""
+
+    __tablename__ = "section_dates"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id", ondelete="CASCADE"), primary_key=True)
+    section: Mapped[str] = mapped_column(primary_key=True)
+    opens: Mapped[datetime | None] = mapped_column(DateTime)
+    due: Mapped[datetime] = mapped_column(DateTime)
+    closes: Mapped[datetime | None] = mapped_column(DateTime)
+
+
+class Allowance(AboutStudent):
+    """One student's exception to an assignment's window or limit. A later due date is an `Extension`."""
+
+    __tablename__ = "allowances"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id", ondelete="CASCADE"), index=True)
+    opens: Mapped[datetime | None] = mapped_column(DateTime)
+    closes: Mapped[datetime | None] = mapped_column(DateTime)
+    extra_attempts: Mapped[int]
 
 
 class Extension(Base):
@@ -111,6 +235,22 @@ class Extension(Base):
     brought_by: Mapped[int | None] = mapped_column(info={"secret": True})  # the id of the matched account
     brought_due: Mapped[datetime | None] = mapped_column(DateTime, info={"secret": True})
     due_before_match: Mapped[datetime | None] = mapped_column(DateTime, info={"secret": True})
+
+
+class Comment(Base):
+    """Said between a class's staff and the author of a submission."""
+
+    __tablename__ = "comments"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id", ondelete="CASCADE"), index=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id", ondelete="CASCADE"), index=True)
+    line: Mapped[int | None]  # None for the whole submission
+    text: Mapped[str]
+    author: Mapped[str]  # a name, so that the comment outlives its author's account
+    is_from_staff: Mapped[bool]
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
 
 class ClassRegrade(Base):

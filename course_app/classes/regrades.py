@@ -1,7 +1,7 @@
 """Regrading, confined to one class. The caller commits.
 
-A submission has one current verdict, whatever classes its author is in. So their other classes keep any pass that a
-regrade takes away, until they regrade too.
+A submission has one current verdict, whatever classes its author is in. So their other classes keep any pass or
+score that a regrade takes away, until they regrade too.
 """
 
 from collections import Counter
@@ -11,6 +11,7 @@ from datetime import datetime
 
 from sqlalchemy import Row, Select, delete, func, select
 
+from course_app.classes.grades.regraded import forget_kept_scores, keep_scores_elsewhere, kept_exercises
 from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student, lock_class
 from course_app.classes.roster import accounts_in, students_of
 from course_app.classes.stale_regrades import is_complete, staleness
@@ -53,7 +54,7 @@ def regradable(classroom: Classroom) -> list[tuple[CourseExercise, int, int]]:
         total[exercise] += count
         if exercise in exercises and version != exercises[exercise].spec.version:
             outdated[exercise] += count
-    outdated.update(kept.exercise for kept, _ in _kept_passes(classroom))
+    outdated.update(Counter(kept.exercise for kept, _ in _kept_passes(classroom)) | kept_exercises(classroom))
     return [(each, total[key], min(outdated[key], total[key])) for key, each in exercises.items() if total[key]]
 
 
@@ -85,10 +86,13 @@ def preview_for(classroom: Classroom, regrade: Regrade) -> tuple[Preview, list[t
 def apply_to_class(classroom: Classroom, regrade: Regrade) -> None:
     if regrade.applied_at:
         return
+    lock_class(classroom.id)
     lock_learners(db, _accounts(classroom))
     if stale := staleness(classroom, regrade):
         raise Refused(None, stale.message)
     db.execute(delete(KeptPass).filter_by(class_id=classroom.id, exercise=regrade.exercise))
+    forget_kept_scores(classroom, regrade)
+    keep_scores_elsewhere(classroom, regrade)
     for change in preview_regrade(regrade).changes:
         before, after = change.passed_at_before, change.passed_at_after
         if before and (after is None or after > before):

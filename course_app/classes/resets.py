@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, select
 
 from course_app.accounts.links import password_link, revoke_password_links
 from course_app.accounts.models import User
-from course_app.classes.models import Student, taught_by
+from course_app.classes.models import Student, Teacher, taught_by
 from course_app.grading.progress import lock_learners
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
@@ -15,6 +15,7 @@ from course_app.platform.storage.database import db
 class Obstacle(Enum):
     NO_ACCOUNT = auto()
     IS_INSTRUCTOR = auto()
+    IS_STAFF = auto()
     NEVER_JOINED = auto()
     IN_ANOTHER_CLASS = auto()
 
@@ -27,6 +28,10 @@ _MESSAGES = {
     Obstacle.NO_ACCOUNT: "This student has no account in the class yet. Send them their invitation.",
     Obstacle.IS_INSTRUCTOR: (
         "This is an instructor's account, so only the operator can reset its password, with: retrylab user reset"
+    ),
+    Obstacle.IS_STAFF: (
+        "This account teaches or assists in a class, so only the operator can reset its password, "
+        "with: retrylab user reset"
     ),
     Obstacle.NEVER_JOINED: (
         "This student was added by the site's operator, and has not used the class code or an invitation. "
@@ -45,6 +50,8 @@ def reset_obstacle(student: Student, instructor: User) -> Obstacle | None:
         return Obstacle.NO_ACCOUNT
     if db.get_one(User, student.user_id).is_instructor:
         return Obstacle.IS_INSTRUCTOR
+    if db.scalar(select(Teacher.class_id).filter_by(user_id=student.user_id).limit(1)):
+        return Obstacle.IS_STAFF
     if student.joined_at is None:
         return Obstacle.NEVER_JOINED
     elsewhere = select(Student.id).where(Student.user_id == student.user_id, ~taught_by(instructor))

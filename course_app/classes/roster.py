@@ -1,4 +1,4 @@
-"""A class's students, and importing them. An import adds and renames, and never removes. The caller commits."""
+"""A class's students, and importing them. An import adds and corrects, and never removes. The caller commits."""
 
 import unicodedata
 from collections import Counter
@@ -10,18 +10,21 @@ from sqlalchemy import Select, insert, select
 
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_email
+from course_app.classes.grades.models import Cause
+from course_app.classes.grades.updates import update_grades
 from course_app.classes.invitations import invitation_link
 from course_app.classes.joining import new_invitation
 from course_app.classes.matching import return_extensions
-from course_app.classes.models import Classroom, Student, lock_class
+from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
+from course_app.classes.roster_columns import DETAILS
 from course_app.classes.roster_file import RosterRow
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.spreadsheet import Cell
 from course_app.platform.storage.database import db
 from graders.report.quantities import count
 
-Action = Literal["error", "add", "rename", "keep"]
+Action = Literal["error", "add", "rename", "update", "keep"]
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,9 @@ class ImportPlan:
     def summary(self) -> str:
         totals = Counter(action for _, action in self.steps)
         skipped = f" Skipped {count(totals['error'], 'row')} with errors." if totals["error"] else ""
-        return (
-            f"{count(totals['add'], 'student')} added, {totals['rename']} renamed, {totals['keep']} unchanged.{skipped}"
-        )
+        updated = f" Changed the section or ids of {count(totals['update'], 'student')}." if totals["update"] else ""
+        added = count(totals["add"], "student")
+        return f"{added} added, {totals['rename']} renamed, {totals['keep']} unchanged.{updated}{skipped}"
 
     @property
     def absent(self) -> list[Student]:
@@ -99,10 +102,17 @@ def plan_import(classroom: Classroom, rows: Sequence[RosterRow]) -> ImportPlan:
 def import_roster(classroom: Classroom, rows: Sequence[RosterRow]) -> ImportPlan:
     lock_class(classroom.id)  # The second of two imports at once then finds the first one's rows.
     plan = plan_import(classroom, rows)
-    for row in plan.rows("rename"):
-        plan.listed[row.email].name = row.name
-    if added := [{"email": row.email, "name": row.name, "invitation": new_invitation()} for row in plan.rows("add")]:
+    changed = [(plan.listed[row.email], row) for row in plan.rows("rename") + plan.rows("update")]
+    moved = [student for student, row in changed if row.section not in ("", student.section)]
+    for student, row in changed:
+        for column in ("name", *DETAILS):
+            setattr(student, column, getattr(row, column) or getattr(student, column))
+    if added := [
+        {column: getattr(row, column) for column in ("email", "name", *DETAILS)} | {"invitation": new_invitation()}
+        for row in plan.rows("add")
+    ]:
         db.execute(insert(Student).values(class_id=classroom.id, is_listed=True), added)
+    update_grades(db, classroom.id, Cause.ROSTER, students=moved)
     return plan
 
 
@@ -113,10 +123,15 @@ def attach_vouched_accounts(classroom: Classroom) -> None:
     """
     pairs = select(Student, User.id).join(User, (User.email == Student.email) & User.vouched)
     waiting = pairs.where(Student.class_id == classroom.id, Student.user_id.is_(None))
-    for student, user_id in db.execute(waiting.where(User.id.not_in(accounts_in(classroom).correlate(None)))).all():
+    staff = select(Teacher.user_id).filter_by(class_id=classroom.id, role=Role.ASSISTANT)
+    found = db.execute(
+        waiting.where(User.id.not_in(accounts_in(classroom).correlate(None)), User.id.not_in(staff))
+    ).all()
+    for student, user_id in found:
         withdraw_reset_links(Student.user_id == user_id)
         return_extensions(student, keep_for=user_id)
         student.user_id = user_id
+    update_grades(db, classroom.id, Cause.ROSTER, students=[student for student, _ in found])
 
 
 def _action(row: RosterRow, student: Student | None) -> Action:
@@ -124,8 +139,12 @@ def _action(row: RosterRow, student: Student | None) -> Action:
         return "error"
     if student is None:
         return "add"
-    return "rename" if row.name and row.name != student.name else "keep"
+    if row.name not in ("", student.name):
+        return "rename"
+    return "update" if any(getattr(row, key) not in ("", getattr(student, key)) for key in DETAILS) else "keep"
 
 
 def _without_case_or_accents(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

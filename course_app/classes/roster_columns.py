@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from course_app.platform.forms.refusals import Refused
 
@@ -20,6 +20,13 @@ LOGIN = ("sisloginid", "loginid", "login", "username")  # Canvas and Blackboard 
 FULL_NAME = ("fullname", "studentname", "name", "displayname", "student", "sortablename", "nom", "nombre", "фио")
 FIRST_NAME = ("firstname", "givenname", "givennames", "forename", "first", "vorname", "prenom", "nombre", "имя")
 LAST_NAME = ("lastname", "surname", "familyname", "last", "nachname", "nomdefamille", "apellidos", "фамилия")
+# The columns that are kept beside name and address, by the attribute of `Student` that holds each.
+DETAILS = {
+    "section": ("section", "sections", "sectionname", "group", "groups", "gruppe", "groupe", "grupo", "группа"),
+    "lms_id": ("id", "canvasuserid", "canvasid", "lmsid"),
+    "sis_id": ("sisuserid", "sisid", "studentid", "idnumber", "studentnumber", "matrikelnummer"),
+    "login": LOGIN,
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class Header:
     email: tuple[int, ...]  # columns that may hold the addresses, by falling likelihood
     other_email: tuple[int, ...]
     login: tuple[int, ...]
+    details: dict[str, int] = field(default_factory=dict)
 
     def email_column(self, rows: Sequence[Sequence[str]]) -> int:
         """The likeliest column that does hold addresses. A tie is the instructor's to settle."""
@@ -72,7 +80,8 @@ def _read_header(number: int, line: str, separator: str) -> Header | None:
     other = tuple(column for column, key in enumerate(keys) if OTHER_EMAIL.search(key) and not NOT_STUDENT.search(key))
     if not (email or other or login):
         return None
-    return Header(number, separator, headings, _name_columns(keys), email, other, login)
+    details = {name: found[0] for name, names in DETAILS.items() if (found := _columns(keys, names))}
+    return Header(number, separator, headings, _name_columns(keys), email, other, login, details)
 
 
 def _name_columns(keys: list[str]) -> tuple[int, ...]:

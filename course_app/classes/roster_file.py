@@ -29,6 +29,10 @@ class RosterRow:
     email: str
     name: str
     error: str = ""
+    section: str = ""
+    lms_id: str = ""
+    sis_id: str = ""
+    login: str = ""
 
 
 def decode_roster(data: bytes) -> str:
@@ -49,7 +53,7 @@ def read_roster(text: str) -> list[RosterRow]:
         raise Refused(None, f"There are no students below the headings on line {header.line}.")
     column = header.email_column(list(records.values()))
     rows = (read_row(line, cells, header, column) for line, cells in records.items())
-    return list(without_repeats(row for row in rows if row))
+    return without_repeats(row for row in rows if row)
 
 
 def split_lines(text: str) -> list[str]:
@@ -89,8 +93,11 @@ def read_row(line: int, cells: list[str], header: Header, email_column: int) -> 
         return replace(row, error='The name runs into the next rows. Look for a stray quotation mark (").')
     if not email:
         return replace(row, error="No email address.")
+    details = {key: tidy[column] for key, column in header.details.items()}
+    if any(len(cell) > MAX_EMAIL or not cell.isprintable() for cell in details.values()):
+        return replace(row, error="The section or an id is too long, or holds control characters.")
     try:
-        return RosterRow(line, normal_email(email), name and normal_name(name))
+        return RosterRow(line, normal_email(email), name and normal_name(name), **details)
     except Refused as refusal:
         return replace(row, error=NOT_AN_ADDRESS if refusal.field == "email" else refusal.message)
 
@@ -100,12 +107,18 @@ def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).split()).strip(" \u200b\u200e\u200f\ufeff")
 
 
-def without_repeats(rows: Iterator[RosterRow]) -> Iterator[RosterRow]:
+def without_repeats(rows: Iterator[RosterRow]) -> list[RosterRow]:
     """An LMS lists a student once for each section. One address under two names is a mistake."""
+    kept: list[RosterRow] = []
     seen: dict[str, RosterRow] = {}
+    sections: dict[str, set[str]] = {}
     for row in rows:
         first = row if row.error else seen.setdefault(row.email, row)
-        if first is row:
-            yield row
-        elif row.name and row.name.casefold() != first.name.casefold():
-            yield replace(row, error=f"Line {first.line} has this address under another name.")
+        if first is not row and row.name and row.name.casefold() != first.name.casefold():
+            row = replace(row, error=f"Line {first.line} has this address under another name.")
+        if first is row or row.error:
+            kept.append(row)
+        if row.section and not row.error:
+            sections.setdefault(row.email, set()).add(row.section)
+    # Canvas joins the names of a student's sections in the same way.
+    return [replace(row, section=" and ".join(sorted(sections.get(row.email, ())))[:MAX_EMAIL]) for row in kept]

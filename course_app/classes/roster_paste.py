@@ -28,7 +28,7 @@ def read_pasted(text: str) -> list[RosterRow]:
     if len(numbered) > MAX_ROWS:
         raise Refused("typed", f"There are over {MAX_ROWS:,} rows. Import them in parts.")
     rows = (_read_line(number, line) for number, line in numbered if not header or line != _text_of(header, lines))
-    return list(without_repeats(row for row in rows if row))
+    return without_repeats(row for row in rows if row)
 
 
 def _text_of(header: Header, lines: Sequence[str]) -> str:

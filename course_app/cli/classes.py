@@ -1,23 +1,27 @@
 """`retrylab class`: classes, for the operator's scripts. CLASS is a class's name or its join code."""
 
 import time
+from typing import BinaryIO
 
 import click
 
-from course_app.classes import assignments, classrooms, extensions, regrades, roster
+from course_app.classes import classrooms, copying, regrades, roster, staff
+from course_app.classes.assignments import assignments_of
 from course_app.classes.deadlines import format_time
+from course_app.classes.entries import plain_number
+from course_app.classes.grades.code_archive import code_archive
+from course_app.classes.grades.regraded import points_changed_by
 from course_app.classes.joining import join_link
-from course_app.classes.models import Classroom
+from course_app.classes.models import Classroom, Role
 from course_app.cli import CannotRun
+from course_app.cli.assignments import assign, class_argument, dates, extend, find_assignment, override
 from course_app.cli.site import open_site
 from course_app.grading.models import Regrade
 from course_app.platform.storage.database import db
 from graders.report.quantities import count
 
-class_argument = click.argument("class_name", metavar="CLASS")
 
-
-@click.group("class")
+@click.group("class", commands=[assign, dates, extend, override])
 def classes() -> None:
     """Manage classes. CLASS is a class's name or its join code."""
 
@@ -31,7 +35,7 @@ def add(name: str, emails: tuple[str, ...], time_zone: str) -> None:
     with open_site():
         if classrooms.classes_named(name):
             raise CannotRun(f"There is already a class named {name}.")
-        teachers = {classrooms.instructor_with(email) for email in emails} or classrooms.sole_instructor()
+        teachers = {staff.instructor_with(email) for email in emails} or classrooms.sole_instructor()
         classroom = classrooms.create_class(name, time_zone, teachers)
         db.commit()
         click.echo(join_link(classroom))
@@ -50,50 +54,39 @@ def list_classes() -> None:
 @classes.command()
 @class_argument
 @click.argument("email")
-def share(class_name: str, email: str) -> None:
-    """Let an instructor teach the class."""
+@click.option("--assistant", is_flag=True, help="As a teaching assistant, who needs no instructor's account.")
+def share(class_name: str, email: str, assistant: bool) -> None:
+    """Let an instructor teach the class, or someone assist in it."""
     with open_site():
-        classrooms.add_teacher(classrooms.find_class(class_name), email)
+        staff.add_staff(classrooms.find_class(class_name), email, Role.ASSISTANT if assistant else Role.INSTRUCTOR)
         db.commit()
 
 
 @classes.command()
 @class_argument
-@click.argument("title")
-@click.argument("exercises", metavar="EXERCISE...", nargs=-1, required=True)
-@click.option("--due", required=True, help='On the class\'s clocks: "2027-11-06 20:00", or a date for 23:59.')
-def assign(class_name: str, title: str, exercises: tuple[str, ...], due: str) -> None:
-    """Set an assignment, or change the one with this title."""
+@click.argument("name")
+@click.option("--first-due", required=True, metavar="DATE", help="The day on which the first assignment is now due.")
+def copy(class_name: str, name: str, first_due: str) -> None:
+    """Make a class for a new term, with the same assignments on shifted dates, and print its join link."""
     with open_site():
-        classroom = classrooms.find_class(class_name)
-        existing = assignments.assignment_titled(classroom, title)
-        saved = assignments.save_assignment(classroom, existing, title, due, exercises)
+        if classrooms.classes_named(name):
+            raise CannotRun(f"There is already a class named {name}.")
+        original = classrooms.find_class(class_name)
+        classroom = copying.copy_class(original, name, first_due, original.teachers)
         db.commit()
-        click.echo(f"{saved.title} is due {format_time(saved.due, classroom.time_zone)}.")
+        click.echo(join_link(classroom))
 
 
 @classes.command()
 @class_argument
-@click.argument("title")
-@click.argument("email")
-@click.option("--days", type=int, help="Calendar days to add to the student's present due date.")
-@click.option("--until", help="A due date of the student's own.")
-@click.option("--withdraw", is_flag=True, help="First drop any extension that the student has.")
-def extend(class_name: str, title: str, email: str, days: int | None, until: str | None, withdraw: bool) -> None:
-    """Give one student more time for an assignment."""
+@click.argument("file", type=click.File("wb"))
+@click.option("--assignment", "title", metavar="TITLE", help="Default: every assignment.")
+def code(class_name: str, file: BinaryIO, title: str | None) -> None:
+    """Write everyone's counted code to a zip, for JPlag or MOSS."""
     with open_site():
         classroom = classrooms.find_class(class_name)
-        assignment = assignments.assignment_titled(classroom, title)
-        if assignment is None:
-            raise CannotRun(f"{classroom.name} has no assignment titled {title}.")
-        student = roster.student_with(classroom, email)
-        due = assignment.due
-        if withdraw:
-            extensions.withdraw_extension(assignment, student)
-        if days is not None or until or not withdraw:
-            due = extensions.grant_extension(assignment, student, days=days, until=until)
-        db.commit()
-        click.echo(f"{student.label} has until {format_time(due, classroom.time_zone)}.")
+        chosen = [find_assignment(classroom, title)] if title else assignments_of(classroom)
+        file.write(code_archive(classroom, roster.students_of(classroom), chosen))
 
 
 @classes.command()
@@ -132,4 +125,8 @@ def _print_preview(classroom: Classroom, regrade: Regrade) -> None:
         times = change.passed_at_before, change.passed_at_after
         before, after = (f"passed {format_time(at, classroom.time_zone)}" if at else "not passed" for at in times)
         click.echo(f"{student.email}\t{before}\t{after}")
-    click.echo(f"{count(len(changes), 'student')} would change; {count(preview.errors, 'grading error')}.", err=True)
+    points = points_changed_by(classroom, regrade)
+    for student, old, new in points:
+        click.echo(f"{student.label} would go from {plain_number(old)} to {plain_number(new)} points.", err=True)
+    affected = {student for student, *_ in (*changes, *points)}
+    click.echo(f"{count(len(affected), 'student')} would change; {count(preview.errors, 'grading error')}.", err=True)

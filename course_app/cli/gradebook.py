@@ -6,8 +6,10 @@ import click
 
 from course_app.classes.classrooms import find_class
 from course_app.classes.gradebook import Gradebook, ungraded
+from course_app.classes.grades.exports import Format, gradebook_table, left_out
 from course_app.classes.roster import students_of
-from course_app.cli.classes import class_argument
+from course_app.classes.sections import check_section, in_section
+from course_app.cli.assignments import class_argument, find_assignment
 from course_app.cli.roster import print_csv
 from course_app.cli.site import open_site
 from course_app.platform.spreadsheet import csv_file
@@ -17,15 +19,26 @@ from graders.report.quantities import count
 @click.command()
 @class_argument
 @click.option("--output", "-o", type=click.File("wb"), help="Write a file that Excel opens as UTF-8.")
-def gradebook(class_name: str, output: BinaryIO | None) -> None:
+@click.option(
+    "--format", "kind", type=click.Choice(Format, case_sensitive=False), default="csv", help="Whose columns to write."
+)
+@click.option("--section", help="Only this section's students.")
+@click.option("--assignment", "title", metavar="TITLE", help="Only this assignment's grades.")
+def gradebook(class_name: str, output: BinaryIO | None, kind: Format, section: str | None, title: str | None) -> None:
     """Print a class's gradebook as CSV. CLASS is its name or its join code."""
     with open_site():
         classroom = find_class(class_name)
-        table = Gradebook(classroom, students_of(classroom)).table()
+        if section:
+            check_section(classroom, section)
+        everyone, chosen = students_of(classroom), [find_assignment(classroom, title)] if title else None
+        table = gradebook_table(Gradebook(classroom, in_section(everyone, section), chosen), everyone, kind)
         if output:
             output.write(csv_file(table))
         else:
             print_csv(table)
+        omitted = {} if kind is Format.CSV else left_out(everyone)
+        for student in in_section(omitted, section):
+            click.echo(f"This leaves out {student.name} ({student.email}). {omitted[student].message}", err=True)
         waiting, errors = ungraded(classroom)
         if waiting:
             click.echo(f"This leaves out {count(waiting, 'submission')} still to be graded.", err=True)

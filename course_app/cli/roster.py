@@ -16,7 +16,8 @@ from course_app.classes.roster import (
     students_of,
 )
 from course_app.classes.roster_file import MAX_BYTES, decode_roster, read_roster
-from course_app.cli.classes import class_argument
+from course_app.classes.sections import move_to_section
+from course_app.cli.assignments import class_argument
 from course_app.cli.site import open_site
 from course_app.platform.spreadsheet import Cell, csv_text
 from course_app.platform.storage.database import db
@@ -70,6 +71,18 @@ def remove(class_name: str, email: str) -> None:
     """Take a student out of the class. They keep their account and their work."""
     with open_site():
         remove_student(student_with(find_class(class_name), email))
+        db.commit()
+
+
+@roster.command()
+@class_argument
+@click.argument("name", metavar="SECTION")
+@click.argument("emails", metavar="EMAIL...", nargs=-1, required=True)
+def section(class_name: str, name: str, emails: tuple[str, ...]) -> None:
+    """Put students in a section. An empty name takes them out of theirs."""
+    with open_site():
+        classroom = find_class(class_name)
+        move_to_section(classroom, list({student_with(classroom, email) for email in emails}), name)
         db.commit()
 
 

@@ -1,12 +1,14 @@
 """The course that an app serves."""
 
 import threading
+from collections.abc import Callable
 from functools import cache
 
-from flask import Flask, current_app, g
+from flask import Flask, current_app, g, has_request_context
 
 from course_app.course.live import LiveCourse
 from course_app.course.model import Course
+from course_app.course.restrictions import Restrictions, restrict
 
 _first_read = threading.Lock()
 
@@ -23,9 +25,30 @@ def live_course(app: Flask = current_app) -> LiveCourse:
     return live
 
 
+def restrict_readers(app: Flask, restrictions: Callable[[Course], Restrictions | None]) -> None:
+    """Name the function that says what is kept from the reader of a request. None means that nothing is."""
+    app.extensions["restrictions"] = restrictions
+
+
 def current_course() -> Course:
-    """One request sees one course, even while it is being edited."""
+    """In a request, the course as its reader may see it. A command sees all of it."""
+    if not has_request_context():
+        return whole_course()
+    if "readers_course" not in g:
+        restrictions = current_app.extensions["restrictions"](whole := whole_course())
+        g.readers_course = restrict(whole, restrictions) if restrictions else whole
+    course: Course = g.readers_course
+    return course
+
+
+def whole_course() -> Course:
+    """For grading, and never for showing. One request sees one course, even while it is being edited."""
     if "course" not in g:
         g.course = live_course().current()
     course: Course = g.course
     return course
+
+
+def is_hidden(exercise_id: str) -> bool:
+    """Whether the course has this exercise, but keeps it from the reader."""
+    return exercise_id in whole_course().exercises and exercise_id not in current_course().exercises

@@ -22,6 +22,7 @@ from course_app.course.problems import Problem
 
 MAX_DOCUMENT_BYTES = 1024 * 1024
 _NO_BREAK_AFTER_MARK = re.compile("^(#{1,6}|[-*])\u00a0", re.MULTILINE)  # pasted from a word processor
+_PRIVATE = re.compile(r"^\W*private\W*:(?!\W*(false|no)\b)", re.MULTILINE | re.IGNORECASE)
 
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 
@@ -64,6 +65,11 @@ class Document:
         self.title = markdown.plain_text(heading)
         self.title_markup = heading[0].markup if heading else ""
         self.title_slug = str(heading[0].attrs["id"]) if heading else ""
+
+    @property
+    def is_private(self) -> bool:
+        """Not read as YAML, since a mistake anywhere in the front matter would then publish an exam."""
+        return any(_PRIVATE.search(token.content) for token in self._front_matter)
 
     def report(self, line: int, message: str, remedy: str) -> None:
         self.problems.append(Problem(self.path, line, message, remedy))

@@ -27,6 +27,7 @@ class FrontMatter(Struct, forbid_unknown_fields=True):
     part: str = ""
     summary: str = ""
     language: str = ""
+    private: str = ""  # See `Document.is_private`.
 
 
 def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
@@ -57,6 +58,7 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
         exercise_ids=tuple(block.exercise_id for block in blocks if isinstance(block, Embed)),
         quizzes=quizzes,
         snippets=snippets,
+        is_private=document.is_private,
         scenarios=read_scenarios(document, [*snippets.values(), *(quiz.snippet for quiz in quizzes.values())]),
     )
 

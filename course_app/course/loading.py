@@ -71,9 +71,9 @@ class _Reading:
             self.problems.append(Problem(self.folder / "lessons", 1, "This course has no lessons.", remedy))
         introductions = [self._show(read_introduction, path) for path in self._special_paths(layout.INTRODUCTION)]
         introduction = next((each for each in introductions if each.html), Introduction())
-        terms, links = self._glossary()
+        terms, glossary_links = self._glossary()
         pages: list[Lesson | CourseExercise | Introduction] = [introduction, *lessons.values(), *exercises.values()]
-        links += [link for page in pages for link in page.links]
+        links = [*glossary_links, *(link for page in pages for link in page.links)]
         files = {link.target for link in links if link.kind == "file"}
         course = Course(
             folders=self.folders,
@@ -88,6 +88,7 @@ class _Reading:
             glossary=terms,
             files=frozenset(name for name in files if published_path(self.folders, name)),
             problems=(),
+            shared_links=(*introduction.links, *glossary_links),
         )
         problems = {*self.problems, *broken_links(course, [*links, *see_links(course)])}
         return replace(course, problems=tuple(sorted(problems)))

@@ -1,6 +1,7 @@
 """The course as the rest of the app sees it. Attributes that hold HTML are already escaped."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -119,6 +120,7 @@ class Lesson:
     quizzes: dict[str, Quiz]
     snippets: dict[str, Snippet]
     scenarios: frozenset[str]
+    is_private: bool = False  # shown only to the classes that assign it
 
     @property
     def terms(self) -> list[str]:
@@ -143,6 +145,8 @@ class CourseExercise:
     accepted: dict[str, str]
     lesson_id: str | None = None
     language: str = ""
+    is_private: bool = False
+    has_tutor: bool = True
 
 
 @dataclass(frozen=True)
@@ -171,6 +175,11 @@ class Course:
     files: frozenset[str]  # the images and attachments that the course links to; nothing else is served
     problems: tuple[Problem, ...]
     revision: str = ""  # under `serve --reload`: changes whenever any file is saved, images too
+    shared_links: tuple[Link, ...] = ()  # those of the introduction and the glossary
+
+    @cached_property
+    def has_private_pages(self) -> bool:
+        return any(page.is_private for pages in (self.lessons, self.exercises) for page in pages.values())
 
     @property
     def folder(self) -> Path:

@@ -52,6 +52,7 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
         spec=spec,
         solution=solution,
         accepted=accepted,
+        is_private=document.is_private,
     )
 
 

@@ -2,9 +2,11 @@
 
 import re
 
+from blinker import Signal
 from flask import abort
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.exc import IntegrityError
+from werkzeug.exceptions import HTTPException
 
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
@@ -21,6 +23,9 @@ from graders.model.source import MAX_SOURCE_BYTES
 
 SUBMISSION_RATE = "60 per minute"
 VERDICT_WAIT_SECONDS = 3
+
+# Sent with the submission's id and `exercise`, before the commit. A receiver may refuse it by aborting the request.
+submission_stored = Signal()
 
 _KEY = re.compile(r"[ -~]{1,255}")
 _EARLIER = select(Submission.id, Submission.exercise, Submission.code).where(
@@ -80,11 +85,15 @@ def _store(user_id: int, row: dict[str, object]) -> tuple[int, int | None]:
         with write_lock.held():
             check_room_in_queue(Kind.SUBMISSION, user_id)
             submission_id = db.connection().execute(_STORE, row).scalar_one()
+            submission_stored.send(submission_id, exercise=row["exercise"])
             job_id = enqueue(db, Kind.SUBMISSION, user_id, submission_id=submission_id)
             db.commit()
     except IntegrityError:  # A copy of this request was stored first, or the account has just been deleted.
         db.rollback()
         return _find_repeat(row) or abort(401, "Sign in to continue.")
+    except HTTPException:
+        db.rollback()  # Other writers should not wait while the refusal is sent.
+        raise
     dispatcher.wake_worker()
     return submission_id, job_id
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Collection
 
+from blinker import Signal
 from sqlalchemy import Integer, Select, bindparam, case, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from course_app.accounts.models import User
 from course_app.grading.models import JUDGED, FailedCheck, Progress, StoredVerdict, Submission
 from course_app.platform.storage.database import db
+
+# Sent with the session, `exercise`, `user_ids` and `is_regrade`, in the transaction that stores the verdicts.
+progress_changed = Signal()
 
 _STATES = select(Progress.exercise, Progress.passed_at.is_not(None)).where(Progress.user_id == bindparam("user_id"))
 
@@ -51,12 +55,13 @@ _SUMMARISE = insert(Progress).from_select(
 )
 
 
-def refresh_progress(session: Session, exercise: str, user_ids: Collection[int]) -> None:
+def refresh_progress(session: Session, exercise: str, user_ids: Collection[int], *, is_regrade: bool = False) -> None:
     """Derive the rows afresh, so the order in which verdicts arrive cannot matter."""
     # Without the lock, two workers on one learner's submissions would each miss the other's verdict.
     lock_learners(session, user_ids)
     for statement in (_FORGET, _SUMMARISE):
         session.connection().execute(statement, {"user_ids": list(user_ids), "exercise_id": exercise})
+    progress_changed.send(session, exercise=exercise, user_ids=user_ids, is_regrade=is_regrade)
 
 
 def lock_learners(session: Session, user_ids: Collection[int]) -> None:

@@ -113,7 +113,7 @@ def apply_regrade(regrade: Regrade, exercise_version: str) -> None:
         .where(StoredVerdict.submission_id.in_(regraded))
         .values(is_current=StoredVerdict.regrade_id.is_not_distinct_from(regrade.id))
     )
-    refresh_progress(db, regrade.exercise, learners)
+    refresh_progress(db, regrade.exercise, learners, is_regrade=True)
 
 
 def discard_regrade(regrade: Regrade) -> None:

@@ -5,10 +5,12 @@ from typing import Any
 from flask import abort
 from sqlalchemy import bindparam, select
 
+from course_app.course.current import current_course
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import Place, place_in_queue
 from course_app.platform.storage.database import db
 from graders.model.stored import decode_verdict
+from graders.model.verdict import Verdict
 from graders.report.presentation import present
 
 PAGE_SIZE = 50
@@ -29,7 +31,7 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
     shown = dict(row._mapping) if row else abort(404, "You have no such submission.")
     body = shown.pop("body")
     if shown["status"] != "queued":
-        return shown | _describe_verdict(body)
+        return shown | describe_verdict(decode_verdict(body), shown["exercise"])
     if (place := place_in_queue(submission_id)) is None:  # The verdict came just now.
         place = Place(is_running=True, ahead=0, first_failure=None)
     ahead = 0 if place.is_running else place.ahead
@@ -37,15 +39,21 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
         "status": "running" if place.is_running else "queued",
         "checks": [],
         "history": [],
-        "first_failure": place.first_failure and _describe_verdict(place.first_failure),
+        "first_failure": place.first_failure
+        and describe_verdict(decode_verdict(place.first_failure), shown["exercise"]),
         "position": ahead,
         # Clients far back in line ask less often, so that their questions do not slow a long queue down.
         "retry_after": min(1 + ahead // 10, MAX_POLL_SECONDS),
     }
 
 
-def _describe_verdict(stored: str) -> dict[str, Any]:
-    return present(decode_verdict(stored).for_learner())
+def describe_verdict(verdict: Verdict, exercise_id: str | None) -> dict[str, Any]:
+    """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
+    shown, exercise = present(verdict.for_learner()), current_course().exercises.get(exercise_id or "")
+    if exercise and not exercise.has_tutor:
+        for timeline in shown["history"]:
+            timeline.pop("diagnosis", None)
+    return shown
 
 
 def list_submissions(user_id: int, exercise: str | None, before: int | None) -> dict[str, Any]:

@@ -10,11 +10,10 @@ from course_app.accounts.logins import current_user, login_required
 from course_app.grading.intake import check_code, find_exercise, read_key, submit
 from course_app.grading.progress import exercise_states
 from course_app.grading.queue.dispatcher import Dispatcher
-from course_app.grading.replies import describe_submission, list_submissions
+from course_app.grading.replies import describe_submission, describe_verdict, list_submissions
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
-from graders.report.presentation import present
 
 RUN_RATE = "120 per minute"
 
@@ -68,8 +67,8 @@ def index() -> Response:
 @limiter.limit(RUN_RATE)
 def run() -> Response:
     signed_in = current_user.is_authenticated
-    planned = plan_run(read_json(RunRequest), signed_in=signed_in)
-    return _json(present(perform_run(planned, current_user.id if signed_in else None).for_learner()))
+    planned = plan_run(wanted := read_json(RunRequest), signed_in=signed_in)
+    return _json(describe_verdict(perform_run(planned, current_user.id if signed_in else None), wanted.exercise))
 
 
 @blueprint.get("/progress")

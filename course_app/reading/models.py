@@ -1,9 +1,13 @@
 from datetime import datetime
 
+from blinker import Signal
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from course_app.platform.storage.database import Base, utc_now
+
+# Sent with the session, `lesson` and `user_id`, in the transaction that stores the answer.
+quiz_solved = Signal()
 
 
 class SolvedQuiz(Base):

@@ -11,7 +11,7 @@ from course_app.course.model import Course, Embed, Lesson, Quiz
 from course_app.grading.models import Progress
 from course_app.grading.progress import progress_by_exercise
 from course_app.platform.storage.database import db
-from course_app.reading.models import SolvedQuiz
+from course_app.reading.models import SolvedQuiz, quiz_solved
 
 # Everything that a lesson's page asks of the database, in one round trip.
 _USER = bindparam("user", type_=Integer)
@@ -119,6 +119,7 @@ def record_solved(user_id: int, lesson: Lesson, quiz: Quiz) -> None:
     if db.get(SolvedQuiz, (user_id, lesson.id, quiz.id)) is None:
         db.add(SolvedQuiz(user_id=user_id, lesson=lesson.id, quiz=quiz.id))
         try:
+            quiz_solved.send(db, lesson=lesson.id, user_id=user_id)
             db.commit()
         except IntegrityError:  # the same answer arrived twice at once
             db.rollback()

@@ -5,6 +5,7 @@ from msgspec import to_builtins
 
 from course_app.accounts.logins import login_required
 from course_app.course.current import current_course
+from course_app.course.model import CourseExercise
 from course_app.grading.intake import find_exercise
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
@@ -25,7 +26,7 @@ def register(app: Flask) -> None:
 @blueprint.get("/<exercise_id>")
 def guide(exercise_id: str) -> Response:
     return jsonify(
-        readings=to_builtins(section_previews(current_course(), find_exercise(exercise_id))),
+        readings=to_builtins(section_previews(current_course(), _tutored(exercise_id))),
         takes_questions=bool(current_settings().tutor_url),
     )
 
@@ -39,6 +40,11 @@ def ask(exercise_id: str) -> Response:
         abort(404, "This site's tutor takes no questions: its operator has not named a model.")
     from course_app.tutor.answers import stream_to_learner  # It imports httpx, which is slow to load.
 
-    conversation = messages(current_course(), find_exercise(exercise_id), read_json(Question))
+    conversation = messages(current_course(), _tutored(exercise_id), read_json(Question))
     db.close()  # The answer may take minutes.
     return stream_to_learner(settings, conversation)
+
+
+def _tutored(exercise_id: str) -> CourseExercise:
+    exercise = find_exercise(exercise_id)
+    return exercise if exercise.has_tutor else abort(403, "Your assignment has turned the tutor off for this exercise.")

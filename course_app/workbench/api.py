@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from blinker import Signal
 from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct
@@ -14,6 +15,9 @@ from course_app.platform.api import read_json
 from course_app.workbench.drafts import StaleDraft, keep_snapshot, list_snapshots, read_draft, save_draft
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
+
+# Sent with the exercise's id. A receiver may withhold the solutions by aborting the request.
+showing_solutions = Signal()
 
 
 class DraftUpdate(Struct):
@@ -65,5 +69,6 @@ def solutions(exercise_id: str) -> ResponseReturnValue:
     exercise = find_exercise(exercise_id)
     if exercise_states(current_user.id).get(exercise.id) != "passed":
         abort(403, "The solutions open once you have passed this exercise.")
+    showing_solutions.send(exercise.id)
     others = [(name.replace("_", " ").capitalize(), code) for name, code in exercise.accepted.items()]
     return {"solutions": [{"title": t, "code": code} for t, code in [("Model solution", exercise.solution), *others]]}

@@ -62,6 +62,7 @@ def _page_data(user_id: int | None, exercise: CourseExercise) -> dict[str, Any]:
     return {
         "user": user_id,
         "exercise": exercise.id,
+        "has_tutor": exercise.has_tutor,
         "starter": exercise.spec.starter,
         "draft": asdict(read_draft(user_id, exercise)),
         "last_submission": _last_submission(user_id, exercise) if user_id else None,

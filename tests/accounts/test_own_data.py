@@ -15,6 +15,8 @@ SHARED = {
     "live_workers",
     "classes",
     "assignments",
+    "assigned_lessons",
+    "section_dates",
     "regrades",
     "class_regrades",
 }

@@ -5,6 +5,7 @@ import io
 import re
 from datetime import UTC, datetime
 from html import unescape
+from zoneinfo import ZoneInfo
 
 import pytest
 from sqlalchemy import select
@@ -96,16 +97,24 @@ class TaughtClass:
         assert self.client_for(user).post(f"/join/{self.code}").status_code == 302
         return f"/students/{self.students(user_id=user.id)[0].id}"
 
-    def assign(self, due, exercises=("fetch",), title="Week 1"):
-        assert self.post("/assignments/new", name=title, due=due, exercises=list(exercises)).status_code == 200
+    def assign(self, due, exercises=("fetch",), title="Week 1", **rules):
+        saved = self.post("/assignments/new", name=title, due=due, exercises=list(exercises), **rules)
+        assert saved.status_code == 200, words(saved)
         return self.stored(select(Assignment.id).filter_by(class_id=self.id, title=title))[0]
 
     def table(self, path="/gradebook.csv"):
         return list(csv.DictReader(io.StringIO(self.get(path).data.decode("utf-8-sig"), newline="")))
 
+    def points(self, title="Week 1"):
+        return [float(row[f"{title} (points)"]) for row in self.table()]
+
     def reset_link(self, student_path):
         found = re.search(r"http://\S+/password/\w+", self.post(f"{student_path}/reset").text)
         return found and found[0]
+
+
+def new_york(text):
+    return datetime.fromisoformat(text).replace(tzinfo=ZoneInfo("America/New_York"))
 
 
 def words(response):

@@ -1,5 +1,4 @@
 from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo
 
 import pytest
 from sqlalchemy import event
@@ -7,12 +6,8 @@ from sqlalchemy import event
 from course_app.app import create_app
 from course_app.grading.models import Submission
 from course_app.platform.storage.database import db
-from tests.classes.school import words
+from tests.classes.school import new_york, words
 from tests.fixtures.site import on_both_databases
-
-
-def new_york(text):
-    return datetime.fromisoformat(text).replace(tzinfo=ZoneInfo("America/New_York"))
 
 
 @on_both_databases
@@ -27,8 +22,9 @@ def test_late_work_is_accepted_and_marked_by_its_time_of_submission(taught, lear
     assert taught.table() == [
         {"email": learner.email, "name": learner.name, "status": "joined by code", "passed": "2"}
         | {"Week 1 (on time)": "1", "Week 1 (late)": "1", "fetch": "passed", "again": "late", "wait": "attempted"}
+        | {"Week 1 (points)": "26.67"}
     ]
-    assert "2 of 3, overdue Passed Late 66%" in words(taught.get("/gradebook?show=1"))
+    assert "26.67 2 of 3, overdue Passed Late 66%" in words(taught.get("/gradebook?show=1"))
 
 
 @on_both_databases

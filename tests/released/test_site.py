@@ -12,13 +12,16 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from sqlalchemy import select
 
 from course_app.accounts.users import sign_up
 from course_app.app import create_app
+from course_app.classes.grades.models import Cause, StoredGrade
+from course_app.classes.grades.updates import update_grades
 from course_app.operations.backups import restore
 from course_app.platform.base_app import create_base_app
 from course_app.platform.settings import Settings
-from course_app.platform.storage.database import open_database
+from course_app.platform.storage.database import db, open_database
 from tests.fixtures.server import LiveServer
 from tests.fixtures.site import Client, sign_in, who_is
 
@@ -151,6 +154,20 @@ def test_the_gradebooks_hold_the_same_marks(get, then):
 
     for number, old in then["gradebooks"].items():
         assert cut_to(rows(old), rows(get("grace", f"/classes/{number}/gradebook.csv").text)) == rows(old)
+
+
+def test_each_pass_is_worth_a_point_and_computing_the_grades_again_changes_nothing(app, get, then):
+    for number in then["gradebooks"]:
+        for row in csv.DictReader(io.StringIO(get("grace", f"/classes/{number}/gradebook.csv").text)):
+            titles = [name.removesuffix(" (points)") for name in row if name.endswith(" (points)")]
+            passes = [int(row[f"{title} (on time)"]) + int(row[f"{title} (late)"]) for title in titles]
+            assert [int(row[f"{title} (points)"]) for title in titles] == passes
+    with app.app_context():
+        stored = select(StoredGrade.__table__).order_by(StoredGrade.student_id, StoredGrade.assignment_id)
+        migrated = db.execute(stored).all()
+        for number in then["gradebooks"]:
+            update_grades(db, int(number), Cause.ASSIGNMENT)
+        assert migrated and db.execute(stored).all() == migrated
 
 
 def test_the_pages_show_the_classes_and_every_verdict(client, get, then):

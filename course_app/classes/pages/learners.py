@@ -10,6 +10,7 @@ from course_app.accounts.next_page import next_page
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
 from course_app.classes import classrooms, invitations, joining
 from course_app.classes.models import Classroom, Student
+from course_app.classes.places import student_view
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
@@ -28,7 +29,8 @@ throttle_codes = limiter.shared_limit(
 @blueprint.get("/classes")
 @login_required
 def index() -> ResponseReturnValue:
-    return render_template("classes/index.html", taught=classrooms.classes_taught_by(current_user))
+    taught = [] if student_view(current_user) else classrooms.classes_taught_by(current_user)
+    return render_template("classes/index.html", taught=taught)
 
 
 @blueprint.post("/classes")

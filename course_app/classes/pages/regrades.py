@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from course_app.classes.gradebook import Gradebook
+from course_app.classes.grades.regraded import points_changed_by
 from course_app.classes.pages.teaching import classroom, redirect_with
 from course_app.classes.regrades import (
     apply_to_class,
@@ -42,8 +43,16 @@ def regrade(regrade_id: int) -> ResponseReturnValue:
     preview, changes = preview_for(classroom, regrade)
     book = Gradebook(classroom, [student for student, _ in changes])
     stale = None if regrade.applied_at else staleness(classroom, regrade)
+    points = points_changed_by(classroom, regrade) if preview.finished and not (stale or regrade.applied_at) else []
     return render_template(
-        "classes/regrade.html", regrade=regrade, preview=preview, changes=changes, book=book, stale=stale
+        "classes/regrade.html",
+        regrade=regrade,
+        preview=preview,
+        changes=changes,
+        points=points,
+        affected={student for student, *_ in (*changes, *points)},
+        book=book,
+        stale=stale,
     )
 
 

@@ -1,11 +1,12 @@
-"""A class's name, time zone, code and instructors."""
+"""A class's name, time zone, code and staff; viewing it as a student, and copying it."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from course_app.accounts.logins import current_user
-from course_app.classes import classrooms
-from course_app.classes.pages.teaching import classroom, redirect_with
+from course_app.classes import classrooms, copying, places, sections, staff
+from course_app.classes.models import Role
+from course_app.classes.pages.teaching import classroom, for_assistants_too, redirect_with
 from course_app.platform.forms.refusals import Refused, form_on
 
 
@@ -15,6 +16,9 @@ def add_routes(blueprint: Blueprint) -> None:
     blueprint.post("/code")(renew_code)
     blueprint.post("/instructors")(add_instructor)
     blueprint.post("/instructors/<row:user_id>/remove")(remove_instructor)
+    blueprint.post("/assistants")(add_assistant)
+    blueprint.post("/student-view")(view_as_student)
+    blueprint.post("/copy")(copy)
     blueprint.post("/delete")(delete)
 
 
@@ -36,16 +40,35 @@ def renew_code() -> ResponseReturnValue:
 
 @form_on(settings)
 def add_instructor() -> ResponseReturnValue:
-    classrooms.add_teacher(classroom, request.form["email"])
+    staff.add_staff(classroom, request.form["email"], Role.INSTRUCTOR)
     return redirect_with("They now teach this class too.", ".settings")
 
 
 @form_on(settings)
+def add_assistant() -> ResponseReturnValue:
+    staff.add_staff(classroom, request.form["email"], Role.ASSISTANT)
+    return redirect_with("They now assist in this class.", ".settings")
+
+
+@form_on(settings)
 def remove_instructor(user_id: int) -> ResponseReturnValue:
-    classrooms.remove_teacher(classroom, user_id)
+    staff.remove_staff(classroom, user_id)
     if user_id == current_user.id:
         return redirect_with(f"You no longer teach {classroom.name}.", "classes.index")
-    return redirect_with("They no longer teach this class.", ".settings")
+    return redirect_with("They are no longer on this class's staff.", ".settings")
+
+
+@for_assistants_too
+def view_as_student() -> ResponseReturnValue:
+    section = request.form.get("section", "")
+    places.start_student_view(classroom, section if section in sections.sections_of(classroom) else "")
+    return redirect(url_for("classes.index"))
+
+
+@form_on(settings)
+def copy() -> ResponseReturnValue:
+    made = copying.copy_class(classroom, request.form["name"], request.form["first_due"], [current_user])
+    return redirect_with(f"{made.name} has the same assignments, on its own dates.", ".assignments", class_id=made.id)
 
 
 @form_on(settings)

@@ -5,10 +5,19 @@ from flask.typing import ResponseReturnValue
 
 from course_app.accounts.logins import current_user
 from course_app.accounts.models import User
-from course_app.classes import invitations, joining, matching, resets, roster
+from course_app.classes import invitations, joining, matching, resets, roster, sections, staff
+from course_app.classes.assignments import assignments_of
 from course_app.classes.gradebook import Gradebook
+from course_app.classes.grades.records import Records
 from course_app.classes.models import lock_class
-from course_app.classes.pages.teaching import classroom, download, own_student, redirect_with, requested_page
+from course_app.classes.pages.teaching import (
+    classroom,
+    download,
+    for_assistants_too,
+    own_student,
+    redirect_with,
+    requested_page,
+)
 from course_app.classes.roster_file import decode_roster, read_roster
 from course_app.classes.roster_paste import read_pasted
 from course_app.platform.forms.refusals import Refused, form_on
@@ -22,14 +31,17 @@ def add_routes(blueprint: Blueprint) -> None:
     blueprint.post("/roster")(preview_roster)
     blueprint.post("/roster/import")(import_roster)
     blueprint.post("/roster/match")(match_students)
+    blueprint.post("/sections")(move_to_section)
     blueprint.get("/invitations.csv")(invitations_csv)
     blueprint.get("/students/<row:student_id>")(student)
     blueprint.post("/students/<row:student_id>/invitation")(renew_invitation)
     blueprint.post("/students/<row:student_id>/unmatch")(undo_match)
     blueprint.post("/students/<row:student_id>/reset")(reset_password)
+    blueprint.post("/students/<row:student_id>/assistant")(make_assistant)
     blueprint.post("/students/<row:student_id>/remove")(remove_student)
 
 
+@for_assistants_too
 def students() -> ResponseReturnValue:
     everyone = roster.students_of(classroom)
     return render_template(
@@ -74,10 +86,20 @@ def match_students() -> ResponseReturnValue:
     return redirect_with(f"Matched {count(len(pairs), 'student')} with the roster.", ".students")
 
 
+@form_on(students)
+def move_to_section() -> ResponseReturnValue:
+    ticked = set(request.form.getlist("student"))
+    if not (chosen := [each for each in roster.students_of(classroom) if str(each.id) in ticked]):
+        raise Refused(None, "Tick at least one student.")
+    sections.move_to_section(classroom, chosen, request.form["new_section"])
+    return redirect_with(f"Changed the section of {count(len(chosen), 'student')}.", ".students")
+
+
 def invitations_csv() -> ResponseReturnValue:
     return download(roster.invitation_table(roster.students_of(classroom)), "invitations")
 
 
+@for_assistants_too
 def student(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     return render_template(
@@ -85,6 +107,7 @@ def student(student_id: int) -> ResponseReturnValue:
         student=student,
         account=db.get(User, student.user_id) if student.user_id else None,
         book=Gradebook(classroom, [student]),
+        records=Records(db, classroom, [student], assignments_of(classroom)),
         reset_obstacle=resets.reset_obstacle(student, current_user),
         waiting=[] if student.is_listed else [s for s in roster.students_of(classroom) if s.user_id is None],
     )
@@ -110,6 +133,13 @@ def undo_match(student_id: int) -> ResponseReturnValue:
 def reset_password(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     return render_template("classes/reset.html", student=student, link=resets.issue_reset_link(student, current_user))
+
+
+@form_on(student)
+def make_assistant(student_id: int) -> ResponseReturnValue:
+    student = own_student(student_id)
+    staff.make_assistant(student)
+    return redirect_with(f"{student.label} is now an assistant, and no longer a student.", ".settings")
 
 
 def remove_student(student_id: int) -> ResponseReturnValue:

@@ -1,23 +1,27 @@
 """Everything under /classes/<id>. One guard covers every route, so that none can forget it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-from flask import Blueprint, Response, abort, flash, g, redirect, request, url_for
+from flask import Blueprint, Response, abort, current_app, flash, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.local import LocalProxy
 from werkzeug.utils import secure_filename
 
-from course_app.accounts.logins import current_user, instructor_required
-from course_app.classes.classrooms import taught_class
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.accounts.logins import current_user, login_required
+from course_app.classes.models import Assignment, Classroom, Role, Student
+from course_app.classes.places import end_student_view
 from course_app.classes.roster import search
+from course_app.classes.sections import in_section
+from course_app.classes.staff import role_in
 from course_app.platform.spreadsheet import Cell, csv_file
 from course_app.platform.storage.database import db
 
 PAGE_SIZE = 200
+
+View = TypeVar("View", bound=Callable[..., object])
 
 blueprint = Blueprint("teaching", __name__, url_prefix="/classes/<row:class_id>")
 classroom = cast(Classroom, LocalProxy(lambda: g.classroom))
@@ -34,15 +38,27 @@ def add_class_id(_endpoint: str, values: dict[str, Any]) -> None:
     values.setdefault("class_id", g.get("class_id"))
 
 
+def for_assistants_too(view: View) -> View:
+    """Any view without this mark is for the class's instructors alone."""
+    view.is_for_assistants = True  # type: ignore[attr-defined]
+    return view
+
+
 @blueprint.before_request
-@instructor_required
+@login_required
 def open_own_class() -> None:
-    g.classroom = taught_class(current_user, g.class_id) or abort(404)
+    role = role_in(current_user, g.class_id)
+    if role not in (Role.INSTRUCTOR, Role.ASSISTANT):
+        abort(404) if current_user.is_instructor else abort(403, "This is for the class's staff.")
+    if role is Role.ASSISTANT and not hasattr(current_app.view_functions[request.endpoint or ""], "is_for_assistants"):
+        abort(403, "This is for the class's instructors.")
+    end_student_view()
+    g.classroom, g.role = db.get(Classroom, g.class_id) or abort(404), role
 
 
 @blueprint.context_processor
 def show_class() -> dict[str, object]:
-    return {"classroom": g.get("classroom")}
+    return {"classroom": g.get("classroom"), "is_instructor": g.get("role") is Role.INSTRUCTOR}
 
 
 def redirect_with(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:
@@ -61,10 +77,12 @@ def own_assignment(assignment_id: int) -> Assignment:
 
 
 def download(rows: list[list[Cell]], subject: str) -> Response:
-    name = secure_filename(f"{classroom.name} {subject}.csv")
-    return Response(
-        csv_file(rows), mimetype="text/csv", headers={"Content-Disposition": f"attachment; filename={name}"}
-    )
+    return attachment(csv_file(rows), f"{subject}.csv", "text/csv")
+
+
+def attachment(content: bytes, name: str, mimetype: str) -> Response:
+    name = secure_filename(f"{classroom.name} {name}")
+    return Response(content, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={name}"})
 
 
 @dataclass(frozen=True)
@@ -76,8 +94,8 @@ class Page:
 
 
 def requested_page(students: Sequence[Student]) -> Page:
-    """The students that the query's search and page number ask for."""
-    found = search(students, request.args.get("q", ""))
+    """The students that the query's section, search and page number ask for."""
+    found = search(in_section(students, request.args.get("section")), request.args.get("q", ""))
     last = max(1, ceil(len(found) / PAGE_SIZE))
     number = min(max(request.args.get("page", 1, type=int), 1), last)
     return Page(found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(found))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from flask import current_app
 
-from course_app.course.current import current_course
+from course_app.course.current import whole_course
 from course_app.course.model import Course
 from course_app.grading.queue.course_code import CourseCode, publish_version
 from course_app.grading.queue.presence import any_worker_has_served_course
@@ -55,7 +55,7 @@ class Dispatcher:
 
     def publish_course(self) -> None:
         """If the served course has changed, tell the workers to grade by the new one."""
-        course = current_course()
+        course = whole_course()
         with self._publishing:
             if course is not self._published:
                 code = CourseCode.of(course)

@@ -24,6 +24,7 @@ from course_app.grading.queue.turns import charge
 from course_app.grading.queue.work import RunWork, SubmissionWork, Work
 from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.settings import Settings
+from course_app.platform.signals import load_listeners
 from course_app.platform.storage.database import open_database
 from graders.grader import Grader
 from graders.report.defects import explain_with_place
@@ -50,6 +51,7 @@ class Worker:
         job_changed: Callable[[int], object] = lambda job_id: None,
         course: WorkerCourse | None = None,
     ) -> None:
+        load_listeners()
         self.name = worker_name(os.getpid())
         self.course = course or WorkerCourse.from_folder(settings.course)
         self._grader, self._job_changed = grader, job_changed

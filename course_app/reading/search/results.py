@@ -66,7 +66,7 @@ def _prominence(passage: _Passage, words: list[re.Pattern[str]]) -> int:
     return by_word + 20 * bool(phrase.fullmatch(title)) + 5 * bool(phrase.search(prose))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _index(course: Course) -> tuple[list[_Passage], Vocabulary]:
     passages = []
 

@@ -12,7 +12,7 @@ export function createResults(page, draft, editor) {
   // A verdict's lines are those of the code that was graded, which the learner may have edited since.
   const lineNow = (line) => followLine(line, gradedCode, draft.code);
   const onLine = (line, options) => editor.highlightLine(lineNow(line), options);
-  const tutor = mountTutor(byId("tutor"), { exercise: page.exercise, getCode: editor.getCode, onLine });
+  const tutor = page.has_tutor ? mountTutor(byId("tutor"), { exercise: page.exercise, getCode: editor.getCode, onLine }) : null;
   const noteEdits = () => (byId("edited-since").hidden = gradedCode === null || gradedCode === draft.code);
   draft.addEventListener("change", noteEdits);
 
@@ -25,8 +25,8 @@ export function createResults(page, draft, editor) {
     const failure = firstFailure(verdict);
     editor.markErrors(failure?.line ? [{ line: lineNow(failure.line), message: gistOf(failure) }] : []);
     noteEdits();
-    renderVerdict(byId("verdict"), verdict, { onLine, onExplain: tutor.explain, trial, unfinished });
-    tutor.setVerdict(verdict, { trial });
+    renderVerdict(byId("verdict"), verdict, { onLine, onExplain: tutor?.explain, trial, unfinished });
+    tutor?.setVerdict(verdict, { trial });
     byId("results-body").scrollTop = 0;
   }
 
@@ -61,8 +61,16 @@ export function createResults(page, draft, editor) {
         for (const part of document.querySelectorAll("[data-before-pass]")) part.hidden = true;
       }
       if (fresh) callAttention(summarize(submission));
+      if (fresh) refreshDueNote(page.exercise);
     },
   };
+}
+
+/** Shows the points and attempts that a submission has changed. If this fails, a reload shows them. */
+async function refreshDueNote(exercise) {
+  if (!byId("due-note").textContent.trim()) return;
+  const response = await fetch(`/exercises/${encodeURIComponent(exercise)}/grade`, { redirect: "error" }).catch(() => null);
+  if (response?.ok) byId("due-note").innerHTML = await response.text();
 }
 
 function setActivity(text, state) {

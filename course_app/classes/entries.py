@@ -1,0 +1,39 @@
+"""Reading the numbers and free text that staff enter."""
+
+import re
+import unicodedata
+
+from course_app.platform.forms.refusals import Refused
+
+MAX_POINTS = 10_000
+MAX_ATTEMPTS = 1_000
+
+
+def parse_points(text: str, field: str | None, *, highest: int = MAX_POINTS) -> float:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,2})?|\.[0-9]{1,2}", text.strip()) or float(text) > highest:
+        raise Refused(field, f"{text[:20]!r} is not a number from 0 to {highest:,}, with at most two decimals.")
+    return float(text)
+
+
+def parse_attempts(text: str, field: str) -> int | None:
+    """None if the text is empty."""
+    if not text.strip():
+        return None
+    if not re.fullmatch("[0-9]{1,9}", text.strip()) or not 1 <= int(text) <= MAX_ATTEMPTS:
+        raise Refused(field, f"Enter a whole number from 1 to {MAX_ATTEMPTS:,}, or leave this empty.")
+    return int(text)
+
+
+def parse_text(text: str, field: str, *, longest: int) -> str:
+    """Line breaks and tabs stay."""
+    text = text.replace("\r\n", "\n").strip()
+    if not 0 < len(text) <= longest:
+        raise Refused(field, f"Write from 1 to {longest:,} characters.")
+    if any(unicodedata.category(character) in ("Cc", "Cs") and character not in "\n\t" for character in text):
+        raise Refused(field, "This text cannot hold control characters.")
+    return text
+
+
+def plain_number(value: float) -> int | float:
+    """So that whole points are written as 10, and not as 10.0."""
+    return int(value) if value == int(value) else value
