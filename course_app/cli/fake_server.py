@@ -1,5 +1,6 @@
 """`retrylab fake-server`."""
 
+import signal
 from contextlib import suppress
 from functools import partial
 
@@ -50,6 +51,7 @@ def _print_event(event: Request | Outage, with_host: bool) -> None:
 
 def _play(server: LiveServer, title: str) -> None:
     several = len(server.ports) > 1
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the authority's file is removed
     with server.certificates.authority.cert_pem.tempfile() as authority, suppress(KeyboardInterrupt):
         click.echo(f"Playing {title} at http://{LOOPBACK}:{server.port}")
         for port in server.ports if several else ():

@@ -45,6 +45,6 @@ def _is_independent(submission: Submission, crowd: list[Run], record_client: Cal
 
 def _behaviour(run: Run) -> object:
     """All that a check can see of a client, with object addresses masked."""
-    attempts = [(each.at, each.ended, each.method, each.target, each.fields, each.body) for each in run.attempts]
+    attempts = [(a.at, a.ended, a.host, a.method, a.target, a.fields, a.body) for a in run.attempts]
     calls = [(call.ended, printable(repr(call.error or call.result), COMPARED_CHARACTERS)) for call in run.calls]
     return attempts, calls, printable(run.output, COMPARED_CHARACTERS)

@@ -17,7 +17,7 @@ from graders.model.failures.waiting import NoWait
 from graders.protocol import URL
 from graders.rules import calls, exchanges, waits
 from graders.rules.waits import Retry
-from graders.steps import Reply, Step, reply
+from graders.steps import Reply, SlowDns, Step, reply
 
 Stop = Literal["answered", "permanent", "limit", "retry_after"]
 _CALLS_IN_A_RUN = 10  # a run costs more than a call does
@@ -126,7 +126,8 @@ class RetryPolicy:
         """A call meets its steps as far as the policy lets it go, and then a success."""
         for number, step in enumerate([*steps, self.success(index)], 1):
             yield step
-            if self.stop_after(step, number):
+            met = step.then if isinstance(step, SlowDns) and isinstance(step.then, Step) else step
+            if self.stop_after(met, number):
                 return
 
     def case(self, *story: Sequence[Step]) -> Case:

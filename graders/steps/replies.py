@@ -98,7 +98,7 @@ def reply(
         raise TypeError("name the body: reply(200, json=...) or reply(200, body=...)")
     is_status = isinstance(status, int) and 100 <= status <= 999
     arguments.require(is_status, "status", status, "a number from 100 to 999")
-    arguments.require(isinstance(body, str | bytes), "body", body, "text or bytes (see json= and pieces())")
+    arguments.require(isinstance(body, str | bytes | bytearray), "body", body, "text or bytes (see json= and pieces())")
     arguments.require(json is UNSET or not body, "body", body, "left out where json= is given")
     arguments.seconds("after", after)
     arguments.flags(gzip=gzip, chunked=chunked, keep_alive=keep_alive)
@@ -107,7 +107,7 @@ def reply(
         body, implied["Content-Type"] = dumps(json), "application/json"
     elif body and isinstance(body, str):
         implied["Content-Type"] = "text/plain; charset=utf-8"
-    content = body.encode() if isinstance(body, str) else body
+    content = body.encode() if isinstance(body, str) else bytes(body)
     if gzip:
         content, implied["Content-Encoding"] = zlib.compress(content, wbits=31), "gzip"
     given = {} if headers is None else _fields(headers)

@@ -49,7 +49,9 @@ session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=timeout))
 async def get(): return await (await session.get(url, ssl=context)).text()
 close = session.close""",
     "http.client": """import http.client
-line = http.client.HTTPSConnection(url.split("/")[2], timeout=timeout, context=context)
+line = http.client.HTTPConnection(url.split("/")[2], timeout=timeout)
+if url.startswith("https"):
+    line = http.client.HTTPSConnection(line.host, line.port, timeout=timeout, context=context)
 def get(): return line.request("GET", "/") or line.getresponse().read()
 close = line.close""",
 }

@@ -93,6 +93,30 @@ def test_each_fault_is_one_attempt_with_its_own_times(grade):
     assert "waiting for the TLS handshake" in tell(passes(grade(checks, EACH_URL)))[4].text
 
 
+def test_a_retry_policy_generates_and_judges_cases_with_these_faults(grade):
+    checks = """
+        POLICY = RetryPolicy(attempts=3, statuses=[503])
+        FAULTS = [dns_failure(), stall_handshake(), corrupt_record(), slow_dns(reply(503), seconds=20)]
+        @check(cases=POLICY.on_every_attempt(FAULTS) + POLICY.cases([slow_dns(reply(404), seconds=1)], [reset()]))
+        def retries(run):
+            POLICY.judge(run)
+    """
+    code = """
+        import requests, time
+        def solve(url):
+            for attempt in range(3):
+                time.sleep(attempt)
+                try:
+                    response = requests.get(url, timeout=5)
+                except requests.RequestException:
+                    continue
+                if response.status_code != 503:
+                    return response.raise_for_status() or response.json()
+            raise OSError
+    """
+    passes(grade(checks, code))
+
+
 def test_a_check_sees_a_request_sent_in_spite_of_a_bad_certificate(grade):
     checks = """
         @check(server=bad_certificate(then=reply(body="stolen")), calls=call(URL, verify=False))

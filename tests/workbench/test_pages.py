@@ -24,6 +24,13 @@ def test_the_page_says_what_may_be_imported(client):
     )
 
 
+def test_the_page_names_the_exercises_own_libraries(client, course_folder):
+    write(course_folder, {"exercises/fetch/task.md": "---\nlibraries: [PyYAML]\n---\n# Fetch\n\nFetch it."})
+    page = client.get("/exercises/fetch").text
+    assert "tenacity, stamina and yaml." in page
+    assert "PyYAML" not in page
+
+
 def test_solutions_are_closed_before_a_pass(client, client_for, learner):
     assert client.get("/api/exercises/fetch/solutions").status_code == 401
     assert client_for(learner).get("/api/exercises/fetch/solutions").status_code == 403
