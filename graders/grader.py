@@ -73,17 +73,23 @@ class Grader:
         return self._examine(checks, source, exercise, exercise.checks_path, observer, exercise.literal_messages)
 
     def trial(
-        self, exercise: Exercise, source: str, *, check: str, faults: Sequence[Fault] = (), observer: Observer = NOBODY
+        self,
+        exercise: Exercise,
+        source: str,
+        *,
+        check: str | None = None,
+        faults: Sequence[Fault] = (),
+        observer: Observer = NOBODY,
     ) -> Verdict:
-        """Run one visible check. Faults are played ahead of its scenario, and then its rules are not applied."""
+        """Run one visible check, or all of them. Faults go ahead of a scenario, and then its rules are not applied."""
         source = normalise(source)
         try:
-            chosen = {each.name: each for each in exercise.checks_for(source) if not each.hidden}[check]
+            visible = {each.name: each for each in exercise.checks_for(source) if not each.hidden}
         except AuthorError as error:
             return _broken(exercise, error)
-        if faults and chosen.takes_faults:
-            chosen = _with_faults(chosen, faults)
-        return self._examine([chosen], source, exercise, exercise.checks_path, observer)
+        chosen = list(visible.values()) if check is None else [visible[check]]
+        chosen = [_with_faults(each, faults) if faults and each.takes_faults else each for each in chosen]
+        return self._examine(chosen, source, exercise, exercise.checks_path, observer)
 
     def snippet(
         self,

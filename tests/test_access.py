@@ -69,6 +69,7 @@ EXPECTED = (
         "queue.retry": INSTRUCTORS,
         "workbench.api.add_snapshot": SIGNED_IN,
         "workbench.api.draft": SIGNED_IN,
+        "workbench.api.handout": SIGNED_IN,
         "workbench.api.replace_draft": SIGNED_IN,
         "workbench.api.snapshots": SIGNED_IN,
         "workbench.api.solutions": (SIGN_IN, OK, NO, NO, NO, NO),

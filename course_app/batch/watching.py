@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from watchfiles import watch
-
 from course_app.batch.files import Graded, read_files
 from course_app.batch.grading import grade_file
+from course_app.batch.saves import saves
 from graders.authoring.exercise import load_exercise
 from graders.authoring.modules import PROVIDED
 from graders.grader import Grader
@@ -19,7 +18,7 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
     """A round of verdicts now, and another after each change, for ever."""
     with Grader(sandbox=sandbox) as grader:
         last_graded = None
-        for _ in _saves(folder, paths):
+        for _ in saves(_folders(folder, paths)):
             files = read_files(paths, folder)
             try:
                 exercise = load_exercise(folder)
@@ -32,15 +31,10 @@ def grade_on_save(folder: Path, paths: Sequence[str], *, sandbox: bool) -> Itera
                 yield [Graded(file, grade_file(grader, exercise, file)) for file in files]
 
 
-def _saves(folder: Path, paths: Sequence[str]) -> Iterator[None]:
-    """Yields once when the watch is in place, so that no save goes unseen, and then after each save."""
-    # Many editors save by replacing the file, which ends a watch on that file. So watch its folder.
+def _folders(folder: Path, paths: Sequence[str]) -> list[Path]:
     watched = {folder, *(folder / PROVIDED).glob("**/")}
     with suppress(AuthorError):  # The first round reports it.
         watched.update(Path(helper.path).parent for helper in load_exercise(folder).helpers)
     for path in map(Path, paths):
         watched.update(path.glob("**/") if path.is_dir() else [path.resolve().parent])
-    batches = watch(*filter(Path.is_dir, watched), recursive=False, yield_on_timeout=True, rust_timeout=100)
-    for number, changes in enumerate(batches):
-        if changes or number == 0:
-            yield
+    return list(filter(Path.is_dir, watched))

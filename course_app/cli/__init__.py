@@ -12,7 +12,8 @@ from course_app.platform.settings import BadSetting
 COMMANDS = {
     "serve": ("serve:serve", "Serve the course and grade submissions."),
     "grade": ("grade:grade", "Grade files, with no server or database."),
-    "submit": ("submit:submit", "Submit a file to a server."),
+    "fetch": ("fetch:fetch", "Copy an exercise's task and starter from a server."),
+    "submit": ("submit:submit", "Submit a file to a server, or try it there on every save."),
     "fake-server": ("fake_server:fake_server", "Play one check's scenario on a real port."),
     "new": ("new:new", "Start a course, a lesson or an exercise."),
     "check": ("check:check", "Find every problem in the course."),

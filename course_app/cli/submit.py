@@ -1,53 +1,77 @@
-"""`retrylab submit`: hand in a file from the terminal."""
+"""`retrylab submit`: hand in a file from the terminal, or try it on the server on every save."""
 
-import os
-import re
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from course_app.cli import CannotRun
-from course_app.grading.client import Client, SubmitFailed
-from course_app.platform.settings import LOCAL_URL, Settings
+from course_app.cli.remote import open_client, show_progress, submit_command
+from course_app.grading.client import Client
 from graders.model.source import UnreadableSource, read_source
 from graders.report.defects import explain_with_place
 from graders.report.terminal import report
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
+HOW_TO_HAND_IN = "Watching runs only the visible checks, and hands nothing in. To hand in, run:\n  {command}"
 
 
 @click.command()
 @click.argument("exercise")
 @click.argument("file", type=click.Path(path_type=Path))
-def submit(exercise: str, file: Path) -> None:
+@click.option("--watch", is_flag=True, help="Hand nothing in. Run the visible checks on every save, until Ctrl-C.")
+def submit(exercise: str, file: Path, *, watch: bool) -> None:
     """Submit FILE to the server at RETRYLAB_URL, with the API token in RETRYLAB_TOKEN.
 
     Exits with 0 if it passes, 1 if it fails and 2 on anything else.
     """
-    url = Settings.from_env().url or LOCAL_URL
-    if not re.fullmatch("[!-~]+", token := os.environ.get("RETRYLAB_TOKEN", "").strip()):
-        raise CannotRun(f"Set RETRYLAB_TOKEN to an API token. You can make one at {url}/account.")
-    try:
-        code = read_source(file)
-        failure_is_shown = False
-        for submission in Client(url, token, _show_progress).submit(exercise, code):
-            if not failure_is_shown and (so_far := submission.get("first_failure")):
-                _show_first_failure(so_far["checks"][-1])
-                failure_is_shown = True
-    except UnreadableSource as error:
-        raise CannotRun(explain_with_place(error.defect)) from error
-    except SubmitFailed as error:
-        raise CannotRun(str(error)) from error
+    with open_client() as client:
+        try:
+            code = read_source(file)
+        except UnreadableSource as error:
+            raise CannotRun(explain_with_place(error.defect)) from error
+        status = _watch(client, exercise, file) if watch else _hand_in(client, exercise, file, code)
+    raise SystemExit(EXIT_CODES[status])
+
+
+def _hand_in(client: Client, exercise: str, file: Path, code: str) -> str:
+    failure_is_shown = False
+    for submission in client.submit(exercise, code):
+        if not failure_is_shown and (so_far := submission.get("first_failure")):
+            _show_first_failure(so_far["checks"][-1])
+            failure_is_shown = True
     click.echo(report(submission, str(file), code))
-    raise SystemExit(EXIT_CODES[submission["status"]])
-
-
-def _show_progress(text: str) -> None:
-    click.echo(text, err=True)
+    return str(submission["status"])
 
 
 def _show_first_failure(check: dict[str, Any]) -> None:
-    _show_progress(f"The check {check['name']} has failed. The others are still running...")
-    _show_progress(textwrap.indent(check["message"], "  "))
+    show_progress(f"The check {check['name']} has failed. The others are still running...")
+    show_progress(textwrap.indent(check["message"], "  "))
+
+
+def _watch(client: Client, exercise: str, file: Path) -> str:
+    """Returns the status of the text that was saved last, or "error" if that has no verdict."""
+    from course_app.batch.saves import saves
+
+    how_to_hand_in = HOW_TO_HAND_IN.format(command=submit_command(exercise, file))
+    target, status, judged_code = file.resolve(), "error", None
+    with suppress(KeyboardInterrupt):
+        for _ in saves([target.parent], matters=lambda _, path: Path(path).name == target.name):
+            try:
+                if (code := read_source(file)) == judged_code and status != "error":
+                    continue
+                status = "error"
+                show_progress("Running the visible checks...")
+                verdict = client.run_visible_checks(exercise, code)
+                if read_source(file) != code:  # It was saved again meanwhile, so the next round begins at once.
+                    continue
+                status, judged_code, text = verdict["status"], code, report(verdict, str(file), code)
+            except UnreadableSource as error:
+                status, text = "error", explain_with_place(error.defect)
+            click.clear()
+            click.echo(text)
+            show_progress(f"\n{how_to_hand_in}\nSave to run the checks again, or press Ctrl-C to stop.")
+    show_progress(f"\nStopped. {how_to_hand_in}")
+    return status

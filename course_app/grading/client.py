@@ -6,25 +6,31 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
+from urllib.parse import quote
 
+import msgspec
 import requests
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
+from course_app.grading.handout import Handout
+
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 10
+RUN_TIMEOUT_SECONDS = 35  # The server holds a run's request for up to 25 s.
+LONGEST_BACKOFF_SECONDS = 16
 LONGEST_WAIT_SECONDS = 60
 RETRYABLE_STATUSES = {408, 429, 500, 502, 503, 504}
 RETRYABLE_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
-class SubmitFailed(Exception):
+class RequestFailed(Exception):
     pass
 
 
 class Client:
     def __init__(self, url: str, token: str, show_progress: Callable[[str], None]) -> None:
-        self._url, self._token, self._show_progress = url, token, show_progress
+        self.url, self._token, self._show_progress = url, token, show_progress
         self._session = requests.Session()
         self._session.auth = self._authorise  # A plain header would be replaced by any entry in ~/.netrc.
 
@@ -43,30 +49,46 @@ class Client:
             time.sleep(submission["retry_after"] * random.uniform(1, 1.25))
             yield (submission := self._call("GET", f"/api/submissions/{submission['id']}"))
 
-    def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
-        for attempt in range(1, ATTEMPTS + 1):
+    def handout(self, exercise: str) -> Handout:
+        body = self._call("GET", f"/api/exercises/{quote(exercise, safe='')}", expected="starter")
+        try:
+            return msgspec.convert(body, Handout)
+        except msgspec.ValidationError as error:
+            raise RequestFailed(f"{self.url} sent an exercise that cannot be used: {error}.") from error
+
+    def run_visible_checks(self, exercise: str, code: str) -> dict[str, Any]:
+        """A run records nothing, so it is safe to repeat for as long as the server is away or busy."""
+        body = {"exercise": exercise, "code": code}
+        return self._call("POST", "/api/runs", json=body, timeout=RUN_TIMEOUT_SECONDS, gives_up=False)
+
+    def _call(
+        self, method: str, path: str, *, expected: str = "status", gives_up: bool = True, **options: Any
+    ) -> dict[str, Any]:
+        """`expected` is a field of the reply, which tells it from the reply of another site."""
+        options = {"timeout": TIMEOUT_SECONDS, "allow_redirects": False} | options
+        attempt, backoff = 1, 1
+        while True:
             asked = 0.0
             try:
-                response = self._session.request(
-                    method, self._url + path, timeout=TIMEOUT_SECONDS, allow_redirects=False, **options
-                )
+                response = self._session.request(method, self.url + path, **options)
             except requests.RequestException as error:
-                fault = f"No answer from {self._url} ({type(error).__name__})."
+                fault = f"No answer from {self.url} ({type(error).__name__})."
                 if isinstance(error, requests.exceptions.SSLError) or not isinstance(error, RETRYABLE_ERRORS):
-                    raise SubmitFailed(f"{fault} {error}") from error
+                    raise RequestFailed(f"{fault} {error}") from error
             else:
                 body = _json_object(response)
-                if response.status_code in (200, 202) and "status" in body:
+                if response.status_code in (200, 202) and expected in body:
                     return body
-                fault = body.get("error") or f"{self._url} answered {response.status_code}, but not as Retry Lab does."
+                fault = body.get("error") or f"{self.url} answered {response.status_code}, but not as Retry Lab does."
                 asked = _retry_after(response)
-                if response.status_code not in RETRYABLE_STATUSES or asked > LONGEST_WAIT_SECONDS:
-                    raise SubmitFailed(fault)
-            if attempt < ATTEMPTS:
-                wait = asked + 2 ** (attempt - 1) * random.uniform(0.5, 1)
-                self._show_progress(f"{fault} Trying again in {wait:.1f} s.")
-                time.sleep(wait)
-        raise SubmitFailed(f"{fault} Gave up after {ATTEMPTS} attempts.")
+                if response.status_code not in RETRYABLE_STATUSES or (gives_up and asked > LONGEST_WAIT_SECONDS):
+                    raise RequestFailed(fault)
+            if gives_up and attempt == ATTEMPTS:
+                raise RequestFailed(f"{fault} Gave up after {ATTEMPTS} attempts.")
+            wait = asked + backoff * random.uniform(0.5, 1)
+            self._show_progress(f"{fault} Trying again in {wait:.1f} s.")
+            time.sleep(wait)
+            attempt, backoff = attempt + 1, min(2 * backoff, LONGEST_BACKOFF_SECONDS)
 
     def _authorise(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers["Authorization"] = f"Bearer {self._token}"

@@ -41,12 +41,18 @@ def plan_run(wanted: RunRequest, *, signed_in: bool) -> RunWork:
         check_code(wanted.code)
     if wanted.lesson is not None and wanted.snippet is not None:
         return _plan_snippet(wanted.lesson, wanted.snippet, wanted.code, signed_in=signed_in)
-    if wanted.exercise is None or wanted.code is None or wanted.check is None:
-        abort(400, 'Send either "lesson" and "snippet", or "exercise", "code" and "check".')
+    if wanted.exercise is None or wanted.code is None:
+        abort(400, 'Send either "lesson" and "snippet", or "exercise" and "code".')
     if not signed_in:
         abort(401, "Sign in to run your own code.")
-    checks = find_exercise(wanted.exercise).spec.checks
-    if (check := next((c for c in checks if c.name == wanted.check and not c.hidden), None)) is None:
+    visible = {check.name: check for check in find_exercise(wanted.exercise).spec.checks if not check.hidden}
+    if wanted.check is None:
+        if wanted.faults:
+            abort(400, 'Faults go ahead of the scenario of one check. Name it in "check".')
+        if not visible:
+            abort(404, "All the checks of this exercise are hidden, so they run only when you hand in your code.")
+        return TrialWork(wanted.exercise, wanted.code, None, [])
+    if (check := visible.get(wanted.check)) is None:
         abort(404, f"This exercise has no visible check {wanted.check[:80]!r}.")
     if wanted.faults and not check.takes_faults:
         abort(422, "This check has a server of its own, so faults cannot be added to it.")

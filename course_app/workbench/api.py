@@ -1,18 +1,20 @@
-"""The JSON routes behind the exercise page: drafts, snapshots and solutions."""
+"""The JSON routes behind the exercise page: drafts, snapshots and solutions, and the handout for `retrylab fetch`."""
 
 from typing import Annotated, Literal
 
 from blinker import Signal
-from flask import Blueprint, abort
+from flask import Blueprint, abort, jsonify
 from flask.typing import ResponseReturnValue
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import asdict
 
 from course_app.accounts.logins import current_user, login_required
+from course_app.grading.handout import Handout, ProvidedFile
 from course_app.grading.intake import check_code, find_exercise
 from course_app.grading.progress import exercise_states
 from course_app.platform.api import read_json
 from course_app.workbench.drafts import StaleDraft, keep_snapshot, list_snapshots, read_draft, save_draft
+from graders.report.exceptions import offer
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -61,6 +63,21 @@ def add_snapshot(exercise_id: str) -> ResponseReturnValue:
     check_code(new.code)
     keep_snapshot(current_user.id, exercise.id, new.code, new.reason)
     return "", 204
+
+
+@blueprint.get("/exercises/<exercise_id>")
+@login_required
+def handout(exercise_id: str) -> ResponseReturnValue:
+    exercise = find_exercise(exercise_id)
+    shown = Handout(
+        id=exercise.id,
+        title=exercise.title,
+        task_html=str(exercise.task_html),
+        offer=offer(exercise.spec.offer.names),
+        starter=exercise.spec.starter,
+        provided=[ProvidedFile(module.path, module.source) for module in exercise.spec.provided],
+    )
+    return jsonify(to_builtins(shown))
 
 
 @blueprint.get("/exercises/<exercise_id>/solutions")

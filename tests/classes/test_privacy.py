@@ -58,6 +58,7 @@ def everything_seen(app, client, class_id):
         "submissions.create": [{"exercise": "exam", "code": ""}],
         "submissions.run": [
             {"exercise": "exam", "code": "", "check": "none"},
+            {"exercise": "exam", "code": "", "check": None, "faults": [{"kind": "reset"}]},
             {"lesson": "briefing", "snippet": "none"},
         ],
         "reading.answer": [{"choices": [0]}],
@@ -90,6 +91,7 @@ def leaks(seen):
         if SECRET in text
         or "has no snippet" in text
         or "has no visible check" in text
+        or "Faults go ahead" in text
         or (status < 300 and (request[:2] == ("POST", "/api/submissions") or any(p in request[1] for p in is_private)))
     ]
 
@@ -108,6 +110,7 @@ def test_no_route_shows_private_content_before_it_opens(app, client, client_for,
     shown = {path for _, path, _ in leaks(everything_seen(app, client_for(early), taught.id))}
     assert shown >= {"/", "/search", "/glossary", "/lessons/waiting", "/api/drafts/exam", "/files/lessons/notes.txt"}
     assert shown >= {"/api/runs", "/api/submissions", "/api/tutor/exam", "/exercises/embedded", "/classes"}
+    assert "/api/exercises/exam" in shown
     for staff in (client_for(assistant), taught.client):
         assert SECRET in staff.get("/exercises/exam").text
 

@@ -5,7 +5,7 @@ from course_app.grading.models import Submission
 from course_app.grading.queue.models import Job
 from course_app.platform.storage.database import db
 from tests.fixtures.site import on_both_databases
-from tests.grading.queue.small_course import RIGHT
+from tests.grading.queue.small_course import RIGHT, WRONG
 
 SNIPPET = {"lesson": "stock", "snippet": "1"}
 TRIAL = {"exercise": "stock", "code": RIGHT, "check": "reads_the_stock"}
@@ -37,6 +37,12 @@ def test_a_trial_leaves_no_trace(api, prompt_worker):
     assert (api.progress, db.scalar(select(Submission)), db.scalar(select(Job))) == ({}, None, None)
 
 
+def test_a_trial_that_names_no_check_runs_the_visible_ones_alone(api, prompt_worker):
+    reply = api.post("runs", json={"exercise": "stock", "code": WRONG})  # It fails only the hidden check.
+
+    assert (reply.json["status"], "reads_another" in reply.text, api.progress) == ("passed", False, {})
+
+
 def test_a_trial_plays_the_learners_faults(api, prompt_worker):
     reply = api.post("runs", json=TRIAL | {"faults": [{"kind": "reset"}]}).json
 
@@ -51,6 +57,7 @@ def test_bad_runs_are_refused(api):
         (SNIPPET | {"code": "#" * 70_000}, 413),
         (TRIAL | {"exercise": "other"}, 404),
         (TRIAL | {"check": "reads_another"}, 404),  # hidden
+        (TRIAL | {"check": None, "faults": [{"kind": "reset"}]}, 400),
         (TRIAL | {"faults": [{"kind": "meteor"}]}, 400),
         (TRIAL | {"faults": [{"kind": "reset"}] * 21}, 400),
     ]

@@ -7,7 +7,7 @@ import requests
 import responses
 
 from course_app.grading import client
-from course_app.grading.client import Client, SubmitFailed
+from course_app.grading.client import Client, RequestFailed
 from tests.grading.queue.small_course import RIGHT, WRONG
 
 URL = "http://127.0.0.1:1"
@@ -70,7 +70,7 @@ def test_the_client_retries_with_one_key_and_waits_as_it_is_asked(waits):
 def test_the_client_gives_up_without_a_last_wait(waits, reply, attempts):
     responses.post(SUBMISSIONS, **reply)
 
-    with pytest.raises(SubmitFailed):
+    with pytest.raises(RequestFailed):
         submit()
 
     assert (len(responses.calls), len(waits)) == (attempts, attempts - 1)

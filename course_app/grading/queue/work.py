@@ -19,7 +19,7 @@ class SnippetWork(Struct, tag=True):
 class TrialWork(Struct, tag=True):
     exercise: str
     code: str
-    check: str
+    check: str | None  # None for all the visible ones
     faults: list[Fault]
 
 

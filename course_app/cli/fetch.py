@@ -1,0 +1,31 @@
+"""`retrylab fetch`: copy an exercise from a server, to work on it in one's own editor."""
+
+from pathlib import Path
+
+import click
+
+from course_app.cli.remote import open_client, submit_command
+from course_app.workbench.local_copy import ANSWER, Outcome, write_local_copy
+
+_OUTCOMES = {
+    Outcome.WRITTEN: "Wrote {path}",
+    Outcome.UP_TO_DATE: "{path} is up to date.",
+    Outcome.WORK_KEPT: "Kept your work in {path}.",
+    Outcome.OTHER_KEPT: "Kept {path}, which differs from the server's. To get that one, remove yours and fetch again.",
+}
+
+
+@click.command()
+@click.argument("exercise")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
+def fetch(exercise: str, folder: Path | None) -> None:
+    """Copy the task, the starter and any provided modules into FOLDER, by default one named after the exercise.
+
+    It never changes a file that exists. It needs RETRYLAB_URL and RETRYLAB_TOKEN, as `submit` does.
+    """
+    folder = folder or Path(exercise)
+    with open_client() as client:
+        for path, outcome in write_local_copy(client.handout(exercise), client.url, folder):
+            click.echo(_OUTCOMES[outcome].format(path=path))
+    click.echo(f"\nTo run the visible checks on every save:\n  {submit_command(exercise, folder / ANSWER, '--watch')}")
+    click.echo(f"To hand in:\n  {submit_command(exercise, folder / ANSWER)}")
