@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from graders.authoring.scenarios import ScenarioFile, load_scenarios
 from graders.authoring.trial import Fault
 from graders.authoring.violations import Violation
 from graders.judge.blame import fit_to_store
-from graders.judge.examiner import Examiner, not_passed
+from graders.judge.examiner import CheckExaminer, not_passed
 from graders.judge.launcher import Launcher
 from graders.judge.observer import Observer
 from graders.judge.submission import Submission
@@ -67,7 +67,7 @@ class Grader:
     def grade(self, exercise: Exercise, source: str, *, observer: Observer = NOBODY) -> Verdict:
         source = normalise(source)
         try:
-            checks = exercise.checks_for(source)
+            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source)
         except AuthorError as error:
             return _broken(exercise, error)
         return self._examine(checks, source, exercise, exercise.checks_path, observer, exercise.literal_messages)
@@ -84,7 +84,8 @@ class Grader:
         """Run one visible check, or all of them. Faults go ahead of a scenario, and then its rules are not applied."""
         source = normalise(source)
         try:
-            visible = {each.name: each for each in exercise.checks_for(source) if not each.hidden}
+            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source)
+            visible: dict[str, Any] = {each.name: each for each in checks if not each.hidden}
         except AuthorError as error:
             return _broken(exercise, error)
         chosen = list(visible.values()) if check is None else [visible[check]]
@@ -127,7 +128,7 @@ class Grader:
 
     def _examine(
         self,
-        checks: Sequence[Check],
+        checks: Sequence[Any],  # of an exercise with test files, its tests
         source: str,
         exercise: Exercise | None,
         path: Path,
@@ -139,7 +140,12 @@ class Grader:
         )
         try:
             with Submission(self._launch(offer), source, entry, path, observer, provided) as submission:
-                verdict = Examiner(submission, literal_messages).examine(checks, observer)
+                if exercise and exercise.suite:
+                    from graders.judge.suite_examiner import examine_suite  # most exercises need none of it
+
+                    verdict = examine_suite(submission, exercise.suite, checks, observer)
+                else:
+                    verdict = CheckExaminer(submission, literal_messages).examine(checks, observer)
                 submission.report_cpu()
                 return verdict
         except AuthorError as error:  # from a library that cannot be imported

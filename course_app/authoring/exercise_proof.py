@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course_app.authoring.lint import lint_checks
+from course_app.authoring.suite_lint import lint_suite
 from course_app.batch.grading import with_retries
 from course_app.course.layout import sample_paths
 from course_app.course.model import CourseExercise
@@ -22,7 +23,7 @@ _EXPECTATION = re.compile(r"^# *check: *(\S+) *\n# *message: *(\S.*)$", re.MULTI
 
 def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
     spec, folder = exercise.spec, exercise.spec.folder
-    problems = list(lint_checks(spec))
+    problems = list(lint_suite(folder, spec.suite) if spec.suite else lint_checks(spec))
     starter, solution = folder / "starter.py", folder / "solution.py"
     broken: dict[object, Problem] = {}  # one fault of a check may show on every sample
     for path in [solution, starter, *sample_paths(folder, "accepted"), *sample_paths(folder, "mistakes")]:
@@ -38,7 +39,9 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
             problems += _prove_starter(path, verdict)
         elif path.parent == folder / "mistakes":
             problems += _prove_mistake(path, source, verdict)
-        elif path == solution and verdict.status == "failed" and spec.entry not in source:
+        elif path == solution and spec.suite and (failed := list(_prove_tests(spec, verdict))):
+            problems += failed
+        elif path == solution and verdict.status == "failed" and not spec.suite and spec.entry not in source:
             message = f"The solution has no `{spec.entry}`. Checks call the starter's last public function or class."
             remedy = "Use one name in both files. In the starter, put helpers first or begin their names with `_`."
             problems.append(Problem(path, 1, message, remedy))
@@ -72,6 +75,18 @@ def _prove_starter(path: Path, verdict: Verdict) -> Iterator[Problem]:
     if verdict.status == "passed":
         remedy = "Take the answer out of it, or add a check that it fails."
         yield Problem(path, 1, "The starter passes every check.", remedy)
+
+
+def _prove_tests(spec: Exercise, verdict: Verdict) -> Iterator[Problem]:
+    """Names each test that the solution fails. If it would pass in one process, its message says why not here."""
+    places = {test.name: (spec.path_of(test), test.line) for test in spec.checks}
+    failed = {places[result.name]: result for result in reversed(_failures(verdict)) if result.name in places}
+    for (path, line), result in failed.items():  # Of a test with parameters, only the first case that fails.
+        if getattr(result.failure, "obstacle", None):
+            message, remedy = "The test {} cannot work here: {}", "Rewrite it, or mark it with `@pytest.mark.skip`."
+        else:
+            message, remedy = "The solution fails {}: {}", "Correct the solution or the test."
+        yield Problem(path, line, message.format(result.name, _message(verdict, result)), remedy)
 
 
 def _prove_right(path: Path, verdict: Verdict) -> Iterator[Problem]:
@@ -115,4 +130,4 @@ def _prove_repeatable(spec: Exercise, first: Verdict, second: Verdict) -> Iterat
         if record(first, check.name) != record(second, check.name):
             message = f"The check {check.name} is not deterministic: two runs of the same code differ."
             remedy = "Take random values from `chance()`, and keep no state in files or imported modules."
-            yield Problem(spec.checks_path, check.line, message, remedy)
+            yield Problem(spec.path_of(check), check.line, message, remedy)

@@ -56,7 +56,8 @@ def _can_fail(check: ast.FunctionDef, functions: dict[str, ast.FunctionDef]) -> 
     return False
 
 
-def _unrepeatable_calls(path: Path, tree: ast.Module) -> Iterator[Problem]:
+def called_names(tree: ast.Module) -> Iterator[tuple[ast.Call, str]]:
+    """Each call, with its function's full name if that was imported."""
     imported: dict[str, str] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -66,7 +67,11 @@ def _unrepeatable_calls(path: Path, tree: ast.Module) -> Iterator[Problem]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Call):
             root, dot, rest = ast.unparse(node.func).partition(".")
-            name = imported.get(root, "?") + dot + rest
-            if _UNREPEATABLE.fullmatch(name) and not (name == "random.Random" and node.args):
-                message = f"{name}() differs from run to run, so the checks are not deterministic."
-                yield Problem(path, node.lineno, message, "Take random values from `chance()`, and times from the run.")
+            yield node, imported.get(root, "?") + dot + rest
+
+
+def _unrepeatable_calls(path: Path, tree: ast.Module) -> Iterator[Problem]:
+    for node, name in called_names(tree):
+        if _UNREPEATABLE.fullmatch(name) and not (name == "random.Random" and node.args):
+            message = f"{name}() differs from run to run, so the checks are not deterministic."
+            yield Problem(path, node.lineno, message, "Take random values from `chance()`, and times from the run.")

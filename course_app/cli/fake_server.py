@@ -76,7 +76,9 @@ def fake_server(exercise: str, check: str, port: int, case: int, outage: float) 
     """Play one check's scenario on a real loopback port, in real time, until Ctrl-C."""
     try:
         loaded = load_exercise(exercise_folder(exercise))
-        checks = {each.name: each for each in loaded.checks}
+        if loaded.suite:
+            raise CannotRun(f"{loaded.id} is graded by a test file, so it has no scenario to play.")
+        checks = {each.name: each for each in loaded.checks_for("")}
         if check not in checks:
             raise CannotRun(f"{loaded.id} has no check named {check!r}. It has: {', '.join(checks)}")
         cases = checks[check].cases

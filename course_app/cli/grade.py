@@ -90,10 +90,12 @@ def grade(
 
 
 def exercise_folder(name: str) -> Path:
+    from graders.authoring.exercise import has_checks
+
     exercises = course_folder() / "exercises"
-    if name == Path(name).name and (exercises / name / "checks.py").is_file():
+    if name == Path(name).name and has_checks(exercises / name):
         return exercises / name
-    if (Path(name) / "checks.py").is_file():
+    if has_checks(Path(name)):
         return Path(name).resolve()
     if Path(name).is_file():
         raise CannotRun(f"{name} is a file. The exercise comes first: retrylab grade EXERCISE FILE...")
@@ -101,13 +103,11 @@ def exercise_folder(name: str) -> Path:
     from course_app.course.references import suggestion
 
     folders = reversed(CourseReader(exercises.parent).folders())
-    known = {
-        checks.parent.name: checks.parent for each in folders for checks in sorted(each.glob("exercises/*/checks.py"))
-    }
+    known = {path.name: path for each in folders for path in sorted(each.glob("exercises/*")) if has_checks(path)}
     if name in known:  # It belongs to a course that this one extends.
         return known[name]
     advice = suggestion(name, known, f"It has: {', '.join(known) or 'none'}")
-    raise CannotRun(f"{name!r} is neither a folder with a checks.py nor an exercise in {exercises}. {advice}")
+    raise CannotRun(f"{name!r} is neither a folder with checks nor an exercise in {exercises}. {advice}")
 
 
 def _results(folder: Path, files: Sequence[File], jobs: int | None, *, sandbox: bool) -> Iterator[Graded]:

@@ -28,7 +28,7 @@ def see_links(course: Course) -> Iterator[Link]:
         for check in exercise.spec.checks:
             if check.see:
                 lesson, _, slug = check.see.partition("#")
-                yield Link(exercise.spec.checks_path, check.line, "lesson", lesson, slug)
+                yield Link(exercise.spec.path_of(check), check.line, "lesson", lesson, slug)
 
 
 def broken_links(course: Course, links: Iterable[Link]) -> Iterator[Problem]:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from course_app.course.model import Course, CourseExercise
 from course_app.tutor.readings import find_section
 from graders.authoring.checks import Check
+from graders.authoring.suites.suite import Test
 from graders.model.verdict import SOURCE_CHECK
 from graders.report.checks import source_title
 from graders.report.language import clipped
@@ -77,7 +78,7 @@ def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[
     return [{"role": role, "content": content} for role, content in conversation]
 
 
-def _run(run: ShownRun, check: Check | None) -> str:
+def _run(run: ShownRun, check: Check | Test | None) -> str:
     if check and check.hidden:
         return _HIDDEN
     outcome = _OUTCOMES[run.outcome or ("failed" if run.message else "unknown")].format(message=run.message)

@@ -17,6 +17,7 @@ from graders.wire.modules import Importer, Module, compile_source
 
 HANG_SECONDS = 5
 _MODULE_NAME = "authored"
+_timers = threading.local()
 
 
 class Overdue(BaseException):
@@ -28,33 +29,43 @@ def _interrupt(*_: object) -> None:
 
 
 @contextmanager
-def _time_limit() -> Iterator[None]:
-    """Only the main thread can have an alarm, which is cheaper than a timer and also ends a real sleep."""
+def time_limit(*, applies: bool = True) -> Iterator[None]:
+    """An outer limit waits meanwhile. Only the main thread can have an alarm, which also ends a real sleep."""
     if threading.current_thread() is not threading.main_thread():
-        import ctypes
-
-        target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Overdue)
-        timer = threading.Timer(HANG_SECONDS, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
-        timer.start()
+        outer = _restart_timer(applies)
         try:
             yield
         finally:
-            timer.cancel()
+            _restart_timer(outer)
         return
-    previous = signal.signal(signal.SIGALRM, _interrupt)
-    signal.setitimer(signal.ITIMER_REAL, HANG_SECONDS)
+    previous = signal.signal(signal.SIGALRM, _interrupt) if applies else None
+    left, _ = signal.setitimer(signal.ITIMER_REAL, HANG_SECONDS if applies else 0)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+        signal.setitimer(signal.ITIMER_REAL, left)
+        if applies:
+            signal.signal(signal.SIGALRM, previous)
+
+
+def _restart_timer(applies: bool) -> bool:
+    """Says whether this thread had one running."""
+    import ctypes
+
+    if running := vars(_timers).pop("running", None):
+        running.cancel()
+    if applies:
+        target = ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Overdue)
+        _timers.running = threading.Timer(HANG_SECONDS, ctypes.pythonapi.PyThreadState_SetAsyncExc, target)
+        _timers.running.start()
+    return running is not None
 
 
 @contextmanager
 def authored(path: Path, *, judging: bool = False) -> Iterator[None]:
     """While `judging`, a failed assertion is the learner's feedback and passes through."""
     try:
-        with _time_limit():
+        with time_limit():
             yield
     except (Exception, SystemExit, Overdue) as error:
         if isinstance(error, AuthorError) or (judging and isinstance(error, AssertionError)):

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
-from graders.authoring.front_matter import read_offer
+from graders.authoring.front_matter import read_offer, read_settings
 from graders.authoring.modules import find_helpers, find_provided
+from graders.authoring.suites.suite import Suite, Test
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
@@ -24,19 +25,21 @@ _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, in
 class Exercise(Struct, frozen=True):
     id: str
     folder: Path
-    entry: str
+    entry: str  # the function that checks call, or the module that tests import
     starter: str
     checks_source: str
     other_files: str = ""  # a digest of what else lies in the folder, since a check may read it
     helpers: tuple[Module, ...] = ()  # the course's modules that the checks import
     provided: tuple[Module, ...] = ()  # the modules that the learner's code may import
     offer: Offer = NO_OFFER  # the libraries that it may import besides the usual ones
+    suite: Suite | None = None  # the test files, where they take the place of a checks.py
 
     @property
     def version(self) -> str:
         """Changes with whatever can change a verdict."""
         modules = (f"{module.name} {module.source}" for module in (*self.helpers, *self.provided))
         parts = (self.starter, self.checks_source, self.other_files, *modules, *self.offer.versions, engine_digest())
+        parts += (self.suite.digest,) if self.suite else ()
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @property
@@ -46,12 +49,15 @@ class Exercise(Struct, frozen=True):
 
     @property
     def checks_path(self) -> Path:
-        return self.folder / "checks.py"
+        return self.folder / (self.suite.test_files[0] if self.suite else "checks.py")
 
     @property
-    def checks(self) -> tuple[Check, ...]:
+    def checks(self) -> tuple[Check, ...] | tuple[Test, ...]:
         """For listing. Grading takes a fresh copy from checks_for."""
-        return _listed(self)
+        return self.suite.tests if self.suite else _listed(self)
+
+    def path_of(self, check: Check | Test) -> Path:
+        return self.folder / check.file if isinstance(check, Test) else self.checks_path
 
     def checks_for(self, source: str) -> tuple[Check, ...]:
         """Visible checks come first, so that code cannot print what it learned in a hidden one."""
@@ -96,17 +102,41 @@ def _reject_repeated_names(path: Path, source: str) -> None:
             seen.add(node.name)
 
 
+def find_test_files(folder: Path) -> list[Path]:
+    """None beside a checks.py, where they are the author's own business."""
+    if (folder / "checks.py").exists():
+        return []
+    found = {*folder.glob("test_*.py"), *folder.glob("*_test.py")}
+    return sorted(path for path in found if not path.name.startswith((".", "#")))
+
+
+def has_checks(folder: Path) -> bool:
+    return (folder / "checks.py").is_file() or bool(find_test_files(folder))
+
+
+def _load_tests(folder: Path, starter: str, test_files: list[Path], offer: Offer) -> Exercise:
+    from graders.authoring.suites.loading import load_suite  # most exercises need none of it
+
+    provided = find_provided(folder)
+    suite = load_suite(folder, test_files, read_settings(folder / "task.md").module, provided)
+    if not suite.tests:
+        raise AuthorError(Misuse("no_test", path=str(test_files[0]), line=1))
+    return Exercise(folder.name, folder, suite.module, starter, "", provided=provided, offer=offer, suite=suite)
+
+
 def load_exercise(folder: Path) -> Exercise:
     folder = folder.resolve()
     starter = read_authored(folder / "starter.py")
     offer = read_offer(folder / "task.md")
+    if test_files := find_test_files(folder):
+        return _load_tests(folder, starter, test_files, offer)
     entry = _entry_point(folder / "starter.py", starter)
     source = read_authored(folder / "checks.py")
     helpers, provided = find_helpers(folder / "checks.py", source), find_provided(folder)
     exercise = Exercise(folder.name, folder, entry, starter, source, folder_digest(folder), helpers, provided, offer)
     if not exercise.checks:
         raise AuthorError(Misuse("no_check", path=str(exercise.checks_path), line=1))
-    for check in exercise.checks:
+    for check in _listed(exercise):
         if any(test(check.function) for test in _DEFERS_ITS_BODY):
             raise AuthorError(Misuse("never_runs", check.name, path=str(exercise.checks_path), line=check.line))
     _reject_repeated_names(exercise.checks_path, exercise.checks_source)

@@ -16,6 +16,7 @@ _FRONT_MATTER = re.compile(r"---+[ \t]*\n(.*?)^---+[ \t]*$", re.DOTALL | re.MULT
 
 class TaskSettings(Struct, frozen=True):
     libraries: tuple[str, ...] | str = ()  # on offer besides the usual ones
+    module: str = "solution"  # the name under which a test file imports the learner's code
 
 
 def _front_matter(task: Path) -> str:

@@ -27,7 +27,11 @@ def engine_digest() -> str:
 
 
 def folder_digest(exercise: Path) -> str:
-    return _digest(exercise, _files(exercise, skipped=_NOT_FOR_CHECKS))
+    return _digest(exercise, files_for_checks(exercise))
+
+
+def files_for_checks(exercise: Path) -> Iterator[Path]:
+    return _files(exercise, skipped=_NOT_FOR_CHECKS)
 
 
 def _files(folder: Path, skipped: set[str]) -> Iterator[Path]:

@@ -4,9 +4,9 @@ import os
 import select
 import signal
 import socket
-import time
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic  # by name, since a tester replaces the clocks in `time`
 from typing import TypeVar
 
 from msgspec import DecodeError, msgpack
@@ -61,7 +61,7 @@ class Child:
         self.channel.setblocking(False)
 
     def charge_to(self, budget: Budget) -> None:
-        self.budget, self.next_look = budget, time.monotonic() + LOOK_SECONDS
+        self.budget, self.next_look = budget, monotonic() + LOOK_SECONDS
 
     def exchange(self, message: object, decoder: "msgpack.Decoder[T]") -> T:
         try:
@@ -125,13 +125,13 @@ class Child:
     def _await(self, poll: select.poll) -> None:
         while True:
             ready = poll.poll(LOOK_SECONDS * 1000)
-            if time.monotonic() > self.next_look:
+            if monotonic() > self.next_look:
                 self._look(silent=not ready)
             if ready:
                 return
 
     def _look(self, silent: bool = False) -> None:
-        self.next_look = time.monotonic() + LOOK_SECONDS / 2
+        self.next_look = monotonic() + LOOK_SECONDS / 2
         process = Path(f"/proc/{self.pid}")
         try:
             fields = _status(process / "stat")

@@ -1,19 +1,21 @@
 """Takes a submission through its checks, and puts the verdict together."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
 from graders.authoring.calls import function
 from graders.authoring.checks import Case, Check
-from graders.authoring.record import Run
+from graders.authoring.suites.suite import Test
 from graders.authoring.violations import Violation
 from graders.judge import blame
 from graders.judge.blame import Unloadable
 from graders.judge.observer import Observer
 from graders.judge.player import Player
 from graders.judge.submission import Submission
-from graders.judge.timeline import kept_prints, timeline
+from graders.judge.timeline import printed_so_far, timeline
 from graders.model.defects import AnyDefect
 from graders.model.errors import AuthorError
 from graders.model.events import Timeline
@@ -23,42 +25,62 @@ from graders.model.size import bounded
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Status, Verdict
 from graders.wire.limits import LimitReached
 
+C = TypeVar("C", Check, Test)
 
-def not_passed(check: Check) -> CheckResult:
+
+def not_passed(check: Check | Test) -> CheckResult:
     return CheckResult(check.name, False, title=check.title, hidden=check.hidden, weight=check.weight, see=check.see)
 
 
-class Examiner:
-    def __init__(self, submission: Submission, literal_messages: Collection[str] = ()) -> None:
-        self.submission, self.literal_messages = submission, literal_messages
+class Examiner(ABC, Generic[C]):
+    def __init__(self, submission: Submission) -> None:
+        self.submission = submission
         self.results: list[CheckResult] = []
         self.history: list[Timeline] = []
         self.defect: AnyDefect | None = None
 
-    def examine(self, checks: Sequence[Check], observer: Observer) -> Verdict:
+    def examine(self, checks: Sequence[C], observer: Observer) -> Verdict:
         remaining, has_failed = list(checks), False
         try:
-            if checks[0].hidden:
-                self._load_alone(checks[0])
-            while remaining:
+            can_go_on = self._begin(checks[0])
+            while remaining and can_go_on:
                 can_go_on = self._examine(remaining[0])
                 del remaining[0]
-                if not can_go_on:
-                    break
-                if remaining and not has_failed and (has_failed := not self.results[-1].passed):
+                if can_go_on and remaining and not has_failed and (has_failed := not self.results[-1].passed):
                     observer.first_failure(self._verdict())
         except Unloadable as unloadable:
             self.results.append(self._unloadable(CheckResult(SOURCE_CHECK, False, weight=0), unloadable))
         self.results += [replace(not_passed(check), skipped=True) for check in remaining]
         return self._verdict()
 
+    @abstractmethod
+    def _begin(self, first: C) -> bool:
+        """Says whether any check can run."""
+
+    @abstractmethod
+    def _examine(self, check: C) -> bool:
+        """Records the check's result, and says whether the submission can go on."""
+
+    def _unloadable(self, result: CheckResult, cause: Unloadable) -> CheckResult:
+        return blame.with_failure(result, cause.failure, cause.error, cause.line, self.submission.source)
+
     def _verdict(self) -> Verdict:
         status: Status = "error" if self.defect else "passed" if all(r.passed for r in self.results) else "failed"
         results = tuple(blame.with_libraries(each, self.submission.launcher.offer.names) for each in self.results)
         return bounded(Verdict(status, results, tuple(self.history), self.defect))
 
+
+class CheckExaminer(Examiner[Check]):
+    def __init__(self, submission: Submission, literal_messages: Collection[str] = ()) -> None:
+        super().__init__(submission)
+        self.literal_messages = literal_messages
+
+    def _begin(self, first: Check) -> bool:
+        if first.hidden:
+            self._load_alone(first)
+        return True
+
     def _examine(self, check: Check) -> bool:
-        """Records the check's result, and says whether the submission can go on."""
         player, result = Player(self.submission, check), not_passed(check)
         try:
             run = player.play_all()
@@ -74,7 +96,7 @@ class Examiner:
             self.results.append(self._unloadable(result, unloadable))
         except LimitReached as limit:
             self.results.append(replace(result, failure=OverLimit(limit.limit, limit.line), line=limit.line))
-            self._record_output(check, player.latest)
+            self.history += filter(None, [printed_so_far(check.name, player.latest)])
         except AuthorError as error:
             line = error.defect.line or (check.line if self.submission.entry else None)
             self.defect = blame.fit_to_store(replace(error.defect, line=line))
@@ -91,15 +113,6 @@ class Examiner:
         self.results.append(blame.with_violation(not_passed(check), violation, self.submission.source))
         if violation.run:
             self.history.append(timeline(check.name, violation.run, check.marks, blame.cause_to_mark(violation)))
-
-    def _record_output(self, check: Check, run: Run | None) -> None:
-        """How far the code got before a limit can depend on the machine, so only the start of its output is kept."""
-        if run and run.prints:
-            prints = tuple(replace(each, attempts_before=0, steps_before=0) for each in kept_prints(run.prints))
-            self.history.append(Timeline(check.name, prints[-1].at, prints=prints))
-
-    def _unloadable(self, result: CheckResult, cause: Unloadable) -> CheckResult:
-        return blame.with_failure(result, cause.failure, cause.error, cause.line, self.submission.source)
 
     def _load_alone(self, hidden: Check) -> None:
         """Imports the file with no scenario in reach, so that a syntax error can be shown without leaking one."""

@@ -13,12 +13,10 @@ from msgspec import json
 from graders.judge.child import Child
 from graders.judge.watchdog import Budget
 from graders.model.errors import PlatformFault
+from graders.protocol import ENVIRONMENT, LOADER_SETTINGS
 from graders.wire.offer import NO_OFFER, Offer
 from graders.wire.orders import ORDER, Order
 
-# A zone that is not UTC, so that naive date arithmetic shows.
-ENVIRONMENT = {"PYTHONHASHSEED": "0", "TZ": "<+09>-9"}
-LOADER_SETTINGS = ["LD_LIBRARY_PATH"]  # some builds of Python cannot start without it
 BOOTSTRAP = """import sys
 standard = sys.path[:]
 sys.path += sys.argv[1].splitlines()

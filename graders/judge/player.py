@@ -42,6 +42,8 @@ class Player:
                 run = self._play(case, seed)
             except Violation as violation:
                 raise self._shortest(violation, case, seed) from None
+            finally:
+                self.submission.end_exchange()
             first = first or run
         assert first is not None
         return first
@@ -118,16 +120,24 @@ class Player:
         for client in run.clients:
             self._count(client)
         try:
-            with authored(self.submission.authored_path, judging=True):
-                returned = self.check.function(run, **case.expected)
-                if inspect.isawaitable(returned) or inspect.isgenerator(returned) or inspect.isasyncgen(returned):
-                    raise AuthorError(Misuse("never_runs", self.check.name, path=str(self.submission.authored_path)))
-                if returned is not None and not returned:  # as from `return run.result == 3`
-                    raise AssertionError
+            if exchange := self.submission.exchange:
+                from graders.judge.objects.results import judge_with_live_objects  # most exercises need none of it
+
+                judge_with_live_objects(exchange, partial(self._apply_check, case, run))
+            else:
+                with authored(self.submission.authored_path, judging=True):
+                    self._apply_check(case, run)
         except AssertionError as error:
             violation = error if isinstance(error, Violation) else Violation(Assertion(str(error)))
             violation.run = run_with(violation.at, run.clients) or run
             raise violation from None
+
+    def _apply_check(self, case: Case, run: Run) -> None:
+        returned = self.check.function(run, **case.expected)
+        if inspect.isawaitable(returned) or inspect.isgenerator(returned) or inspect.isasyncgen(returned):
+            raise AuthorError(Misuse("never_runs", self.check.name, path=str(self.submission.authored_path)))
+        if returned is not None and not returned:  # as from `return run.result == 3`
+            raise AssertionError
 
     def _count(self, run: Run) -> None:
         self._events += len(run.calls) + len(run.attempts) + len(run.steps)

@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
@@ -25,7 +26,10 @@ from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
 from graders.steps import NetworkFault
 from graders.wire import limits, messages
 from graders.wire.limits import HORIZON, LimitReached
-from graders.wire.values import Instance, pack, unpack
+from graders.wire.values import Instance, Live, pack, unpack
+
+if TYPE_CHECKING:
+    from graders.judge.objects.exchange import Exchange
 
 _yields = msgpack.Decoder(messages.Yield | messages.Echo)
 
@@ -50,6 +54,9 @@ class Stage:
         self.loading: set[int] = set()
         self.calls_by_name: Counter[str] = Counter()
         self.finished = False
+        submission.end_exchange()
+        self.exchange: Exchange | None = None
+        self.keeps_connections = False  # when it finishes, since the author's code may reopen it
         self.restarts = 0
         self.printed = self.uploaded = self.waits = self.filed = 0
 
@@ -68,13 +75,53 @@ class Stage:
         self.loading.add(index)
         self.processes.append(process := self.process_for(index))
         try:
-            packed = pack((invocation.args, invocation.kwargs))
+            packed = None if invocation.kind == "operation" else self._pack_arguments(invocation, index)
         except (TypeError, LimitReached) as error:
             raise AuthorError(Misuse("bad_arguments", name, path=str(self.submission.authored_path))) from error
         seed = f"{self.seed} {process}"
         identity = messages.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
         preemption = self.preemption if self.preemption and index in self.preemption.overlapping else None
         self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed, preemption))
+
+    def _pack_arguments(self, invocation: Invocation, call: int) -> messages.Packed:
+        lent: list[object] = []
+
+        def lend(value: object) -> Live:
+            lent.append(value)
+            return Live(len(lent) - 1)
+
+        packed = pack((invocation.args, invocation.kwargs), lend)
+        if lent:
+            self._objects().send(~call, ("lent", *lent))
+        return packed
+
+    def _objects(self) -> "Exchange":
+        if self.exchange is None:
+            from graders.judge.objects.exchange import Exchange  # most exercises need none of it
+
+            self.exchange = self.submission.exchange = Exchange(self)
+        return self.exchange
+
+    def reopen(self) -> None:
+        """Go on after the end, because the author's code uses a live object."""
+        if not self.keeps_connections:
+            self.hang_up()
+        self.finished, self.keeps_connections = False, True
+
+    def hang_up(self) -> None:
+        while self.connections:
+            number, connection = self.connections.popitem()
+            connection.close()
+            self.notices.append(messages.Ended(number, reset=False))
+
+    def take_turn(self) -> None:
+        message = self._exchange()
+        for action in message.actions:
+            self._perform(action)
+        if self.exchange and any(type(action) is messages.Parcel for action in message.actions):
+            self.exchange.callbacks.answer_all()  # No time passes: the author's code goes on at once.
+        else:
+            self._wait(message)
 
     def finish(self) -> None:
         self.finished = True
@@ -83,10 +130,7 @@ class Stage:
         """Raises Violation if the run cannot come to its end."""
         try:
             while not self.finished:
-                message = self._exchange()
-                for action in message.actions:
-                    self._perform(action)
-                self._wait(message)
+                self.take_turn()
         except LimitReached as reached:
             self.run.prints = self.echoes.prints_before(reached.limit, self.run.prints)
             raise
@@ -96,7 +140,7 @@ class Stage:
             self.run.open_connections = len(self.connections)
             for index in self.active:
                 self.run.calls[index].ended = self.clock.seconds
-            if self.finished:
+            if self.finished and not self.keeps_connections:
                 for connection in self.connections.values():
                     connection.close()
             for moment in (mark.at for mark in self.run.marks if mark.kind == "cancel"):
@@ -173,6 +217,8 @@ class Stage:
             case messages.Close():
                 if connection := self.connections.pop(action.connection, None):
                     connection.close()
+            case messages.Parcel():
+                self._objects().receive(action)
             case messages.Loaded():
                 self.loading.discard(action.call)
             case messages.Returned() | messages.Raised():
@@ -236,7 +282,8 @@ class Stage:
             raise LimitReached("garbage")
         call = self.run.calls[action.call]
         if isinstance(action, messages.Returned):
-            call.result = unpack(action.value)
+            revive = self.exchange.revive(action.call) if self.exchange else None
+            call.result = unpack(action.value, revive=revive)
             return self.end_call(action.call, "returned")
         call.error = _error(action)
         if action.call in self.loading and self.submission.entry:

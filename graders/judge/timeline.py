@@ -62,6 +62,14 @@ def kept_prints(prints: list[PrintEvent]) -> tuple[PrintEvent, ...]:
     return tuple(kept)
 
 
+def printed_so_far(check: str, run: record.Run | None) -> Timeline | None:
+    """How far the code got before a limit can depend on the machine, so only the start of its output is kept."""
+    if not run or not run.prints:
+        return None
+    prints = tuple(replace(each, attempts_before=0, steps_before=0) for each in kept_prints(run.prints))
+    return Timeline(check, prints[-1].at, prints=prints)
+
+
 def timeline(check: str, run: record.Run, marks: Mapping[str, float], cause: Cause) -> Timeline:
     in_full = {len(run.attempts), cause.number if isinstance(cause, record.Request) else 0}
     numbers = {attempt: number for call in run.calls for number, attempt in enumerate(call.attempts, 1)}

@@ -1,6 +1,6 @@
 """What a submission may use of the machine, and what it has used so far."""
 
-import time
+from time import monotonic, thread_time  # by name, since a tester replaces the clocks in `time`
 
 from graders.judge.observer import Observer
 from graders.model.errors import PlatformFault
@@ -13,15 +13,15 @@ class Budget:
 
     def __init__(self, observer: Observer | None = None) -> None:
         self.observer = observer or Observer()
-        self.started = time.monotonic()
-        self.judge_started = time.thread_time()
+        self.started = monotonic()
+        self.judge_started = thread_time()
         self.cpu: dict[int, float] = {}
         self.blocked = 0.0
         self.allowed: float = limits.CPU_SECONDS
 
     @property
     def spent(self) -> float:
-        return sum(self.cpu.values()) + time.thread_time() - self.judge_started
+        return sum(self.cpu.values()) + thread_time() - self.judge_started
 
     def begin_run(self, max_requests: int) -> None:
         self.observer.run_began()
@@ -37,5 +37,5 @@ class Budget:
             raise LimitReached("cpu")
         if self.blocked > limits.BLOCKED_SECONDS:
             raise LimitReached("blocked")
-        if time.monotonic() - self.started > limits.WALL_SECONDS:
+        if monotonic() - self.started > limits.WALL_SECONDS:
             raise PlatformFault(f"Grading did not finish in {limits.WALL_SECONDS} s: the machine is overloaded.")

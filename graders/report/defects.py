@@ -11,6 +11,22 @@ _MISUSES = {
     "no_check": "There is no check. Put @check(...) above a function.",
     "bad_module_name": "Learners could not import {subject}. Give it a name of letters, digits and underscores that "
     "no library has, other than solution and submission.",
+    "no_test": "There is no test that counts. Begin a function's name with `test`, and do not skip it.",
+    "too_many_tests": "There are more than {subject} tests, the limit. Put several cases into one test.",
+    "bad_module": "`module: {subject}` is not a name that Python can import. Use letters, digits and underscores.",
+    "unknown_module": "There is no module {subject}. If that is the learner's code, put `module: {subject}` in the "
+    "front matter of task.md.",
+    "unknown_fixture": "This test cannot work here: it uses the fixture {subject}, which is not defined. Pytest's "
+    "plugins are not loaded, so define it in the test file or in a conftest.py beside it.",
+    "bad_marker": 'The marker {subject} takes one value, as in `weight(3)` or `see("lesson#heading")`. '
+    "A weight is a whole number, and not negative.",
+    "test_never_runs": "The test {subject} has a `yield`, or is `async def` in a plain TestCase, so calling it runs "
+    "none of its assertions. Make it a plain function, or use IsolatedAsyncioTestCase.",
+    "test_waits": "This test cannot work here: it waits for something real, such as an event, a thread or input. "
+    "Only `time.sleep` and `asyncio.sleep` let simulated time pass.",
+    "tester_ended": "The process that runs the tests ended here. A test must not exit or crash it.",
+    "not_live": "The check {subject} uses a generator or function of a run that is over. Those work only while their "
+    "own run is judged, and not with `clients`, `database` or `store`.",
     "repeated_name": "A second {subject} hides the first. Rename one of them.",
     "never_runs": "The check {subject} is `async def` or has a `yield`, so calling it runs none of its assertions. "
     "Make it a plain function: the run that it judges has already ended.",
@@ -24,7 +40,7 @@ _MISUSES = {
     "sees only requests that have arrived. Put this step in the server's list, or return reset().",
     "bad_move": "calls holds {subject}. Use call(...), method(...), pause(...) or together(...).",
     "no_call": "calls must hold at least one call(...).",
-    "bad_arguments": "The arguments of {subject} must be plain data, and no larger than a result may be.",
+    "bad_arguments": "The arguments of {subject} must be no larger than a result may be.",
     "bad_schema": "The database's script fails: {subject}",
     "too_many_callers": "At most {subject} callers can use the database at once.",
 }

@@ -10,6 +10,9 @@ TOTAL_CPU_SECONDS = 20
 MEMORY_BYTES = 512 * MIB
 BLOCKED_SECONDS = 2
 WALL_SECONDS = 120
+CROSSING_BYTES = 128 * MIB  # of results and callbacks' arguments, for a test file or one run of a check
+NESTED_CALLBACKS = 30
+TESTER_MEMORY_BYTES = 1024 * MIB
 DATABASE_FILE_BYTES = 32 * MIB
 DATABASE_BYTES = 4 * MIB
 DATABASE_CONNECTIONS = 4
@@ -31,6 +34,7 @@ UPLOAD_BYTES = 4 * MIB
 RESULT_BYTES = 1 * MIB
 RESULT_VALUES = 100_000
 RESULT_DEPTH = 50
+RESULT_NUMBERS = 1_500_000  # in long lists of nothing else, which cross as live objects without a look at each
 
 # For one simulated process
 SCRATCH_BYTES = 8 * MIB

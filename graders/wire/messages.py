@@ -18,7 +18,7 @@ from graders.wire.sql import Outcome, Statement
 HEADER = struct.Struct("!I")
 Line = Annotated[int, Meta(ge=0, le=1_000_000)] | None
 Host = Annotated[str, Meta(max_length=HOST_CHARACTERS)]
-Target = Literal["entry", "function", "method"]
+Target = Literal["entry", "function", "method", "operation"]  # An operation comes in a Parcel.
 Packed = Any  # a value in the form of graders.wire.values
 
 
@@ -130,6 +130,16 @@ class Query(Message):
     line: Line
 
 
+class Parcel(Message):
+    """Either side's request or reply about a live object, in the form of graders.wire.objects.
+
+    Each thread that calls back has a ticket. What belongs to a call has the ticket `~call`, which is negative.
+    """
+
+    ticket: int
+    content: Packed
+
+
 Action = (
     LookUp
     | Connect
@@ -147,6 +157,7 @@ Action = (
     | Query
     | Overlapped
     | Preempted
+    | Parcel
 )
 
 
@@ -172,6 +183,14 @@ class Begin(Message):
     epoch: int
     provided: tuple[Module, ...] = ()
     direct: bool = True  # every lookup and handshake succeeds at once, so the sandbox plays none
+
+
+class Resume(Message):
+    """Start the next test: a new run with the same process and module."""
+
+    elapsed: int  # in the last run
+    was_cut_short: bool  # so a call is still under way, and must never go on
+    seed: str
 
 
 class Identity(Struct, array_like=True):
@@ -242,7 +261,9 @@ class QueryAnswer(Message):
     outcome: Outcome
 
 
-Notice = Begin | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer | QueryAnswer
+Notice = (
+    Begin | Resume | Parcel | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer | QueryAnswer
+)
 
 
 class Turn(Struct, array_like=True):

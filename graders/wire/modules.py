@@ -57,15 +57,15 @@ class Importer:
         top = name.partition(".")[0]
         if top not in self._modules:
             return builtins.__import__(name, globals, locals, fromlist or ())
-        module = self._load(name)
+        module = self.load(name)
         for item in fromlist or ():
             if f"{name}.{item}" in self._modules and not hasattr(module, item):
-                self._load(f"{name}.{item}")
-        return module if fromlist else self._load(top)
+                self.load(f"{name}.{item}")
+        return module if fromlist else self.load(top)
 
-    def _load(self, name: str) -> ModuleType:
+    def load(self, name: str) -> ModuleType:
         parent_name, _, own_name = name.rpartition(".")
-        parent = self._load(parent_name) if parent_name else None
+        parent = self.load(parent_name) if parent_name else None
         if (key := self._prefix + name) in self.loaded:
             return self.loaded[key]
         if (found := self._modules.get(name)) is None:

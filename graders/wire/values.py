@@ -3,10 +3,10 @@
 import io
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from graders.model.text import encodable
-from graders.wire.limits import RESULT_BYTES, RESULT_DEPTH, RESULT_VALUES, LimitReached
+from graders.wire.limits import RESULT_BYTES, RESULT_DEPTH, RESULT_NUMBERS, RESULT_VALUES, LimitReached
 from graders.wire.messages import Packed
 
 SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
@@ -14,6 +14,7 @@ TEXTS = (str, bytes, bytearray)
 SCALARS = (type(None), bool, int, float, str, bytes)
 # Colliding hashes make a set or dict quadratic, so their keys use up the allowance faster.
 KEY_COST = 10
+LONG_LIST = 100
 LONGEST_INTEGER_BITS = 14_000  # Python refuses to print much more
 
 
@@ -46,11 +47,18 @@ class Instance:
         return self.text
 
 
+class Live(NamedTuple):
+    """An object that also crosses in a Parcel, at this index, so that it can be used and not only looked at."""
+
+    position: int
+    snapshot: Instance | None = None
+
+
 class Allowance:
     """Bounds the work of packing or unpacking one value."""
 
     def __init__(self) -> None:
-        self.values, self.size = RESULT_VALUES, RESULT_BYTES
+        self.values, self.size, self.numbers = RESULT_VALUES, RESULT_BYTES, RESULT_NUMBERS
 
     def spend(self, depth: int, values: int = 1, size: int = 0) -> None:
         self.values -= values
@@ -58,12 +66,23 @@ class Allowance:
         if self.values < 0 or self.size < 0 or depth > RESULT_DEPTH:
             raise LimitReached("result")
 
+    def spend_on_numbers(self, items: list[Any]) -> bool:
+        """Says whether this is a long list of numbers, whose packed form is the list itself."""
+        if len(items) < LONG_LIST or not set(map(type, items)) <= {int, float, bool}:
+            return False
+        if max(map(abs, (item for item in items if type(item) is int)), default=0) >= 2**63:
+            return False
+        self.numbers -= len(items)
+        if self.numbers < 0:
+            raise LimitReached("result")
+        return True
+
 
 def _refuse(value: object) -> Instance:
     raise TypeError(f"{type(value).__name__} is not plain data")
 
 
-def pack(value: object, snapshot: Callable[[Any], Instance] = _refuse) -> Packed:
+def pack(value: object, snapshot: Callable[[Any], Instance | Live] = _refuse) -> Packed:
     allowance = Allowance()
 
     def convert(value: Any, depth: int) -> Packed:
@@ -90,12 +109,16 @@ def pack(value: object, snapshot: Callable[[Any], Instance] = _refuse) -> Packed
         if isinstance(value, io.BytesIO) and not value.closed:
             return ["file", convert(value.getvalue(), depth), value.tell()]
         instance = value if isinstance(value, Instance) else snapshot(value)
+        if isinstance(instance, Live):
+            return ["live", instance.position, convert(instance.snapshot, depth)]
         return ["object", *(convert(part, depth + 1) for part in (instance.types, instance.text, instance.fields))]
 
     return convert(value, 0)
 
 
-def unpack(packed: Packed, resolve: Callable[[str], object] = Handle) -> Any:
+def unpack(
+    packed: Packed, resolve: Callable[[str], object] = Handle, revive: Callable[[Live], object] | None = None
+) -> Any:
     """The reverse of pack. It trusts nothing about its input."""
     allowance = Allowance()
 
@@ -116,6 +139,8 @@ def unpack(packed: Packed, resolve: Callable[[str], object] = Handle) -> Any:
                 return int(digits, 16)
             case ["handle", str(name)]:
                 return resolve(name)
+            case ["live", int(position), inner] if revive:
+                return revive(Live(position, convert(inner, depth + 1)))
             case ["file", bytes(content), int(position)]:
                 file = io.BytesIO(content)
                 file.seek(position)
@@ -128,5 +153,5 @@ def unpack(packed: Packed, resolve: Callable[[str], object] = Handle) -> Any:
 
     try:
         return convert(packed, 0)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError, IndexError):
         raise LimitReached("garbage") from None

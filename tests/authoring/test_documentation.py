@@ -17,6 +17,12 @@ STEP = re.compile(r"(?:(Add this to )?`([^`\n]+)`:\n\n)?^(`{3,})(\w+)\n(.*?)^\3$
 
 # For each complete example of a checks.py in the docs, by its first check's name: an answer that passes it.
 ANSWERS = {
+    "yields_each_step": """
+        def answer(step, value):
+            while True:
+                yield value
+                value = step(value)
+    """,
     "fails_over": """
         import contextlib, requests
         def answer(urls):

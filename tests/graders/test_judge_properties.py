@@ -12,12 +12,13 @@ from msgspec import json, msgpack
 from graders import URL, call, check, cut, drip, refuse, reply, reset, rules, silence, stall_connect, together
 from graders.judge.clock import Clock
 from graders.judge.connection import Connection
-from graders.judge.examiner import Examiner
+from graders.judge.examiner import CheckExaminer
 from graders.judge.observer import Observer
 from graders.judge.server import FakeServer
-from graders.judge.watchdog import Budget
+from graders.judge.submission import Submission
 from graders.wire import messages
 from graders.wire.limits import LimitReached
+from graders.wire.offer import NO_OFFER
 from graders.wire.values import pack, unpack
 
 GET = b"GET /a?b=c HTTP/1.1\r\nHost: x\r\n\r\n"
@@ -39,6 +40,11 @@ errors = st.sampled_from(["SyntaxError", "ModuleNotFoundError", "KeyError", "Can
 )
 small, lines = st.integers(-1, 2), st.none() | st.integers(0, 9)
 http = st.sampled_from([GET, POST, GET + GET, GET[:9], POST[:60]]) | st.binary(max_size=20)
+letters = st.builds(
+    lambda kind, rest: [[], [], ["tuple", kind, *rest]],
+    st.sampled_from(["ask", "returned", "raised", "lent"]),
+    st.lists(packed | st.sampled_from(["call", "get", ["yours", 0]]), max_size=3),
+)
 actions = st.one_of(
     st.builds(messages.Connect, small, small, lines, st.booleans()),
     st.builds(messages.Slept, st.integers(-5, 2**63) | small),
@@ -46,6 +52,7 @@ actions = st.one_of(
     st.builds(messages.Close, small),
     st.builds(messages.Output, st.text(max_size=5)),
     st.builds(messages.Loaded, small),
+    st.builds(messages.Parcel, small, packed | letters),
     st.builds(messages.Returned, small, packed),
     st.builds(
         messages.Raised,
@@ -93,15 +100,9 @@ def test_any_conversation_ends_in_a_failed_verdict(conversation):
     opening = messages.Yield(
         [messages.Loaded(0), messages.Loaded(1), messages.Connect(0, 0, 1), messages.Send(0, GET, 0, 1)], 0, [0], 1
     )
-    submission = SimpleNamespace(
-        child=ScriptedChild([opening, *conversation]),
-        source="line\n" * 3,
-        entry="solve",
-        authored_path=Path(__file__),
-        budget=Budget(),
-        between_runs=lambda: None,
-    )
-    verdict = Examiner(submission).examine([uses_every_rule], Observer())
+    sandboxes = SimpleNamespace(offer=NO_OFFER, take=lambda budget: ScriptedChild([opening, *conversation]))
+    submission = Submission(sandboxes, "line\n" * 3, "solve", Path(__file__), Observer())
+    verdict = CheckExaminer(submission).examine([uses_every_rule], Observer())
     assert verdict.status == "failed", verdict.defect
     assert b"\\u0000" not in json.encode(verdict)
 

@@ -6,7 +6,18 @@ from graders.model.events import Met
 from graders.model.failures.base import Failure
 
 Limit = Literal[
-    "cpu", "memory", "blocked", "waits", "threads", "output", "upload", "actions", "result", "exit", "garbage"
+    "cpu",
+    "memory",
+    "blocked",
+    "waits",
+    "threads",
+    "output",
+    "upload",
+    "actions",
+    "result",
+    "exit",
+    "garbage",
+    "crossing",
 ]
 
 

@@ -9,9 +9,9 @@ from msgspec.structs import asdict
 from graders.model.events import Met
 from graders.model.failures import Failure
 from graders.report import outcomes
-from graders.report.failures import attempts, base, endings, races, results, tasks, waiting  # noqa: F401 - they register
-from graders.report.failures.base import templates
-from graders.report.language import say_all
+from graders.report.failures import attempts, base, endings, races, results, tasks, tests, waiting  # noqa: F401 - they register
+from graders.report.failures.base import NEW_LINE, templates
+from graders.report.language import Template, say_all
 from graders.wire import limits
 
 LIMITS = {
@@ -23,6 +23,7 @@ LIMITS = {
     "output_kib": limits.OUTPUT_CHARACTERS // limits.KIB,
     "upload_mib": limits.UPLOAD_BYTES // limits.MIB,
     "most_actions": limits.MESSAGE_ACTIONS,
+    "crossing_mib": limits.CROSSING_BYTES // limits.MIB,
     "result_mib": limits.RESULT_BYTES // limits.MIB,
     "result_values": limits.RESULT_VALUES,
     "result_depth": limits.RESULT_DEPTH,
@@ -31,7 +32,14 @@ LIMITS = {
 
 def explain(failure: Failure) -> str:
     facts = {name: _named(value) for name, value in asdict(failure).items()}
-    return f"{say_all(templates(failure), LIMITS | facts)} {failure.advice}".strip()
+    lines: list[list[Template]] = [[]]
+    for template in templates(failure):
+        if template == NEW_LINE:
+            lines.append([])
+        else:
+            lines[-1].append(template)
+    said = "\n".join(filter(None, (say_all(line, LIMITS | facts) for line in lines)))
+    return f"{said} {failure.advice}".strip()
 
 
 def _named(value: object) -> object:

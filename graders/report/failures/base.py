@@ -7,6 +7,7 @@ from graders.model.failures import Assertion, Failure, Rule, RuleOnly, Worded
 from graders.report.language import Template
 
 F = TypeVar("F", bound=Failure)
+NEW_LINE = "\n"  # Between two sentences, it starts a new line.
 WORDINGS: dict[type[Failure], tuple[Template | Callable[[Any], Template | None], ...]] = {}
 
 

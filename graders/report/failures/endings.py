@@ -20,6 +20,7 @@ _LIMITS: dict[endings.Limit, str] = {
     "actions": "Your code made more than {most_actions} connections or requests without waiting, the limit.",
     "result": "Your result is too large or contains itself. "
     "The limit is {result_mib} MiB, {result_values} values and {result_depth} levels of nesting.",
+    "crossing": "Your code handed the checks more than {crossing_mib} MiB of data in all, the limit.",
     "exit": "Your code exited or crashed before it finished. Return a value or raise an exception, "
     "and do not call exit().",
     "garbage": "Your code wrote to the grader's own channel, so its run cannot be judged.",

@@ -8,11 +8,10 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from graders.protocol import EPOCH, SECOND
+from graders.protocol import BOOTED, EPOCH, SECOND
 from graders.runtimes.python.simulator.scheduler import never, scheduler
 from graders.wire.messages import Jump
 
-BOOTED = 1000 * SECOND  # so that code which takes monotonic 0 for "never" works as on a real machine
 # Code that reads the clock in a loop must see it move. After so many readings without a wait, each one takes time.
 FREE_READINGS, READING_SECONDS = 2000, 0.01
 
@@ -41,6 +40,13 @@ class Clocks:
 
     def by_id(self, clock: int) -> int:
         return self.wall() if clock == time.CLOCK_REALTIME else self.monotonic()
+
+    def count_from(self, elapsed: int) -> None:
+        """The scheduler's time starts again at 0, and the clocks go on without a break."""
+        self.epoch, self.booted = self.epoch + elapsed, self.booted + elapsed
+        for thread in scheduler.threads:
+            thread.deadline = None if thread.deadline is None else thread.deadline - elapsed
+            thread.alarm = thread.alarm and thread.alarm._replace(at=thread.alarm.at - elapsed)
 
     def jump(self, notice: Jump) -> None:
         self.epoch += notice.nanoseconds

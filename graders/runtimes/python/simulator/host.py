@@ -2,6 +2,7 @@
 
 import linecache
 import logging
+import random
 import socket
 import sys
 import threading
@@ -12,17 +13,30 @@ from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, NoReturn
 
-from graders.model.text import encodable
 from graders.protocol import EPOCH, FILENAME
 from graders.runtimes.python.simulator import database, loop, outcomes, preemption, scratch, store, threads
 from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.link import current_call, is_importing, learner_line
+from graders.runtimes.python.simulator.objects import Objects, defined_names
 from graders.runtimes.python.simulator.output import console
 from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import ScheduledThread, scheduler
 from graders.runtimes.python.simulator.sockets import network
 from graders.wire.limits import MIB
-from graders.wire.messages import Begin, Cancel, Invoke, Kill, Loaded, Missing, Overlapped, Waiting, Where
+from graders.wire.messages import (
+    Begin,
+    Cancel,
+    Invoke,
+    Kill,
+    Loaded,
+    Missing,
+    Overlapped,
+    Parcel,
+    Resume,
+    Returned,
+    Waiting,
+    Where,
+)
 from graders.wire.values import unpack
 
 CALL_STACK_BYTES = 2 * MIB
@@ -55,11 +69,13 @@ class Host:
         self.async_calls: dict[Process, loop.Calls] = {}
         self.cancelled = threading.Event()
         self.cancels_by_event = False
+        self.objects = Objects()
         self.idle: list[ScheduledThread] = []
         self.jobs: dict[ScheduledThread, Callable[[], None]] = {}
         scheduler.handlers.update(
             {Begin: self.begin, Invoke: self.invoke, Cancel: self.cancel, Kill: self.kill, Where: self.where}
         )
+        scheduler.handlers.update({Resume: self.resume, Parcel: lambda parcel: self.objects.receive(parcel)})
 
     def work(self) -> NoReturn:
         """Make calls on this thread for ever. More such threads start when calls overlap, or when one is killed."""
@@ -85,10 +101,21 @@ class Host:
             self.kill(Kill(number))
         self.program, self.processes, self.async_calls = notice, {}, {}
         self.cancelled, self.cancels_by_event = threading.Event(), False
+        self.objects = Objects()
         clocks.begin(notice.epoch)
         console.begin_run()
         network.uploaded, network.direct = 0, notice.direct
         _restore_global_settings()
+
+    def resume(self, notice: Resume) -> None:
+        for process in self.processes.values():
+            if notice.was_cut_short:
+                scheduler.kill(process)
+                process.alive, process.calls_on_threads, self.objects.loop = True, set(), None
+        clocks.count_from(notice.elapsed)
+        console.begin_run()
+        network.uploaded = 0
+        random.seed(notice.seed)
 
     def invoke(self, notice: Invoke) -> None:
         if not self.processes:
@@ -128,13 +155,18 @@ class Host:
         threads.begin_call(process)
         try:
             self._load(process)
+            if notice.kind == "operation":
+                scheduler.link.report(Loaded(notice.call))
+                self.objects.answer(~notice.call)
+                process.calls_on_threads.discard(notice.call)
+                scheduler.link.report(Returned(notice.call, None))
+                return
             if notice.kind != "method" and notice.name and not callable(vars(process.module).get(notice.name)):
-                names = vars(process.module).items()
-                own = [encodable(name) for name, value in names if getattr(value, "__module__", "") == "submission"]
-                scheduler.link.report(Missing(notice.name, own))
+                scheduler.link.report(Missing(notice.name, defined_names()))
                 return
             scheduler.link.report(Loaded(notice.call))
-            args, kwargs = unpack(notice.arguments, self._resolve)
+            _, *lent = self.objects.inbox.pop(~notice.call, ("lent",))
+            args, kwargs = unpack(notice.arguments, self._resolve, lambda live: lent[live.position])
             owner = process.built if notice.kind == "method" else process.module
             result = None
             try:
@@ -150,9 +182,9 @@ class Host:
             if isinstance(result, Coroutine):
                 if process not in self.async_calls:
                     self.async_calls[process] = loop.Calls()
-                self.async_calls[process].run(result, partial(outcomes.report, notice.call))
+                self.async_calls[process].run(result, partial(outcomes.report, self.objects, notice.call))
             else:
-                outcomes.report(notice.call, lambda: result)
+                outcomes.report(self.objects, notice.call, lambda: result)
         except BaseException as error:
             outcomes.report_error(notice.call, error)
         finally:

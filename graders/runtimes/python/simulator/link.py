@@ -99,7 +99,7 @@ class Link:
         """Leave at once, since an exception could be caught by the very loop that is at fault."""
         try:
             # Only what was printed, and when. Any other action could end the run before the judge saw the breach.
-            actions: list[Action] = [each for each in self.actions if isinstance(each, Output | Slept)]
+            actions: list[Action] = [each for each in self.actions if isinstance(each, Output | Slept | Loaded)]
             actions[MESSAGE_ACTIONS - 1 :] = [Breach(limit, line or learner_line())]
             send(self.descriptor, frame(Yield(actions, None, [], 0)))
         except MemoryError:

@@ -1,26 +1,26 @@
 """Turns what a call returned or raised into a message for the judge."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from graders.model.text import encodable
-from graders.protocol import FILENAME
+from graders.runtimes.python.simulator.objects import Objects
 from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.wire.limits import LimitReached
 from graders.wire.messages import Packed, Raised, Returned
-from graders.wire.values import Instance, pack
+from graders.wire.objects.packing import LONGEST_TEXT, MOST_CAUSES, learners_frames
+from graders.wire.values import Instance, Live, pack
 
-LONGEST_TEXT, MOST_CAUSES, MOST_FRAMES = 2000, 8, 12
 EXCEPTION_FIELDS = ("msg", "lineno", "offset", "name")  # of SyntaxError and ImportError
 
 
-def _pack(value: object) -> Packed:
+def _pack(value: object, lent: list[object] | None = None) -> Packed:
+    """Iterators and functions are also added to `lent`, so that a check can use them."""
     seen: set[int] = set()
 
-    def snapshot(item: Any) -> Instance:
+    def snapshot(item: Any) -> Instance | Live:
         kind = type(item)
         names: Any = EXCEPTION_FIELDS if isinstance(item, SyntaxError | ImportError) else ()
         # Only the learner's own classes and the provided ones are opened up, and each object once.
@@ -37,7 +37,12 @@ def _pack(value: object) -> Packed:
             with suppress(Exception):
                 if not callable(field := getattr(item, name)):
                     fields[name] = field
-        return Instance(tuple(base.__name__ for base in kind.__mro__[:-1] or (kind,)), text, fields)
+        instance = Instance(tuple(base.__name__ for base in kind.__mro__[:-1] or (kind,)), text, fields)
+        is_own_iterable = kind.__module__ == Process.running.module.__name__ and isinstance(item, Iterable)
+        if lent is None or not (callable(item) or is_own_iterable or isinstance(item, Iterator | AsyncIterator)):
+            return instance
+        lent.append(item)
+        return Live(len(lent) - 1, instance)
 
     try:
         return pack(value, snapshot)
@@ -46,12 +51,7 @@ def _pack(value: object) -> Packed:
 
 
 def _raised(call: int, error: BaseException) -> Raised:
-    frames: list[tuple[int | None, str]] = [
-        (line, encodable(frame.f_code.co_name))
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == FILENAME
-    ]
-    del frames[1 : 1 - MOST_FRAMES]
+    frames = learners_frames(error)
     causes: list[BaseException] = []
     link = error.__cause__
     while link is not None and len(causes) < MOST_CAUSES:
@@ -65,9 +65,12 @@ def _raised(call: int, error: BaseException) -> Raised:
     return Raised(call, _pack(error), [_pack(cause) for cause in causes], frames)
 
 
-def report(call: int, finish: Callable[[], object]) -> None:
+def report(objects: Objects, call: int, finish: Callable[[], object]) -> None:
+    lent: list[object] = []
     try:
-        outcome: Returned | Raised = Returned(call, _pack(finish()))
+        outcome: Returned | Raised = Returned(call, _pack(finish(), lent))
+        if lent:
+            objects.send(~call, ("lent", *lent))
     except BaseException as error:
         outcome = _raised(call, error)
     scheduler.link.report(outcome)

@@ -1,0 +1,2 @@
+class Budget:
+    """Allows one retry for every `per` calls, and saves up at most `most` of them."""

@@ -1,0 +1,34 @@
+"""Sentences for a test of a pytest or unittest file."""
+
+from graders.model.failures import tests
+from graders.report.failures.base import NEW_LINE, word
+
+_OBSTACLES: dict[tests.Obstacle | None, str] = {
+    "compared": "The test compared an object of the class {subject} with plain data. Such an object equals no number, "
+    "string, list or dict here, whatever its own methods say.",
+    "read": "Your code asked one of the test's objects for `{subject}`, which is closed to it.",
+    "written": "Your code tried to change `{subject}` of one of the test's objects. It can call such an object's "
+    "methods, and can change only the fields of a dataclass.",
+    "files": "The test and your code share no files, since your code runs in the sandbox.",
+}
+_SUBTEST = "This was in the subtest {subtest}."
+
+word(
+    tests.FailedTest,
+    lambda failure: "{message}" if failure.message else "An assertion did not hold.",
+    NEW_LINE,
+    "The test failed at this statement:\n{statement}",
+    NEW_LINE,
+    _SUBTEST,
+    lambda failure: _OBSTACLES.get(failure.obstacle),
+)
+word(
+    tests.RaisedInTest,
+    lambda failure: (
+        "The test was at this statement:\n{statement}" if failure.statement else "The test did not expect it."
+    ),
+    NEW_LINE,
+    _SUBTEST,
+    lambda failure: _OBSTACLES.get(failure.obstacle),
+)
+word(tests.SkippedItself, "The test skipped itself, and so did not pass.", "Its reason: {reason}")
