@@ -14,7 +14,7 @@ from course_app.platform.limits import limit_rates
 from course_app.platform.security import protect
 from course_app.platform.settings import Settings
 
-FEATURES = ("operations", "accounts", "reading", "grading", "workbench", "tutor", "classes")
+FEATURES = ("operations", "accounts", "reading", "grading", "workbench", "tutor", "classes", "campus")
 
 
 def create_app(settings: Settings) -> Flask:

@@ -53,6 +53,8 @@ EXPECTED = (
         "accounts.sign_out": ANYONE,
         "accounts.sign_up": ANYONE,
         "accounts.start_login": ANYONE,
+        "identities.join": SIGNED_IN,
+        "identities.join_by_password": SIGNED_IN,
         "reading.answer": NOBODY,  # The small course has no quick check, and a real one is open to anyone.
         "reading.file": NOBODY,  # The address names a solution.
         "reading.glossary": ANYONE,

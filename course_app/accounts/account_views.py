@@ -40,7 +40,7 @@ def choose_address() -> ResponseReturnValue:
 @throttle_own_password
 @form_on(account)
 def change_password() -> ResponseReturnValue:
-    users.confirm_password(current_user, request.form["current"], field="current")
+    logins.confirm_owner("current")
     users.set_password(current_user, request.form["password"])
     logins.sign_in(current_user)
     flash("Your password is changed, and every other browser is signed out.")
@@ -72,7 +72,7 @@ def export() -> ResponseReturnValue:
 @throttle_own_password
 @form_on(account)
 def delete() -> ResponseReturnValue:
-    users.confirm_password(current_user, request.form["confirm"], field="confirm")
+    logins.confirm_owner("confirm")
     own_data.delete_account(current_user)
     logins.sign_out()
     flash("Your account and all its work are deleted.")

@@ -4,19 +4,16 @@ Nobody verifies an address at sign-up, so its real owner may find it taken. An i
 it to a new account. The displaced account keeps all its work, and its owner is asked to choose another address.
 """
 
-import re
+import secrets
 from collections.abc import Sequence
 
 from blinker import Signal
 from sqlalchemy import or_, select
 
-from course_app.accounts.models import User
+from course_app.accounts.models import STAND_IN, User
 from course_app.accounts.rules import normal_email
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
-
-# How `displace` ends the address that an account has in the meantime. No mail is ever delivered to ".invalid".
-_STAND_IN = re.compile(r"\.[0-9]+\.invalid$")
 
 # Sent with the user, once they have chosen a new address.
 address_chosen = Signal()
@@ -36,21 +33,27 @@ def present_and_displaced(email: str) -> Sequence[User]:
 def free_address(text: str) -> str:
     """The address in its normal form, if an account may take it."""
     email = normal_email(text)
-    if _STAND_IN.search(email):
+    if STAND_IN.search(email):
         raise Refused("email", "This site keeps addresses with that ending for its own use. Enter another.")
     if user_with(email):
         raise Refused("email", "An account with this address exists. Sign in, or open your invitation if you have one.")
     return email
 
 
+def no_address() -> str:
+    """A stand-in for a new account that has none."""
+    return f"no-address@account.{secrets.randbelow(10**15)}.invalid"
+
+
 def displace(user: User) -> None:
     """Free the user's address for another account."""
     user.former_email, user.email = user.email, f"{user.email}.{user.id}.invalid"
+    user.is_email_verified = False
     db.flush()
 
 
 def choose_address(user: User, email: str) -> None:
-    if user.former_email is None:
+    if user.address:
         raise Refused(None, "Your account has its address already.")
     user.email, user.former_email, user.vouched = free_address(email), None, False
     address_chosen.send(user)

@@ -6,7 +6,7 @@ from sqlalchemy import delete
 from course_app.accounts.addresses import user_with
 from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.own_data import holds_work
-from course_app.accounts.tokens import is_live, issue_token, revoke_tokens, spend_token, token_holder
+from course_app.accounts.tokens import issue_token, live_token, revoke_tokens, spend_token, token_holder
 from course_app.accounts.users import authenticate, create_vouched, has_instructor, set_password
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import LOCAL_URL, current_settings
@@ -51,7 +51,7 @@ def first_instructor_link(served_at: str) -> str | None:
 
 
 def opens_first_instructor(secret: str) -> bool:
-    return is_live(Purpose.FIRST_INSTRUCTOR, secret) and not has_instructor()
+    return live_token(Purpose.FIRST_INSTRUCTOR, secret) is not None and not has_instructor()
 
 
 def redeem_first_instructor_link(secret: str, email: str, name: str, password: str) -> User:

@@ -1,6 +1,7 @@
 """Who is making this request, by cookie or by API token, and what they may open."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
 from typing import ParamSpec, TypeVar, cast
 
@@ -9,10 +10,17 @@ from werkzeug import Response
 from werkzeug.local import LocalProxy
 
 from course_app.accounts.models import Purpose, User
-from course_app.accounts.tokens import LIFETIMES, issue_token, spend_token, token_holder
+from course_app.accounts.passwords import password_matches
+from course_app.accounts.tokens import LIFETIMES, issue_token, live_token, spend_token, token_holder
 from course_app.platform.api import bearer_token, wants_json
 from course_app.platform.caller import identify_callers
 from course_app.platform.csrf import restart_session
+from course_app.platform.forms.refusals import Refused
+from course_app.platform.storage.database import utc_now
+
+BY_IDENTITY = "identity"  # the label of a login that a school's system vouched for
+JUST_NOW = timedelta(minutes=15)
+SIGN_IN_AGAIN = "To confirm that it is you, sign in again through your school, then come back within 15 minutes."
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -60,10 +68,10 @@ def instructor_required(view: Callable[P, R]) -> Callable[P, R]:
     return login_required(guarded)
 
 
-def sign_in(user: User) -> None:
+def sign_in(user: User, *, by_identity: bool = False) -> None:
     """Start a login in this browser. Logins are rows, so ending one ends every copy of its cookie."""
     sign_out()
-    session["login"] = issue_token(Purpose.LOGIN, user)
+    session["login"] = issue_token(Purpose.LOGIN, user, BY_IDENTITY if by_identity else "")
     session.permanent = True
 
 
@@ -73,9 +81,25 @@ def sign_out() -> None:
     restart_session()
 
 
+def came_by_identity_just_now() -> bool:
+    login = live_token(Purpose.LOGIN, session.get("login", ""))
+    return login is not None and login.label == BY_IDENTITY and utc_now() - login.created_at < JUST_NOW
+
+
+def confirm_owner(field: str) -> None:
+    """Before a change that someone at an unattended browser must not make. The form's `field` holds the password."""
+    if came_by_identity_just_now():
+        return
+    if current_user.password_hash is None:
+        raise Refused(None, SIGN_IN_AGAIN)
+    if not password_matches(current_user.password_hash, request.form.get(field, "")):
+        raise Refused(field, "That is not your password.")
+
+
 def identify_users(app: Flask) -> None:
     app.config["PERMANENT_SESSION_LIFETIME"] = LIFETIMES[Purpose.LOGIN]
-    app.jinja_env.globals["current_user"] = current_user
+    app.jinja_env.globals.update(current_user=current_user, SIGN_IN_AGAIN=SIGN_IN_AGAIN)
+    app.add_template_global(came_by_identity_just_now)
     identify_callers(app, lambda: current_user.id if current_user.is_authenticated else None)
 
 

@@ -25,9 +25,13 @@ def normal_name(text: str, *, field: str = "name") -> str:
     name = " ".join(text.split())
     if not 0 < len(name) <= MAX_NAME:
         raise Refused(field, f"Enter a name of 1 to {MAX_NAME} characters.")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+    if name != without_controls(name):
         raise Refused(field, "A name cannot hold control characters.")
     return name
+
+
+def without_controls(text: str) -> str:
+    return "".join(character for character in text if unicodedata.category(character) not in ("Cc", "Cs"))
 
 
 def require_sound_password(password: str) -> None:

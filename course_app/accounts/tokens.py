@@ -62,8 +62,8 @@ def token_holder(purpose: Purpose, secret: str) -> User | None:
     return db.scalar(_HOLDER, _presented(purpose, secret))
 
 
-def is_live(purpose: Purpose, secret: str) -> bool:
-    return db.scalar(select(Token.id).where(*_IS_LIVE), _presented(purpose, secret)) is not None
+def live_token(purpose: Purpose, secret: str) -> Token | None:
+    return db.scalar(select(Token).where(*_IS_LIVE), _presented(purpose, secret))
 
 
 def spend_token(purpose: Purpose, secret: str) -> bool:

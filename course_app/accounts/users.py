@@ -51,7 +51,7 @@ def create_vouched(
 
 
 def is_unclaimed(user: User) -> bool:
-    """Whether the operator made this learner's account, and nobody has used it."""
+    """Whether the operator made this learner's account, and nobody has used it. An identity counts as work."""
     return user.password_hash is None and not user.is_instructor and not holds_work(user)
 
 
@@ -60,11 +60,6 @@ def claim(user: User, name: str, password: str) -> User:
     revoke_tokens(user)
     user.name, user.password_hash, user.vouched = normal_name(name), hash_password(password), False
     return user
-
-
-def confirm_password(user: User, password: str, *, field: str) -> None:
-    if not password_matches(user.password_hash, password):
-        raise Refused(field, "That is not your password.")
 
 
 def set_password(user: User, password: str) -> None:

@@ -24,7 +24,7 @@ def match_to_roster(unlisted: Student, listed: Student) -> None:
     user_id, joined_at = unlisted.user_id, unlisted.joined_at
     return_extensions(listed, keep_for=user_id)
     for brought in db.scalars(select(Extension).filter_by(student_id=unlisted.id)).all():
-        extension = _extend_to_at_least(listed, brought.assignment_id, brought.due)
+        extension = extend_to_at_least(listed, brought.assignment_id, brought.due)
         extension.brought_by, extension.brought_due = user_id, brought.due
     db.execute(delete(Student).filter_by(id=unlisted.id))
     listed.user_id, listed.joined_at, listed.section = user_id, joined_at, listed.section or unlisted.section
@@ -50,7 +50,7 @@ def return_extensions(listed: Student, *, keep_for: int | None) -> None:
         if extension.brought_by is None or extension.brought_by == keep_for or extension.brought_due is None:
             continue
         if owner := student_of(extension.brought_by, listed.class_id):
-            _extend_to_at_least(owner, extension.assignment_id, extension.brought_due)
+            extend_to_at_least(owner, extension.assignment_id, extension.brought_due)
             update_grades(db, owner.class_id, Cause.ROSTER, students=[owner])
         # A later date than the one brought was given to the line itself.
         line_due = extension.due if extension.due > extension.brought_due else extension.due_before_match
@@ -62,7 +62,7 @@ def return_extensions(listed: Student, *, keep_for: int | None) -> None:
     db.flush()
 
 
-def _extend_to_at_least(student: Student, assignment_id: int, due: datetime) -> Extension:
+def extend_to_at_least(student: Student, assignment_id: int, due: datetime) -> Extension:
     extension = db.get(Extension, (assignment_id, student.id))
     if extension is None:
         db.add(extension := Extension(assignment_id=assignment_id, student_id=student.id, due=due))

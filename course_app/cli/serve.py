@@ -1,4 +1,4 @@
-"""`retrylab serve`: the web server, the queue's upkeep and, without a broker, the grading workers."""
+"""`retrylab serve`: the web server, the queue's upkeep, the outbox and, without a broker, the grading workers."""
 
 import gc
 import ipaddress
@@ -21,6 +21,7 @@ from course_app.grading.queue.local import LocalDispatcher
 from course_app.grading.queue.recovery import recover_all
 from course_app.grading.queue.upkeep import do_upkeep, repeat_upkeep
 from course_app.platform.logs import configure_logging
+from course_app.platform.outbox.delivery import Sender
 from course_app.platform.server import WebServer, listen
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import db
@@ -46,9 +47,12 @@ def serve(host: str, port: int, reload: bool, workers: int | None, no_sandbox: b
         app = _prepare(settings, dispatcher, reload)
         server = _open(app, host, port)
         threading.Thread(target=repeat_upkeep, args=[app, server.stopping], name="upkeep", daemon=True).start()
+        sender = threading.Thread(target=Sender(app, server.stopping).run, name="outbox", daemon=True)
+        sender.start()
         server.serve_until_signal()
         deadline = time.monotonic() + DRAIN_SECONDS
         server.drain(DRAIN_SECONDS)
+        sender.join(deadline - time.monotonic())
     finally:
         dispatcher.stop(deadline - time.monotonic())
 

@@ -227,4 +227,4 @@ def test_an_account_keeps_only_its_newest_logins(learner, make_user, token_for, 
     monkeypatch.setattr(tokens, "MAX_LOGINS", 2)
     logins = [token_for(user, Purpose.LOGIN) for user in (make_user(), learner, learner, learner)]
 
-    assert [tokens.is_live(Purpose.LOGIN, each) for each in logins] == [True, False, True, True]
+    assert [bool(tokens.live_token(Purpose.LOGIN, each)) for each in logins] == [True, False, True, True]

@@ -164,6 +164,7 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     twice.form(al, "/account", "/password", current=PASSWORD, password="a newer password")
     twice.form(al, "/account", "/delete", confirm="a newer password")
     twice.form(al, "/sign-in", email="not.al@example.test", password=PASSWORD)
+    twice.form(al, "/account/join", current=PASSWORD, email=make_user().email, password=PASSWORD)
     assert who_is(al)
 
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]

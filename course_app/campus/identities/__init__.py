@@ -1,0 +1,1 @@
+"""People whom another system vouches for, and joining the accounts of one person."""

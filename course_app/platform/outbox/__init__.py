@@ -1,0 +1,1 @@
+"""Messages to other systems: written with the change that they report, and delivered in the background."""
