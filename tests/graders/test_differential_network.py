@@ -64,8 +64,9 @@ def kind(error):
     chain = [error]
     while cause := chain[-1].__cause__ or chain[-1].__context__:
         chain.append(cause)
-    reasons = [each.reason for each in chain if getattr(each, "library", None) == "SSL"]
-    return type(error).__name__, reasons[:1], [each.verify_code for each in chain if hasattr(each, "verify_code")]
+    # The reason that OpenSSL gives for a corrupt record depends on its version, so only the class is compared.
+    of_tls = [type(each).__name__ for each in chain if getattr(each, "library", None) == "SSL"]
+    return type(error).__name__, of_tls[:1], [each.verify_code for each in chain if hasattr(each, "verify_code")]
 
 async def main():
     exec({client!r}, scope := dict(globals()))
@@ -135,6 +136,7 @@ def test_both_agree(compare, fault, client):
     compare(fault, client, scheme="http" if "reset" in fault else "https")
 
 
+@pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 @pytest.mark.parametrize("client", CLIENTS)
 def test_a_client_that_does_not_verify_gets_past_a_bad_certificate(compare, client):
     assert "stolen" in compare("bad_certificate(then=reply(body='stolen'))", client, trusted=False)
