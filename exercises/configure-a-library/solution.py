@@ -5,6 +5,7 @@ from urllib3 import Retry
 # By default it retries only idempotent methods, and honours Retry-After.
 RETRY = Retry(
     total=4,  # retries, so five attempts
+    other=0,  # Without this, even a POST is sent again after a fault such as a corrupt TLS record.
     status_forcelist=[429, 502, 503, 504],
     backoff_factor=0.5,
     backoff_jitter=0.5,

@@ -129,7 +129,11 @@ def rebuilds_and_releases(run):
     Locks.judge(run)
 
 
-@check(store={}, server=takes(5), cases=[case(calls=starting_at(*times)) for times in ((0, 0, 0), (0, 5, 7))], see=SEE)
+# With an answer at once, one caller's whole call can come between two steps of another.
+CROWDED = [(takes(5), (0, 0, 0)), (takes(5), (0, 5, 7)), ([takes(0), takes(5)], (0, 0, 1))]
+
+
+@check(store={}, cases=[case(server=server, calls=starting_at(*times)) for server, times in CROWDED], see=SEE)
 def one_of_three_gets_the_lock(run):
     Locks.judge(run)
 

@@ -165,9 +165,11 @@ def a_token_works_once(run):
 
 
 CLICKS = [together(submit(), submit()), submit()], [together(submit(), submit(), submit())], [together(*EVERY_FORM[:2])]
+# With an answer at once, one caller's whole call can come between two steps of the other.
+OVERTAKEN = [case(server=orders(reply(status)), calls=[*CLICKS[0], A_DAY_LATER]) for status in (201, 503)]
 
 
-@check(store=ISSUED, server=PLACED, cases=stories(*CLICKS), see=SEE)
+@check(store=ISSUED, server=PLACED, cases=[*stories(*CLICKS), *OVERTAKEN], see=SEE)
 def a_double_click_orders_once(run):
     Tokens.judge(run)
 

@@ -27,9 +27,9 @@ def signature(request):
     return f"{255 - request.number:02x}'Sig+{chance(str(request.number)).getrandbits(48):012X}="
 
 
-def device(request):
+def device(request, seconds=0.5):
     request.effect(f"signed invoice {request.json.get('number') if isinstance(request.json, dict) else '?'}")
-    return reply(201, json={"signature": signature(request)}, after=0.5)
+    return reply(201, json={"signature": signature(request)}, after=seconds)
 
 
 class Invoices(SerialModel):
@@ -114,8 +114,11 @@ def a_repeat_gets_the_same_invoice(run):
 
 PAIRS = [together(issue(ONE), issue(order)) for order in (ONE, TWO, 999)]
 
+# With an answer at once, two whole calls can come between two steps of another.
+OVERTAKEN = case(server=lambda request: device(request, 0), calls=together(issue(ONE), [issue(ONE), issue(TWO)]))
 
-@check(database=FILLED, server=device, cases=[case(calls=pair) for pair in PAIRS], see=MEMORY)
+
+@check(database=FILLED, server=device, cases=[*(case(calls=pair) for pair in PAIRS), OVERTAKEN], see=MEMORY)
 def duplicates_at_once_get_one_invoice(run):
     judge(run)
 

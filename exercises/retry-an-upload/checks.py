@@ -54,7 +54,7 @@ AWKWARD_FILES = [
     (b"", b""),
     (HEADER, b""),
     (b"\n", b" caf\xe9\r\n\x00\xff\r\n\n"),
-    (b"x" * 70_000, bytes(range(251)) * (catalogue.MANY_BYTES // 251)),
+    (b"x" * 70_000, bytes(range(251)) * 4500),  # more than a block of 1 MiB
 ]
 
 

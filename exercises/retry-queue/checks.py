@@ -65,7 +65,11 @@ def stops_after_five_attempts(run):
     POLICY.judge(run)
 
 
-@check(**QUEUE, cases=POLICY.cases([Task(OK)] * 2, [Task(reply(503))], calls=together(WORK, WORK)), see=CLAIM)
+@check(
+    **QUEUE,
+    cases=POLICY.cases([Task(OK)] * 2, [Task(reply(503))], [Task(reply(200))], calls=together(WORK, WORK)),
+    see=CLAIM,
+)
 def two_workers_share_the_tasks(run):
     POLICY.judge(run)
 
