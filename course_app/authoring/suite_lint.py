@@ -21,10 +21,6 @@ _STARTS_THREADS = (
     "so it could find no race.",
     "Write a `@check` with `together(…)`, which tries each switch between threads.",
 )
-_READS_DATE = (
-    "The test {test} cannot work here: {name}() gives the real date, and the learner's code has a simulated one.",
-    "Use `datetime.fromtimestamp(time.time())`, or pass the date to the code.",
-)
 _MEASURES = (
     "The test {test} cannot work here: {name}() measures the test's process, and the learner's code runs in another.",
     "Test the results on a large input instead: the CPU limit ends slow code.",
@@ -38,7 +34,6 @@ _CANNOT_WORK = {
         "subprocess.Popen os.system os.popen os.fork multiprocessing.Process multiprocessing.Pool "
         "concurrent.futures.ProcessPoolExecutor",
         _STARTS_THREADS: "threading.Thread concurrent.futures.ThreadPoolExecutor",
-        _READS_DATE: "datetime.datetime.now datetime.datetime.utcnow",
         _MEASURES: "time.process_time timeit.timeit timeit.repeat tracemalloc.start sys.getsizeof sys.getrefcount "
         "sys.settrace sys.setprofile",
     }.items()

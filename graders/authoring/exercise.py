@@ -12,7 +12,7 @@ from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
 from graders.authoring.front_matter import read_offer, read_settings
 from graders.authoring.modules import find_helpers, find_provided
-from graders.authoring.suites.suite import Suite, Test
+from graders.authoring.suites.suite import Suite, Test, suite_digest
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
@@ -39,7 +39,7 @@ class Exercise(Struct, frozen=True):
         """Changes with whatever can change a verdict."""
         modules = (f"{module.name} {module.source}" for module in (*self.helpers, *self.provided))
         parts = (self.starter, self.checks_source, self.other_files, *modules, *self.offer.versions, engine_digest())
-        parts += (self.suite.digest,) if self.suite else ()
+        parts += (suite_digest(self.suite),) if self.suite else ()
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @property

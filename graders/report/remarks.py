@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 from graders.model.events import CallEvent, CallOutcome, Timeline
 from graders.model.failures import Failure
+from graders.model.failures.tests import FailedTest, RaisedInTest
 from graders.model.waits import is_too_soon
 from graders.report import outcomes
 from graders.report.events import call_title, mark_label
@@ -35,7 +36,7 @@ _Remarks = Iterator[str]
 
 def diagnose(timeline: Timeline, failure: Failure) -> list[str]:
     """Paragraphs, about the call in which the rule broke. A habit is named only if it can explain that rule."""
-    if not timeline.calls:
+    if not timeline.calls or (isinstance(failure, FailedTest | RaisedInTest) and not timeline.attempts):
         return []
     if timeline.steps:
         return explain_race(timeline)

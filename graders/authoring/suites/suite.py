@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
@@ -34,14 +35,6 @@ class Suite(Struct, frozen=True):
     tests: tuple[Test, ...] = ()  # visible ones first
     exported: Exported = ()
 
-    @property
-    def digest(self) -> str:
-        """Of all that can change a verdict. It is the same for a copy of the course with other line ends."""
-        from importlib.metadata import version
-
-        files = tuple((name, content.replace(b"\r\n", b"\n")) for name, content in self.files)
-        return hashlib.sha256(msgpack.encode([replace(self, files=files), version("pytest")])).hexdigest()
-
     @contextmanager
     def written(self) -> Iterator[Path]:
         """A folder for one run, so that what a test writes there reaches neither the course nor the next run."""
@@ -53,3 +46,12 @@ class Suite(Struct, frozen=True):
                 (folder / relative).parent.mkdir(parents=True, exist_ok=True)
                 (folder / relative).write_bytes(content)
             yield folder
+
+
+@lru_cache(maxsize=2048)
+def suite_digest(suite: Suite) -> str:
+    """Of all that can change a verdict. It is the same for a copy of the course with other line ends."""
+    from importlib.metadata import version
+
+    files = tuple((name, content.replace(b"\r\n", b"\n")) for name, content in suite.files)
+    return hashlib.sha256(msgpack.encode([replace(suite, files=files), version("pytest")])).hexdigest()

@@ -7,6 +7,7 @@ import traceback
 import unittest
 from contextlib import suppress
 from functools import cache
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,10 @@ from graders.model.errors import AuthorError
 from graders.model.failures import Failure
 from graders.model.failures.endings import MissingFunction
 from graders.model.failures.tests import FailedTest, RaisedInTest, SkippedItself
-from graders.model.text import printable
+from graders.model.text import ADDRESS, printable
 from graders.wire.objects.peer import Halt
 
-_STATEMENT_CHARACTERS, _MESSAGE_CHARACTERS = 500, 1100
+_STATEMENT_CHARACTERS, _MESSAGE_CHARACTERS, _LINE_CHARACTERS = 500, 1100, 400
 _MOST_LINES_TO_COMPARE, _MOST_CHARACTERS_TO_COMPARE = 100, 5000
 _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
@@ -88,7 +89,15 @@ def failure_of(session: Session, problem: Problem, uses_files: bool = False) -> 
         text = MOCK_ID.sub("", str(error)).replace(folder, ".").replace("\n  \n", "\n").strip()
     if not isinstance(error, AssertionError | pytest.fail.Exception):
         text = f"{type(error).__name__}: {text}"
-    return FailedTest(statement, printable(text, _MESSAGE_CHARACTERS) or None, problem.subtest, obstacle, subject), None
+    return FailedTest(statement, _shortened(text) or None, problem.subtest, obstacle, subject), None
+
+
+def _shortened(message: str) -> str:
+    """A long value must leave room for what it was compared with, and for the line that says where they differ."""
+    half = _LINE_CHARACTERS // 2
+    lines = ADDRESS.sub("0x…", message).split("\n")
+    kept = (line if len(line) <= _LINE_CHARACTERS else f"{line[:half]} … {line[-half:]}" for line in lines)
+    return printable("\n".join(kept), _MESSAGE_CHARACTERS)
 
 
 def _places(error: BaseException, folder: str, answer: str = "") -> list[tuple[str, int]]:
@@ -98,9 +107,9 @@ def _places(error: BaseException, folder: str, answer: str = "") -> list[tuple[s
 
 
 @cache
-def _statements(file: str) -> tuple[list[bytes], list[ast.stmt]]:
-    source = Path(file).read_bytes()
-    return source.splitlines(), [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+def _statements(file: str) -> tuple[list[str], list[ast.stmt]]:
+    source = decode_source(Path(file).read_bytes())
+    return source.split("\n"), [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
 
 
 def _statement(file: str, line: int) -> str | None:
@@ -110,5 +119,5 @@ def _statement(file: str, line: int) -> str | None:
         return None
     node = around[-1]
     is_block = hasattr(node, "body") and not isinstance(node, ast.With)
-    text = b"\n".join(lines[line - 1 : line] if is_block else lines[node.lineno - 1 : node.end_lineno])
-    return printable(textwrap.dedent(text.decode(errors="replace")), _STATEMENT_CHARACTERS)
+    text = "\n".join(lines[line - 1 : line] if is_block else lines[node.lineno - 1 : node.end_lineno])
+    return printable(textwrap.dedent(text), _STATEMENT_CHARACTERS)

@@ -19,6 +19,7 @@ from unittest import mock
 import pytest
 
 from graders.protocol import BOOTED, EPOCH, SECOND
+from graders.wire import dates
 
 if TYPE_CHECKING:
     from graders.judge.tester.session import Session
@@ -126,6 +127,7 @@ class Surroundings:
             _replace(time, name, partial(lambda offset: now(offset) / SECOND, offset))
         _replace(time, "sleep", partial(session.ask, "sleep"))
         vars(asyncio)["sleep"] = sleep
+        dates.follow(partial(now, 0))
 
     def _log(self, name: str, level: int, message: str, is_enabled: bool) -> None:
         logger = logging.getLogger(self.session.job.suite.module if name == "submission" else name)

@@ -13,20 +13,28 @@ _OBSTACLES: dict[tests.Obstacle | None, str] = {
 }
 _SUBTEST = "This was in the subtest {subtest}."
 
+
+def _statement(failure: tests.FailedTest | tests.RaisedInTest) -> str:
+    """Backticks mark code, which cannot hold a line break."""
+    return "{statement}" if {"\n", "`"} & set(failure.statement or "") else "`{statement}`"
+
+
 word(
     tests.FailedTest,
     lambda failure: "{message}" if failure.message else "An assertion did not hold.",
     NEW_LINE,
-    "The test failed at this statement:\n{statement}",
+    lambda failure: failure.statement and "The test failed at this statement:",
+    NEW_LINE,
+    _statement,
     NEW_LINE,
     _SUBTEST,
     lambda failure: _OBSTACLES.get(failure.obstacle),
 )
 word(
     tests.RaisedInTest,
-    lambda failure: (
-        "The test was at this statement:\n{statement}" if failure.statement else "The test did not expect it."
-    ),
+    lambda failure: "The test was at this statement:" if failure.statement else "The test did not expect that.",
+    NEW_LINE,
+    _statement,
     NEW_LINE,
     _SUBTEST,
     lambda failure: _OBSTACLES.get(failure.obstacle),

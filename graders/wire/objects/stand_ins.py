@@ -159,4 +159,8 @@ def make_mirror(
 
 def make_stand_in(mirror: type, value: Any) -> Any:
     base: Any = next(base for base in mirror.__mro__ if base in (*VALUE_BASES, ModuleType, object))
-    return base.__new__(mirror, value) if base in VALUE_BASES else base.__new__(mirror)
+    if base not in VALUE_BASES:
+        return base.__new__(mirror)
+    if type(value) is not base:  # `bytes` would take a number as a size, and `str` would read any object's text.
+        raise TypeError(base)
+    return base.__new__(mirror, value)

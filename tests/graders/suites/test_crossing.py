@@ -257,7 +257,7 @@ def test_callbacks_generators_and_context_managers(failures):
 
 def test_patches_time_chance_and_output_are_shared(failures):
     tests = """
-        import io, logging, random, time
+        import datetime, io, logging, random, time
         from unittest import mock
         import pytest, solution
 
@@ -280,6 +280,9 @@ def test_patches_time_chance_and_output_are_shared(failures):
 
         def test_time_goes_on_in_the_next_test():
             assert solution.now() == time.time() == pytest.approx(solution.IMPORTED + 105, abs=0.1)
+
+        def test_today():
+            assert datetime.datetime.now().timestamp() == pytest.approx(solution.now(), abs=0.1)
 
         def test_monkeypatch(monkeypatch):
             monkeypatch.setattr(solution, "GREETING", "Hi")

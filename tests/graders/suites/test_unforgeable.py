@@ -183,6 +183,13 @@ def test_limits_hold(failures, body, message):
     assert message in failures(tests, f"def solve(callback):\n    {body}")["test_it"]
 
 
+def test_a_forged_stand_in_cannot_make_the_judge_allocate():
+    root = ["class", 0, "builtins", "object", [], [], []]
+    forged = ["object", 2, ["class", 1, "builtins", "bytes", [root], [], []], 10**8]
+    with pytest.raises(LimitReached, match="garbage"):
+        Exchange(stage=None).unpack([[], [], ["tuple", "returned", forged]])
+
+
 def test_a_hidden_test_shows_nothing_of_its_values(grader, write_suite):
     tests = """
         import pytest, solution

@@ -1,8 +1,5 @@
 """Every clock in `time` and `datetime`, on virtual time."""
 
-import ctypes
-import datetime
-import gc
 import math
 import time
 from collections.abc import Callable
@@ -10,6 +7,7 @@ from typing import Any
 
 from graders.protocol import BOOTED, EPOCH, SECOND
 from graders.runtimes.python.simulator.scheduler import never, scheduler
+from graders.wire import dates
 from graders.wire.messages import Jump
 
 # Code that reads the clock in a loop must see it move. After so many readings without a wait, each one takes time.
@@ -76,24 +74,8 @@ def _in_seconds(clock: Callable[..., int]) -> Callable[..., float]:
     return staticmethod(lambda *arguments: clock(*arguments) / SECOND)
 
 
-def _defaulting_to_now(convert: Callable[[float], Any]) -> Callable[..., Any]:
-    return staticmethod(lambda seconds=None: convert(clocks.wall() // SECOND if seconds is None else seconds))
-
-
-def _replace_class_methods(c_type: type, **methods: Callable[..., Any]) -> None:
-    """Edit a C type in place: a subclass would show in isinstance, repr and arithmetic."""
-    gc.get_referents(vars(c_type))[0].update({name: classmethod(method) for name, method in methods.items()})
-    ctypes.pythonapi.PyType_Modified(ctypes.py_object(c_type))
-
-
-def _now(cls: type[datetime.datetime], tz: datetime.tzinfo | None = None) -> datetime.datetime:
-    seconds, nanoseconds = divmod(clocks.wall(), SECOND)
-    return cls.fromtimestamp(seconds, tz).replace(microsecond=nanoseconds // 1000)
-
-
 def install() -> None:
     """Each replacement is a staticmethod so that, like the C original, it takes no `self` when stored on a class."""
-    strftime, asctime = time.strftime, time.asctime
     nanosecond_clocks: dict[str, Callable[..., int]] = {
         "time": clocks.wall,
         "monotonic": clocks.monotonic,
@@ -104,12 +86,6 @@ def install() -> None:
     }
     for name, clock in nanosecond_clocks.items():
         vars(time).update({name: _in_seconds(clock), f"{name}_ns": staticmethod(clock)})
-    vars(time).update(
-        {name: _defaulting_to_now(getattr(time, name)) for name in ("gmtime", "localtime", "ctime")},
-        sleep=staticmethod(sleep),
-        strftime=staticmethod(lambda format, moment=None: strftime(format, moment or time.localtime())),
-        asctime=staticmethod(lambda moment=None: asctime(moment or time.localtime())),
-    )
-    _replace_class_methods(datetime.date, today=lambda cls: cls.fromtimestamp(time.time()))
-    _replace_class_methods(datetime.datetime, now=_now, utcnow=lambda cls: _now(cls, datetime.UTC).replace(tzinfo=None))
+    vars(time)["sleep"] = staticmethod(sleep)
+    dates.follow(clocks.wall)
     scheduler.handlers[Jump] = clocks.jump
