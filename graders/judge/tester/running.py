@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pytest
+from _pytest._io.saferepr import saferepr_unlimited
 from _pytest.runner import runtestprotocol
 
 from graders.authoring.suites.suite import Suite
@@ -117,6 +118,7 @@ class Pytest:
 def with_pytest(work: Callable[[Pytest], object]) -> None:
     """Does the work inside a session. Setting one up takes longer than most test files do, so testers share one."""
     driver = Pytest(work)
+    saferepr_unlimited.__defaults__ = (False,)  # Otherwise whole values have every letter outside ASCII escaped.
     # The root is an empty folder beside those of the runs, so that pytest looks at nothing above them.
     root = str(Path(tempfile.mkdtemp(prefix="retrylab-tests-")).resolve())
     pytest.main([*_OPTIONS, "--rootdir", root, "--confcutdir", root, root], [driver])

@@ -64,7 +64,7 @@ def test_each_test_is_a_check_with_its_values_and_the_learners_line(grader, exer
 def test_a_long_value_leaves_room_for_the_difference_in_any_script(failures):
     tests = "from solution import words\ndef test_it(): assert words() == ['да'] * 5000"
     message = failures(tests, "def words(): return ['да'] * 4999 + ['нет']")["test_it"]
-    assert "At index 4999 diff: 'нет' != 'да'" in message and "['да'] * 5000" in message
+    assert "At index 4999 diff: 'нет' != 'да'" in message and "\\u" not in message
 
 
 def test_a_trial_runs_one_test(grader, exercise):
