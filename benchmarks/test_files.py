@@ -42,7 +42,7 @@ def compare(grader, folder, size=1):
         for path in copy.glob("test_budget.py"):
             path.write_text(path.read_text().replace("SIZE = 1", f"SIZE = {size}"))
         exercise, source, meter = load_exercise(copy), (copy / "solution.py").read_text(), CpuMeter()
-        (copy / f"{exercise.entry}.py").write_text(source)
+        (copy / f"{exercise.suite.module}.py").write_text(source)
 
         def grade():
             assert grader.grade(exercise, source, observer=meter).status == "passed"

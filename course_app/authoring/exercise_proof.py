@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from course_app.authoring.lint import lint_checks
@@ -18,6 +19,7 @@ from graders.model.defects import GaveUp, Hung
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 from graders.report import checks, defects
 
+_CANNOT_WORK, _REWRITE = "The test {} cannot work here: {}", "Rewrite it, or mark it with `@pytest.mark.skip`."
 _EXPECTATION = re.compile(r"^# *check: *(\S+) *\n# *message: *(\S.*)$", re.MULTILINE | re.IGNORECASE)
 
 
@@ -32,7 +34,11 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
         verdict = _grade(grader, spec, source)
         if verdict.status == "error":
             remedy = f"Correct it so that it passes or fails an assertion on any answer, {path.name} included."
-            broken.setdefault(verdict.defect, authors_fault(verdict, spec.checks_path, remedy))
+            broken.setdefault(
+                verdict.defect, _broken_test(spec, verdict) or authors_fault(verdict, spec.checks_path, remedy)
+            )
+            if path == solution and spec.suite:
+                problems += _prove_tests(spec, verdict)  # those before the broken one
             if isinstance(verdict.defect, Hung):
                 break  # every further sample would take as long, and say the same
         elif path == starter:
@@ -77,13 +83,25 @@ def _prove_starter(path: Path, verdict: Verdict) -> Iterator[Problem]:
         yield Problem(path, 1, "The starter passes every check.", remedy)
 
 
+def _broken_test(spec: Exercise, verdict: Verdict) -> Problem | None:
+    broken = next((check for check in _failures(verdict) if check.failure is None and check.name != SOURCE_CHECK), None)
+    if not (spec.suite and broken and verdict.defect):
+        return None
+    problem = Problem.from_defect(verdict.defect, _REWRITE)
+    return replace(problem, message=_CANNOT_WORK.format(broken.name, problem.message))
+
+
 def _prove_tests(spec: Exercise, verdict: Verdict) -> Iterator[Problem]:
     """Names each test that the solution fails. If it would pass in one process, its message says why not here."""
     places = {test.name: (spec.path_of(test), test.line) for test in spec.checks}
-    failed = {places[result.name]: result for result in reversed(_failures(verdict)) if result.name in places}
+    failed = {
+        places[result.name]: result
+        for result in reversed(_failures(verdict))
+        if result.failure and result.name in places
+    }
     for (path, line), result in failed.items():  # Of a test with parameters, only the first case that fails.
         if getattr(result.failure, "obstacle", None):
-            message, remedy = "The test {} cannot work here: {}", "Rewrite it, or mark it with `@pytest.mark.skip`."
+            message, remedy = _CANNOT_WORK, _REWRITE
         else:
             message, remedy = "The solution fails {}: {}", "Correct the solution or the test."
         yield Problem(path, line, message.format(result.name, _message(verdict, result)), remedy)

@@ -25,7 +25,7 @@ _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, in
 class Exercise(Struct, frozen=True):
     id: str
     folder: Path
-    entry: str  # the function that checks call, or the module that tests import
+    entry: str
     starter: str
     checks_source: str
     other_files: str = ""  # a digest of what else lies in the folder, since a check may read it
@@ -84,12 +84,14 @@ def _literal_messages(source: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _entry_point(path: Path, starter: str) -> str:
+def _entry_point(path: Path, starter: str, fallback: str = "") -> str:
     with authored(path):
         body = ast.parse(starter, str(path)).body
     for kinds in ((ast.FunctionDef, ast.AsyncFunctionDef), (ast.ClassDef,)):
         if public := [node.name for node in body if isinstance(node, kinds) and not node.name.startswith("_")]:
             return public[-1]
+    if fallback:
+        return fallback
     raise AuthorError(Misuse("no_entry_point", path=str(path), line=1))
 
 
@@ -121,7 +123,9 @@ def _load_tests(folder: Path, starter: str, test_files: list[Path], offer: Offer
     suite = load_suite(folder, test_files, read_settings(folder / "task.md").module, provided)
     if not suite.tests:
         raise AuthorError(Misuse("no_test", path=str(test_files[0]), line=1))
-    return Exercise(folder.name, folder, suite.module, starter, "", provided=provided, offer=offer, suite=suite)
+    # Tests need no entry point. It tells which file is the answer when a student hands in several.
+    entry = _entry_point(folder / "starter.py", starter, suite.module)
+    return Exercise(folder.name, folder, entry, starter, "", provided=provided, offer=offer, suite=suite)
 
 
 def load_exercise(folder: Path) -> Exercise:

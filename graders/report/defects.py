@@ -16,13 +16,13 @@ _MISUSES = {
     "bad_module": "`module: {subject}` is not a name that Python can import. Use letters, digits and underscores.",
     "unknown_module": "There is no module {subject}. If that is the learner's code, put `module: {subject}` in the "
     "front matter of task.md.",
-    "unknown_fixture": "This test cannot work here: it uses the fixture {subject}, which is not defined. Pytest's "
+    "unknown_fixture": "This test uses the fixture {subject}, which is not defined. Pytest's "
     "plugins are not loaded, so define it in the test file or in a conftest.py beside it.",
     "bad_marker": 'The marker {subject} takes one value, as in `weight(3)` or `see("lesson#heading")`. '
     "A weight is a whole number, and not negative.",
     "test_never_runs": "The test {subject} has a `yield`, or is `async def` in a plain TestCase, so calling it runs "
     "none of its assertions. Make it a plain function, or use IsolatedAsyncioTestCase.",
-    "test_waits": "This test cannot work here: it waits for something real, such as an event, a thread or input. "
+    "test_waits": "This test waits for something real, such as an event, a thread or input. "
     "Only `time.sleep` and `asyncio.sleep` let simulated time pass.",
     "tester_ended": "The process that runs the tests ended here. A test must not exit or crash it.",
     "not_live": "The check {subject} uses a generator or function of a run that is over. Those work only while their "

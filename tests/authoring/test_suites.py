@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from course_app.authoring.checking import prove
 from tests.authoring.test_documentation import STEP
-from tests.course.writing import DOCS, course_of
+from tests.course.writing import DOCS, course_of, write
 from tests.fixtures.site import RETRYLAB
 
 
@@ -19,7 +19,9 @@ def test_the_documented_exercise_is_sound_and_grades_from_the_command_line(grade
     mistake += "def doubling(start, cap): yield from (start, start * 2, start * 3)"
     course = course_of(tmp_path, documented_files() | {"exercises/waits/mistakes/adds.py": mistake})
     assert [*course.problems, *prove(grader, course.exercises["waits"])] == []
-    command = [*RETRYLAB, "grade", ".", "solution.py", "starter.py", "--json", "--jobs", "2"]
+    work = {"ada/notes.py": "X = 1", "ada/mine.py": documented_files()["exercises/waits/solution.py"]}
+    work["bob/mine.py"] = documented_files()["exercises/waits/starter.py"]
+    command = [*RETRYLAB, "grade", ".", write(tmp_path / "work", work), "--json", "--jobs", "2"]
     done = subprocess.run(command, cwd=course.exercises["waits"].spec.folder, capture_output=True, text=True)
     assert [json.loads(line)["status"] for line in done.stdout.splitlines()] == ["passed", "failed"]
 
@@ -36,6 +38,7 @@ def test_check_names_each_test_that_cannot_work_with_the_reason(grader, tmp_path
         def test_has_no_loop(): assert "for" not in source()
         def test_race(): threading.Thread(target=waits.Money).start()
         def test_wrong(): assert waits.Money is None
+        def test_plugin(mocker): ...
     """
     solution = """
         class Money:
@@ -52,6 +55,7 @@ def test_check_names_each_test_that_cannot_work_with_the_reason(grader, tmp_path
         "7: 'The test test_reads cannot work here": "share no files",
         "4: 'The test test_has_no_loop cannot work here": "inspect.getsource()",
         "9: 'The test test_race cannot work here": "one at a time",
+        "11: 'The test test_plugin cannot work here": "the fixture mocker",
         "10: 'The solution fails test_wrong": "is None",
     }.items():
         assert any(line.replace('"', "'").startswith(start) and reason in line for line in found.splitlines()), found
