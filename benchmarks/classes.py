@@ -1,6 +1,7 @@
 """An instructor's pages for 200 and 2,000 students with 50 submissions each: queries, and growth in time."""
 
 import gc
+import posixpath
 import time
 
 from sqlalchemy import event
@@ -13,7 +14,18 @@ PAGES = {
     "gradebook": "/gradebook",
     "gradebook, all exercises": "/gradebook?show=exercises",
     "gradebook CSV": "/gradebook.csv",
+    "for Canvas": "/gradebook.csv?format=canvas",
+    "for Moodle": "/gradebook.csv?format=moodle",
+    "code of one assignment": "/code.zip?show=1",
+    "log of grades": "/log",
+    "log, by staff only": "/log?by_staff=1",
+    "comments": "/comments",
+    "assignments": "/assignments",
+    "students": "",
+    "one student": "/students/1",
+    "their code": "/students/1/exercises/resilient-fetch",
     "insights": "/insights",
+    "queue": "/../../queue",
 }
 
 
@@ -27,7 +39,7 @@ def meter(site):
         queries.clear()
         gc.collect()
         started = time.perf_counter()
-        response = client.get(f"/classes/{site.class_id}{path}", headers=headers)
+        response = client.get(posixpath.normpath(f"/classes/{site.class_id}{path}"), headers=headers)
         seconds = time.perf_counter() - started
         assert response.status_code == 200, response.status
         return seconds, len(queries)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import cache
 
 Cell = str | int | float | None
 
@@ -13,8 +14,8 @@ _FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[=+\-@\uff1d\uff0b\uff
 
 def csv_text(rows: Iterable[Iterable[Cell]]) -> str:
     """For standard output. Numbers stay numbers; text that would run gets an apostrophe before it."""
-    output = io.StringIO()
-    csv.writer(output).writerows([_defused(cell) for cell in row] for row in rows)
+    output, defused = io.StringIO(), cache(_defused)  # A gradebook repeats a few words thousands of times.
+    csv.writer(output).writerows([defused(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return output.getvalue()
 
 
@@ -23,5 +24,5 @@ def csv_file(rows: Iterable[Iterable[Cell]]) -> bytes:
     return csv_text(rows).encode("utf-8-sig", errors="replace")
 
 
-def _defused(cell: Cell) -> Cell:
-    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
+def _defused(text: str) -> str:
+    return _FORMULA_START.sub("'", text)
