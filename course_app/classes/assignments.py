@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, delete, select
 from course_app.accounts.rules import normal_name
 from course_app.classes.deadlines import check_order
 from course_app.classes.grades.models import Cause
-from course_app.classes.grades.updates import log_deletion, update_grades
+from course_app.classes.grades.updates import lock_grades, log_deletion, update_grades
 from course_app.classes.models import AssignedLesson, Assignment, Classroom, lock_class
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
@@ -79,7 +79,7 @@ def save_assignment(
 
 
 def delete_assignment(assignment: Assignment) -> None:
-    lock_class(assignment.class_id)
+    lock_grades(assignment.class_id)
     log_deletion(db, assignment)
     db.execute(delete(Assignment).filter_by(id=assignment.id))
 

@@ -9,7 +9,7 @@ from course_app.accounts.models import User
 from course_app.accounts.rules import normal_name
 from course_app.classes.deadlines import parse_zone
 from course_app.classes.grades.models import Cause
-from course_app.classes.grades.updates import update_grades
+from course_app.classes.grades.updates import lock_grades, update_grades
 from course_app.classes.joining import normal_code
 from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class, taught_by
 from course_app.classes.regrades import discard_open_regrades
@@ -43,6 +43,7 @@ def renew_join_code(classroom: Classroom) -> None:
 
 def delete_class(classroom: Classroom) -> None:
     """Its students keep their accounts and their work."""
+    lock_grades(classroom.id)
     withdraw_reset_links(Student.class_id == classroom.id)
     discard_open_regrades(classroom)
     db.execute(delete(Classroom).filter_by(id=classroom.id))

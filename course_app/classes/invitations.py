@@ -79,4 +79,4 @@ def accept_invitation(student: Student, user: User) -> None:
         match_to_roster(earlier, student)
     return_extensions(student, keep_for=user.id)
     student.user_id, student.joined_at, student.invitation = user.id, utc_now(), None
-    update_grades(db, student.class_id, Cause.ROSTER, students=[student])
+    update_grades(db, student.class_id, Cause.ROSTER, students=[student], author=user.name)

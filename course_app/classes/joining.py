@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 from course_app.accounts.links import revoke_password_links, site_url
 from course_app.accounts.models import User
 from course_app.classes.grades.models import Cause
-from course_app.classes.grades.updates import update_grades
+from course_app.classes.grades.updates import lock_grades, update_grades
 from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
 from course_app.grading.progress import lock_learners
@@ -36,7 +36,7 @@ def join_class(classroom: Classroom, user: User) -> None:
     prepare_to_join(user, classroom.id)
     student = student_of(user.id, classroom.id) or add_unlisted(classroom.id, user)
     student.joined_at = student.joined_at or utc_now()
-    update_grades(db, classroom.id, Cause.ROSTER, students=[student])
+    update_grades(db, classroom.id, Cause.ROSTER, students=[student], author=user.name)
 
 
 def prepare_to_join(user: User, class_id: int) -> None:
@@ -67,12 +67,13 @@ def leave_class(student: Student) -> None:
     if not student.is_listed:
         remove_student(student)
         return
-    lock_class(student.class_id)
+    lock_grades(student.class_id, student)
     withdraw_reset_links(Student.id == student.id)
     student.user_id, student.joined_at, student.invitation = None, None, student.invitation or new_invitation()
     update_grades(db, student.class_id, Cause.ROSTER, students=[student])
 
 
 def remove_student(student: Student) -> None:
+    lock_grades(student.class_id, student)
     withdraw_reset_links(Student.id == student.id)
     db.execute(delete(Student).filter_by(id=student.id))

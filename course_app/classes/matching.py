@@ -10,7 +10,7 @@ from sqlalchemy import delete, select
 
 from course_app.accounts.models import User
 from course_app.classes.grades.models import Cause
-from course_app.classes.grades.updates import update_grades
+from course_app.classes.grades.updates import lock_grades, update_grades
 from course_app.classes.joining import add_unlisted, new_invitation, student_of
 from course_app.classes.models import Extension, Student
 from course_app.platform.forms.refusals import Refused
@@ -21,6 +21,7 @@ def match_to_roster(unlisted: Student, listed: Student) -> None:
     """The line's invitation stays good, so a mistaken match locks nobody out."""
     if unlisted.is_listed or listed.user_id is not None:
         raise Refused(None, "Match someone who joined by code with someone on the roster who has not joined.")
+    lock_grades(listed.class_id, unlisted)
     user_id, joined_at = unlisted.user_id, unlisted.joined_at
     return_extensions(listed, keep_for=user_id)
     for brought in db.scalars(select(Extension).filter_by(student_id=unlisted.id)).all():
@@ -35,6 +36,7 @@ def undo_match(listed: Student) -> None:
     """The line is open again. Its account stays in the class with all its work, as if it had joined by code."""
     if not listed.is_listed or listed.user_id is None:
         raise Refused(None, "No account is matched with this line of the roster.")
+    lock_grades(listed.class_id, listed)
     user, joined_at = db.get_one(User, listed.user_id), listed.joined_at
     listed.user_id, listed.joined_at, listed.invitation = None, None, listed.invitation or new_invitation()
     db.flush()

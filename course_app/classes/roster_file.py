@@ -93,9 +93,7 @@ def read_row(line: int, cells: list[str], header: Header, email_column: int) -> 
         return replace(row, error='The name runs into the next rows. Look for a stray quotation mark (").')
     if not email:
         return replace(row, error="No email address.")
-    details = {key: tidy[column] for key, column in header.details.items()}
-    if any(len(cell) > MAX_EMAIL or not cell.isprintable() for cell in details.values()):
-        return replace(row, error="The section or an id is too long, or holds control characters.")
+    details = {key: tidy[column][:MAX_EMAIL] for key, column in header.details.items()}
     try:
         return RosterRow(line, normal_email(email), name and normal_name(name), **details)
     except Refused as refusal:

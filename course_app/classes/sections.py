@@ -45,6 +45,8 @@ def set_section_dates(
     lock_class(classroom.id)
     if opens or due or closes:
         check_section(classroom, section)
+        if not due:
+            raise Refused("due", "A section with its own dates needs a due date.")
         own_due, (own_opens, own_closes) = parse_due(due), parse_window(opens, closes)
         check_order(own_opens or assignment.opens, own_due, own_closes)
         dates = assignment.section_dates.setdefault(section, SectionDates(section=section, due=own_due))

@@ -86,7 +86,7 @@ def test_a_term(
     # The homework was due 30 hours ago, but for the evening section is due tomorrow.
     follow(grace, "Assignments", "New assignment")
     grace.get_by_role("checkbox", name="Fetch").check()
-    grace.get_by_label("Points for Fetch").fill("30")
+    grace.get_by_role("spinbutton", name="Points").fill("30")
     grace.get_by_label("for each day").check()
     fill_in(grace, "Save", name="Homework", due=hours_from_now(-30), late_penalty="10")
     follow(grace, "Edit")
@@ -100,7 +100,7 @@ def test_a_term(
     assert ada.goto(f"{app_url}/exercises/wait").status == 404
     follow(grace, "New assignment")
     grace.get_by_role("checkbox", name="Wait").check()
-    grace.get_by_label("Points for Wait").fill("60")
+    grace.get_by_role("spinbutton", name="Points").fill("60")
     grace.get_by_label("Turn off the tutor").check()
     window = {"opens": hours_from_now(-1), "due": hours_from_now(2), "closes": hours_from_now(2)}
     fill_in(grace, "Save", name="Exam", attempts="2", **window)

@@ -4,12 +4,15 @@ from uuid import uuid4
 
 import pytest
 
+from course_app.grading.queue.worker import Worker
 from course_app.grading.verdicts import record_verdict
 from course_app.platform.storage.database import db
 from graders.model.defects import GaveUp
 from graders.model.verdict import Verdict
 from tests.classes.school import new_york, words
 from tests.fixtures.site import on_both_databases
+from tests.grading.queue.fixtures import drain
+from tests.workbench.small_course import HASTY
 
 
 @pytest.fixture
@@ -95,13 +98,21 @@ def test_solutions_wait_for_the_last_extension_in_the_class(client_for, taught, 
     assert status() == 200
 
 
-def test_an_assignment_turns_off_hints_and_the_tutor_for_its_class_alone(client, client_for, taught, learner):
+def test_an_assignment_turns_off_hints_and_the_tutor_for_its_class_alone(
+    client, client_for, settings, grader, taught, learner
+):
     taught.enrol(learner)
     taught.assign("2199-03-01", no_hints="on", no_tutor="on")
     student = client_for(learner)
     for reader, exercise, is_helped in ((student, "fetch", False), (student, "wait", True), (client, "fetch", True)):
         assert ("Loop over the attempts" in words(reader.get(f"/exercises/{exercise}"))) == is_helped
         assert reader.get(f"/api/tutor/{exercise}").status_code == (200 if is_helped else 403)
+    for exercise in ("fetch", "wait"):
+        sent = student.post(
+            "/api/submissions", json={"exercise": exercise, "code": HASTY}, headers={"Idempotency-Key": exercise}
+        )
+        drain(Worker(settings, grader))
+        assert ("diagnosis" in student.get(sent.location).text) == (exercise == "wait")
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_late_work_is_accepted_and_marked_by_its_time_of_submission(taught, lear
         | {"Week 1 (on time)": "1", "Week 1 (late)": "1", "fetch": "passed", "again": "late", "wait": "attempted"}
         | {"Week 1 (points)": "26.67"}
     ]
-    assert "26.67 2 of 3, overdue Passed Late 66%" in words(taught.get("/gradebook?show=1"))
+    assert "26.67 2 of 3, overdue 10 Passed 10 Late 6.67 66%" in words(taught.get("/gradebook?show=1"))
 
 
 @on_both_databases

@@ -1,3 +1,5 @@
+from zipfile import is_zipfile
+
 from sqlalchemy import select
 
 from course_app.classes.models import Assignment
@@ -58,5 +60,23 @@ def test_the_command_keeps_the_rules_that_it_is_not_given(retrylab, taught):
     retrylab("class", "assign", "Networks", "Exam", "fetch", "wait", "--due", "2027-03-01", "--attempts", "")
     page = words(taught.get("/assignments"))
     assert taught.stored(select(Assignment.points)) == [{"fetch": 4, "wait": 4}]
-    assert "Opens Fri 1 Jan 2027, 00:00 EST. Due Mon 1 Mar 2027, 23:59 EST. Grades" in page
+    assert "Opens Fri 1 Jan 2027, 00:00 EST. Due Mon 1 Mar 2027, 23:59 EST. Fetch" in page
     assert "Late work loses 10%." in page
+
+
+def test_commands_move_a_student_give_exceptions_and_copy_the_class(retrylab, taught, learner, tmp_path):
+    page, who = taught.enrol(learner), ("Networks", "Week 1", learner.email)
+    taught.assign("2027-02-01", closes="2027-02-02", attempts=1)
+    for arguments in (
+        ("roster", "section", "Networks", "Evening", learner.email),
+        ("class", "dates", "Networks", "Week 1", "Evening", "--due", "2027-02-03"),
+        ("class", "extend", *who, "--closes", "2027-02-05", "--extra-attempts", "2"),
+        ("class", "override", *who, "--points", "4", "--reason", "Oral exam"),
+        ("class", "copy", "Networks", "Spring", "--first-due", "2028-02-01"),
+        ("class", "code", "Networks", tmp_path / "code.zip"),
+    ):
+        assert (result := retrylab(*arguments)).returncode == 0, result.stderr
+    shown = words(taught.get(page))
+    assert "Due Wed 3 Feb 2027, 23:59 EST. Closes Fri 5 Feb 2027, 23:59 EST. At most 3 submissions" in shown
+    assert "The operator set these points" in shown and taught.points() == [4]
+    assert "Spring" in words(taught.client.get("/classes")) and is_zipfile(tmp_path / "code.zip")

@@ -14,9 +14,10 @@ from sqlalchemy.orm import Session
 from course_app.accounts.logins import current_user
 from course_app.classes.grades.models import Cause, GradeChange, StoredGrade
 from course_app.classes.grades.records import Records
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.classes.models import Assignment, Classroom, Student, lock_class
 from course_app.classes.schedule import ASSIGNMENT_IDS, MAX_NAMED_STUDENTS, STUDENT_IDS
 from course_app.grading.progress import lock_learners
+from course_app.platform.storage.database import db
 
 # Sent with the session and `updates`, a list of `Update`, before the commit. Connect to it in a `listeners` module.
 # Changing an assignment's possible points sends an update for everyone, even if their own points stay.
@@ -54,6 +55,7 @@ def update_grades(
     exercise: str | None = None,
     lesson: str | None = None,
     reason: str = "",
+    author: str | None = None,
     announce_all: bool = False,
 ) -> None:
     """For the whole class, or only these students, and this assignment or the one with this exercise or lesson."""
@@ -72,9 +74,16 @@ def update_grades(
     records = Records(session, session.scalars(_CLASS, {"class_id": class_id}).one(), students, assignments)
     updates = _store(session, records, students)
     changed = [update for update in updates if update.before != update.after]
-    _log(session, updates if cause in _ALWAYS_LOGGED else changed, cause, reason)
+    _log(session, updates if cause in _ALWAYS_LOGGED else changed, cause, reason, author)
     if announced := updates if announce_all or cause in _ALWAYS_LOGGED else changed:
         grades_changed.send(session, updates=announced)
+
+
+def lock_grades(class_id: int, student: Student | None = None) -> None:
+    """Call before deleting or unlinking rows that grades refer to, or a worker that stores a verdict could deadlock."""
+    lock_class(class_id)
+    accounts = [student.user_id] if student else db.scalars(select(Student.user_id).filter_by(class_id=class_id))
+    lock_learners(db, [user_id for user_id in accounts if user_id])
 
 
 def stored_grades(
@@ -114,11 +123,14 @@ def _store(session: Session, records: Records, students: Sequence[Student]) -> l
     return updates
 
 
-def _log(session: Session, updates: Sequence[Update], cause: Cause, reason: str = "") -> None:
+def _log(
+    session: Session, updates: Sequence[Update], cause: Cause, reason: str = "", author: str | None = None
+) -> None:
+    author = author or acting_name()
     entries = [
         student.by_account
         | {"class_id": assignment.class_id, "title": assignment.title, "before": before, "after": after}
-        | {"cause": cause.value, "reason": reason, "author": student.label if cause is Cause.WORK else acting_name()}
+        | {"cause": cause.value, "reason": reason, "author": student.label if cause is Cause.WORK else author}
         for student, assignment, before, after in updates
     ]
     if entries:

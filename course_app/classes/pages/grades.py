@@ -10,6 +10,7 @@ from course_app.classes.gradebook import Gradebook, ungraded
 from course_app.classes.grades import log
 from course_app.classes.grades.code_archive import code_archive
 from course_app.classes.grades.exports import Format, gradebook_table, left_out
+from course_app.classes.grades.records import Records
 from course_app.classes.insights import Insights
 from course_app.classes.models import Assignment
 from course_app.classes.pages.teaching import (
@@ -23,6 +24,7 @@ from course_app.classes.pages.teaching import (
 from course_app.classes.roster import students_of, unconfirmed
 from course_app.classes.sections import in_section, sections_of
 from course_app.course.current import current_course
+from course_app.platform.storage.database import db
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -40,12 +42,14 @@ def gradebook() -> ResponseReturnValue:
     everyone = students_of(classroom)
     page = requested_page(everyone)
     book = Gradebook(classroom, page.students)
+    chosen = _chosen(book.assignments)
     awaiting, errors = ungraded(classroom)
     return render_template(
         "classes/gradebook.html",
         page=page,
         book=book,
-        chosen=next(iter(_chosen(book.assignments)), None),
+        chosen=next(iter(chosen), None),
+        records=chosen and Records(db, classroom, page.students, chosen),
         unconfirmed=unconfirmed(everyone),
         left_out=left_out(everyone),
         awaiting=awaiting,
