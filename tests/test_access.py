@@ -101,6 +101,7 @@ EXPECTED = (
             ),
             (OWN_STAFF, ("gradebook", "gradebook_csv", "code_zip", "grade_log", "insights")),
             (OWN_INSTRUCTOR, ("choose_roster", "preview_roster", "import_roster", "match_students", "invitations_csv")),
+            (OWN_INSTRUCTOR, ("preview_with_domain",)),
             (OWN_INSTRUCTOR, ("renew_invitation", "undo_match", "reset_password", "remove_student", "move_to_section")),
             (OWN_INSTRUCTOR, ("edit_assignment", "save_assignment", "save_section_dates", "delete_assignment")),
             (OWN_INSTRUCTOR, ("regrades", "start", "regrade", "apply", "discard")),

@@ -17,8 +17,8 @@ from course_app.classes.joining import new_invitation
 from course_app.classes.matching import return_extensions
 from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
-from course_app.classes.roster_columns import DETAILS
 from course_app.classes.roster_file import RosterRow
+from course_app.classes.roster_headings import DETAILS
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.spreadsheet import Cell
 from course_app.platform.storage.database import db
@@ -34,6 +34,10 @@ class ImportPlan:
 
     def rows(self, action: Action) -> list[RosterRow]:
         return [row for row, planned in self.steps if planned == action]
+
+    @property
+    def needs_domain(self) -> bool:
+        return any(row.needs_domain for row, _ in self.steps)
 
     @property
     def summary(self) -> str:

@@ -1,26 +1,26 @@
-"""Reading a roster from CSV, as spreadsheets and LMS exports save it."""
+"""Reading a roster from CSV or a workbook, as spreadsheets and LMS exports save it."""
 
 import csv
 import io
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from course_app.accounts.rules import MAX_EMAIL, normal_email, normal_name
-from course_app.classes.roster_columns import Header, find_header
+from course_app.classes.roster_cells import is_login, split_address, tidy, unmarked
+from course_app.classes.roster_columns import NO_ADDRESSES, Header, best_header, find_header
+from course_app.classes.roster_workbook import SIGNATURES, UnreadableWorkbook, WorkbookTooLarge, read_sheets
 from course_app.platform.forms.refusals import Refused
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 10_000
 NOT_AN_ADDRESS = "This is not an email address, such as ada@example.org."
+NEEDS_DOMAIN = "This login needs a domain to be an address."
+TOO_LARGE = f"The roster is over {MAX_BYTES // 1_000_000} MB. Keep only the name and email columns."
 HOW_TO_SAVE = 'In your spreadsheet choose Save As (or Download), then "CSV UTF-8", and import that file.'
 
-# Canvas and Google Classroom put these among the students of a grade export, and people add the last two.
+# Canvas, Google Classroom and Brightspace put these among the students of a grade export, and people add totals.
 NOT_STUDENTS = {"points possible", "manual posting", "muted", "student, test", "test student", "date", "points"}
-NOT_STUDENTS |= {"total", "average"}
-# As a mail program copies an address: Ada Lovelace <ada@example.org>
-NAMED_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
+NOT_STUDENTS |= {"zzdemo zzstudent", "total", "average"}
 
 
 @dataclass(frozen=True)
@@ -33,26 +33,52 @@ class RosterRow:
     lms_id: str = ""
     sis_id: str = ""
     login: str = ""
+    needs_domain: bool = False
 
 
 def decode_roster(data: bytes) -> str:
+    """The file as CSV text. Its content says whether it is a workbook, since its name may not."""
     if len(data) > MAX_BYTES:
-        raise Refused(None, f"The file is over {MAX_BYTES // 1_000_000} MB. Keep only the name and email columns.")
+        raise Refused(None, TOO_LARGE)
+    if data.startswith(SIGNATURES):
+        return _sheet_of_students(data)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}") from None
 
 
-def read_roster(text: str) -> list[RosterRow]:
-    """One row for each student or mistake. Raises `Refused` if the file as a whole cannot be read."""
+def _sheet_of_students(data: bytes) -> str:
+    try:
+        sheets = read_sheets(data)
+    except UnreadableWorkbook:
+        raise Refused(None, f"The file is damaged, has a password, or is not a workbook. {HOW_TO_SAVE}") from None
+    except WorkbookTooLarge:
+        advice = "Copy the students into a new workbook, and import that."
+        raise Refused(None, f"A sheet is too large or damaged, or has a cell far from the others. {advice}") from None
+    headed = [name for name, text in sheets.items() if best_header(split_lines(text))]
+    if not (names := headed or [name for name, text in sheets.items() if "@" in text]):
+        raise Refused(None, NO_ADDRESSES)
+    if len(names) > 1:
+        first, second = (name[:40] for name in names[:2])
+        raise Refused(None, f"The sheets {first!r} and {second!r} each hold students. Hide all but one, and save.")
+    if len(sheets[names[0]].encode()) > MAX_BYTES:
+        raise Refused(None, TOO_LARGE)
+    return sheets[names[0]]
+
+
+def read_roster(text: str, domain: str = "") -> list[RosterRow]:
+    """One row for each student or mistake. Raises `Refused` if the file as a whole cannot be read.
+
+    `domain` completes any login that is not an address.
+    """
     lines = split_lines(text)
     header = find_header(lines)
     records = dict(_records(lines, header))
     if not records:
         raise Refused(None, f"There are no students below the headings on line {header.line}.")
-    column = header.email_column(list(records.values()))
-    rows = (read_row(line, cells, header, column) for line, cells in records.items())
+    header = header.settled_by(list(records.values()))
+    rows = (read_row(line, cells, header, domain) for line, cells in records.items())
     return without_repeats(row for row in rows if row)
 
 
@@ -77,32 +103,32 @@ def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[s
         raise Refused(None, f'Line {line} has a stray quotation mark (") or a huge cell. {HOW_TO_SAVE}') from None
 
 
-def read_row(line: int, cells: list[str], header: Header, email_column: int) -> RosterRow | None:
+def read_row(line: int, cells: list[str], header: Header, domain: str = "") -> RosterRow | None:
     width = len(header.headings)
-    tidy = [_tidy(cell) for cell in cells] + [""] * (width - len(cells))
-    email = tidy[email_column].removeprefix("mailto:")
-    name = " ".join(filter(None, (tidy[column] for column in header.name)))
-    if named := NAMED_ADDRESS.fullmatch(email):
-        email, name = named[2].strip(), name or named[1].strip(' "')
+    values = [tidy(cell) for cell in cells] + [""] * (width - len(cells))
+    email, name_beside = split_address(values[header.address])
+    name = " ".join(filter(None, (values[column] for column in header.name))) or name_beside
     row = RosterRow(line, email[:MAX_EMAIL], name[:MAX_EMAIL])
-    if "@" not in email and next(filter(None, tidy), "").casefold() in NOT_STUDENTS:
+    if "@" not in email and {next(filter(None, values), "").casefold(), name.casefold()} & NOT_STUDENTS:
         return None
-    if any(tidy[width:]):
+    if any(values[width:]):
         return replace(row, error=f'More cells than headings. Put a name that holds {header.separator!r} in "quotes".')
     if any("\n" in cell and "@" in cell for cell in (cells[column] for column in header.name if column < len(cells))):
         return replace(row, error='The name runs into the next rows. Look for a stray quotation mark (").')
     if not email:
         return replace(row, error="No email address.")
-    details = {key: tidy[column][:MAX_EMAIL] for key, column in header.details.items()}
+    if header.has_logins and is_login(email):
+        if not domain:
+            return replace(row, error=NEEDS_DOMAIN, needs_domain=True)
+        email = f"{email}@{domain}"
+    details = {
+        key: (values[column] if key == "section" else unmarked(values[column]))[:MAX_EMAIL]
+        for key, column in header.details.items()
+    }
     try:
-        return RosterRow(line, normal_email(email), name and normal_name(name), **details)
+        return RosterRow(line, normal_email(email), name and normal_name(name), needs_domain=False, **details)
     except Refused as refusal:
         return replace(row, error=NOT_AN_ADDRESS if refusal.field == "email" else refusal.message)
-
-
-def _tidy(cell: str) -> str:
-    """Single spaces, composed accents, and none of the invisible characters that pasting leaves at the ends."""
-    return " ".join(unicodedata.normalize("NFC", cell).split()).strip(" \u200b\u200e\u200f\ufeff")
 
 
 def without_repeats(rows: Iterator[RosterRow]) -> list[RosterRow]:

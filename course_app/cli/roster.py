@@ -1,5 +1,6 @@
 """`retrylab roster`: who is in a class. Only the invitations go to standard output."""
 
+import sys
 from collections.abc import Iterable
 from typing import BinaryIO
 
@@ -15,12 +16,16 @@ from course_app.classes.roster import (
     student_with,
     students_of,
 )
-from course_app.classes.roster_file import MAX_BYTES, decode_roster, read_roster
+from course_app.classes.roster_cells import normal_domain
+from course_app.classes.roster_file import MAX_BYTES, RosterRow, decode_roster, read_roster
 from course_app.classes.sections import move_to_section
+from course_app.cli import CannotRun
 from course_app.cli.assignments import class_argument
 from course_app.cli.site import open_site
 from course_app.platform.spreadsheet import Cell, csv_text
 from course_app.platform.storage.database import db
+
+ADD_DOMAIN = "The roster has logins that are not addresses. Name their domain, as in: --domain example.edu"
 
 
 @click.group()
@@ -32,14 +37,15 @@ def roster() -> None:
 @class_argument
 @click.argument("file", type=click.File("rb"))
 @click.option("--dry-run", is_flag=True, help="Show what would happen to each row, and change nothing.")
-def import_file(class_name: str, file: BinaryIO, dry_run: bool) -> None:
-    """Add the students of a CSV file, and print the invitations of all who have not joined.
+@click.option("--domain", default="", help="Completes logins that are not addresses, such as example.edu.")
+def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str) -> None:
+    """Add the students of an Excel or CSV file, and print the invitations of all who have not joined.
 
     Rows with errors are named and skipped, and the exit status is then 1.
     """
     with open_site():
+        rows = _read_rows(decode_roster(file.read(MAX_BYTES + 1)), domain)  # It may wait for an answer.
         classroom = find_class(class_name)
-        rows = read_roster(decode_roster(file.read(MAX_BYTES + 1)))
         if dry_run:
             plan = plan_import(classroom, rows)
             steps = ([row.line, row.email, row.name, action] for row, action in plan.steps)
@@ -51,6 +57,8 @@ def import_file(class_name: str, file: BinaryIO, dry_run: bool) -> None:
             print_csv(invitation_table(students_of(classroom)))
         for row in plan.rows("error"):
             click.echo(f"Line {row.line}: {row.error} Skipped {row.email or row.name!r}.", err=True)
+        if plan.needs_domain:
+            click.echo(ADD_DOMAIN, err=True)
         click.echo(f"Dry run, nothing saved: {plan.summary}" if dry_run else plan.summary, err=True)
         if plan.rows("error"):
             raise SystemExit(1)
@@ -84,6 +92,17 @@ def section(class_name: str, name: str, emails: tuple[str, ...]) -> None:
         classroom = find_class(class_name)
         move_to_section(classroom, list({student_with(classroom, email) for email in emails}), name)
         db.commit()
+
+
+def _read_rows(text: str, domain: str) -> list[RosterRow]:
+    """Asks for the domain if no student can be imported without it. A script is told of the option instead."""
+    rows = read_roster(text, domain and normal_domain(domain))
+    if not (any(row.needs_domain for row in rows) and all(row.error for row in rows)):
+        return rows
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise CannotRun(ADD_DOMAIN)
+    answer = click.prompt("The logins are not addresses. Which domain completes them, such as example.edu?", err=True)
+    return read_roster(text, normal_domain(answer))
 
 
 def print_csv(rows: Iterable[Iterable[Cell]]) -> None:

@@ -34,6 +34,20 @@ SAVED_AS = {
         f"Last Name,First Name,Email Address,Quiz\nDate,,,1 May\nPoints,,,10\nNúñez,Zoë,{ZOE},9\n王,伟,{WEI},\n"
     ),
     "german": f"Name;Vorname;E-Mail-Adresse\nNúñez;Zoë;{ZOE}\n王;伟;{WEI}\n",
+    "chinese": f"2027 秋季名单\n教师,prof@example.edu\n学号,姓名,电子邮箱\n1,Zoë Núñez,{ZOE}\n2,伟 王,{WEI}\n",
+    "unknown headings": f"Orodha\nMwalimu;prof@example.edu\nNa.;Jina;Barua pepe\n1;Zoë Núñez;{ZOE}\n2;伟 王;{WEI}\n",
+    "with a teacher on each row": f"Name,Mwalimu,Anwani\nZoë Núñez,p@example.edu,{ZOE}\n伟 王,p@example.edu,{WEI}\n",
+    "logins beside addresses": f"Username,Name,Sähköposti\nzn,Zoë Núñez,{ZOE}\nww,伟 王,{WEI}\n",
+    "no headings": f"1;Zoë Núñez;{ZOE}\n2;伟 王;{WEI}\n",
+    "an @ in titles": (
+        "Student,SIS Login ID,Lab @ home (1),Quiz@9.30 (2),help@example.edu\n    Points Possible,,1,1,1\n"
+        f"Zoë Núñez,{ZOE},1,,\n伟 王,{WEI},,,\n"
+    ),
+    "brightspace": (
+        "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n"
+        f"#01,#{ZOE},Núñez,Zoë,#\n#02,#{WEI},王,伟,#\n#D,#demo-7,ZZStudent,ZZDemo,#\n"
+    ),
+    "marked as text": f'Name,Email\nZoë Núñez,\'{ZOE}\n伟 王,="{WEI}"\n',
     "with parents": f"Parent email,Name,School email\nma@example.org,Zoë Núñez,{ZOE}\npa@example.org,伟 王,{WEI}\n",
 }
 
@@ -54,6 +68,25 @@ def test_two_addresses_in_one_cell_are_not_taken_for_one():
 
 def test_a_word_processors_apostrophe_gives_the_address_that_its_owner_types():
     assert read("Email\no\u2019neil@example.edu\n")[0].email == "o'neil@example.edu"
+
+
+@pytest.mark.parametrize("headings", ["", "Jina,Barua pepe,Aina\n"])
+def test_a_student_without_an_address_is_never_taken_for_the_headings(headings):
+    rows = read(f"{headings}Zoë,{ZOE},Student\nIsmail,no mail,Student\n伟,{WEI},Student\n")
+    assert [(row.name, bool(row.error)) for row in rows] == [("Zoë", False), ("Ismail", True), ("伟", False)]
+
+
+def test_a_domain_completes_logins_and_ids_lose_their_marks():
+    text = f"OrgDefinedId,Username,Email,Notes\n#007,#ZNunez,,\n#008,#{WEI},,\n#009,#al,,ma@example.org\n"
+    assert [row.needs_domain for row in read(text)] == [True, False, True]
+    assert [(row.email, row.sis_id, row.login) for row in read_roster(text, "example.edu")[:2]] == [
+        ("znunez@example.edu", "007", "ZNunez"),
+        (WEI, "008", WEI),
+    ]
+
+
+def test_a_domain_does_not_complete_a_mistyped_address():
+    assert "not an email" in read_roster(f"Email\n{ZOE}\nbo.example.edu\n", "example.edu")[1].error
 
 
 def test_names_are_optional():
@@ -79,10 +112,11 @@ def test_each_bad_row_is_named_by_its_line_and_spares_the_others():
         (f"Name,Email\nZoë,{ZOE}".encode("utf-16"), "CSV UTF-8"),
         (f"Name,Email\nZoe,{ZOE}".encode("utf-16-le"), "CSV UTF-8"),
         (b"PK\x03\x04\x14\x00\x06\x00\xb5U", "CSV UTF-8"),
-        (b"", "No column is headed Email"),
-        (f"Zoe,{ZOE}".encode(), "No column is headed Email"),
+        (b"", "No column holds email addresses"),
+        (b"Name,Mark\nZoe,9", "No column holds email addresses"),
+        (f"Name,Parent email\nZoe,{ZOE}".encode(), "No column holds email addresses"),
+        (f"Name,Kazini,Nyumbani\nZoe,{ZOE},{WEI}".encode(), "'Kazini' and 'Nyumbani'"),
         (b"Name,Email\n,\n", "no students"),
-        (b"Name,Username\nZoe,znunez\n", "'Username' holds no email addresses"),
         (f"Work email,Home email\n{ZOE},{WEI}".encode(), "'Work email' and 'Home email'"),
         (f'Name,Email\n"Zoe,{ZOE}\nWei,{WEI}\n'.encode(), "Line 2 has a stray quotation mark"),
         (b"x" * (MAX_BYTES + 1), "over 2 MB"),

@@ -18,7 +18,8 @@ from course_app.classes.pages.teaching import (
     redirect_with,
     requested_page,
 )
-from course_app.classes.roster_file import decode_roster, read_roster
+from course_app.classes.roster_cells import normal_domain
+from course_app.classes.roster_file import RosterRow, decode_roster, read_roster
 from course_app.classes.roster_paste import read_pasted
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.storage.database import db
@@ -29,6 +30,7 @@ def add_routes(blueprint: Blueprint) -> None:
     blueprint.get("")(students)
     blueprint.get("/roster")(choose_roster)
     blueprint.post("/roster")(preview_roster)
+    blueprint.post("/roster/domain")(preview_with_domain)
     blueprint.post("/roster/import")(import_roster)
     blueprint.post("/roster/match")(match_students)
     blueprint.post("/sections")(move_to_section)
@@ -59,17 +61,37 @@ def choose_roster() -> ResponseReturnValue:
 
 @form_on(choose_roster)
 def preview_roster() -> ResponseReturnValue:
-    upload = request.files.get("file")
-    text = decode_roster(upload.read() if upload else request.form.get("typed", "").encode())
-    plan = roster.plan_import(classroom, read_roster(text) if upload else read_pasted(text))
-    return render_template("classes/roster_preview.html", plan=plan, text=text, is_typed=not upload)
+    if upload := request.files.get("file"):
+        return _preview("text", decode_roster(upload.read()))
+    return _preview(*_roster_in_form())
+
+
+@form_on(preview_roster)
+def preview_with_domain() -> ResponseReturnValue:
+    return _preview(*_roster_in_form(), normal_domain(request.form["domain"]))
 
 
 @form_on(choose_roster)
 def import_roster() -> ResponseReturnValue:
-    form = request.form
-    rows = read_pasted(form["typed"]) if "typed" in form else read_roster(form["text"])
+    domain = request.form.get("domain", "")
+    rows = _read(*_roster_in_form(), domain and normal_domain(domain))
     return redirect_with(roster.import_roster(classroom, rows).summary, ".students")
+
+
+def _roster_in_form() -> tuple[str, str]:
+    """The field's name and its value. The preview sends a file back as `text`, and pasted rows as `typed`."""
+    name = "text" if "text" in request.form else "typed"
+    text = request.form.get(name, "")
+    return name, text if name == "text" else decode_roster(text.encode())
+
+
+def _read(field_name: str, text: str, domain: str) -> list[RosterRow]:
+    return read_pasted(text, domain) if field_name == "typed" else read_roster(text, domain)
+
+
+def _preview(field_name: str, text: str, domain: str = "") -> str:
+    plan = roster.plan_import(classroom, _read(field_name, text, domain))
+    return render_template("classes/roster_preview.html", plan=plan, field_name=field_name, text=text, domain=domain)
 
 
 @form_on(students)

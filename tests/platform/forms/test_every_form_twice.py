@@ -22,7 +22,12 @@ from tests.grading.queue.fixtures import drain
 submit = school.submit
 
 # These have no effect to repeat: they answer a question and keep nothing.
-KEEP_NOTHING = {"classes.teaching.preview_roster", "submissions.run", "tutor.ask"}
+KEEP_NOTHING = {
+    "classes.teaching.preview_roster",
+    "classes.teaching.preview_with_domain",
+    "submissions.run",
+    "tutor.ask",
+}
 
 
 class Twice:
