@@ -86,6 +86,7 @@ ANSWERS = {
             with db:
                 db.execute("INSERT INTO users SELECT ? WHERE NOT EXISTS (SELECT 1 FROM users)", [email])
     """,
+    "survives_a_kill": (DOCS.parent / "exercises/recover-after-crash/solution.py").read_text() + "answer = work\n",
 }
 WRONG_ANSWER = "import time\ndef answer(*arguments):\n    time.sleep(60)\n"
 
