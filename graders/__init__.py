@@ -17,6 +17,7 @@ from graders.authoring.calls import (
 )
 from graders.authoring.checks import case, chance, check
 from graders.authoring.generation import at_every_position, generate, in_turn, one_step_each, sequences
+from graders.authoring.languages import by_language
 from graders.authoring.record import Request, Run
 from graders.protocol import URL
 from graders.rules.policy import RetryPolicy
@@ -60,6 +61,7 @@ __all__ = [
     "Task",
     "at_every_position",
     "bad_certificate",
+    "by_language",
     "call",
     "cancel",
     "case",

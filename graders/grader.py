@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
@@ -18,13 +18,17 @@ from graders.judge.examiner import CheckExaminer, not_passed
 from graders.judge.launcher import Launcher
 from graders.judge.observer import Observer
 from graders.judge.submission import Submission
+from graders.model.defects import LanguageNotOffered
 from graders.model.errors import AuthorError, PlatformFault
 from graders.model.failures.results import UnexpectedException
-from graders.model.source import normalise
+from graders.model.source import Language, normalise
 from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
 from graders.steps import Script
 from graders.wire.offer import NO_OFFER, Offer
+
+if TYPE_CHECKING:
+    from graders.judge.go.launcher import GoLauncher
 
 NOBODY = Observer()
 MOST_OFFERS_WARM = 3  # Each set of libraries has a template process of its own.
@@ -48,6 +52,7 @@ class Grader:
         named = None if preload is None else "\n".join(preload)
         self.libraries = [name for name in ON_OFFER if named is None or name in named]
         self._launchers: dict[Offer, Launcher] = {}  # the least recently used first
+        self._go: GoLauncher | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -61,16 +66,23 @@ class Grader:
         self.close()
 
     def close(self) -> None:
+        self._close_go()
         while self._launchers:
             self._launchers.popitem()[1].close()
 
-    def grade(self, exercise: Exercise, source: str, *, observer: Observer = NOBODY) -> Verdict:
+    def grade(
+        self, exercise: Exercise, source: str, *, language: Language = "python", observer: Observer = NOBODY
+    ) -> Verdict:
+        if language not in exercise.languages:
+            return Verdict.not_judged(LanguageNotOffered(exercise.id))
         source = normalise(source)
         try:
-            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source)
+            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source, language)
         except AuthorError as error:
             return _broken(exercise, error)
-        return self._examine(checks, source, exercise, exercise.checks_path, observer, exercise.literal_messages)
+        return self._examine(
+            checks, source, language, exercise, exercise.checks_path, observer, exercise.literal_messages
+        )
 
     def trial(
         self,
@@ -79,18 +91,21 @@ class Grader:
         *,
         check: str | None = None,
         faults: Sequence[Fault] = (),
+        language: Language = "python",
         observer: Observer = NOBODY,
     ) -> Verdict:
         """Run one visible check, or all of them. Faults go ahead of a scenario, and then its rules are not applied."""
+        if language not in exercise.languages:
+            return Verdict.not_judged(LanguageNotOffered(exercise.id))
         source = normalise(source)
         try:
-            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source)
+            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source, language)
             visible: dict[str, Any] = {each.name: each for each in checks if not each.hidden}
         except AuthorError as error:
             return _broken(exercise, error)
         chosen = list(visible.values()) if check is None else [visible[check]]
         chosen = [_with_faults(each, faults) if faults and each.takes_faults else each for each in chosen]
-        return self._examine(chosen, source, exercise, exercise.checks_path, observer)
+        return self._examine(chosen, source, language, exercise, exercise.checks_path, observer)
 
     def snippet(
         self,
@@ -98,13 +113,14 @@ class Grader:
         *,
         scenarios: Path | ScenarioFile | None = None,
         scenario: str | None = None,
+        language: Language = "python",
         observer: Observer = NOBODY,
     ) -> Verdict:
         """Run a script against one of a lesson's scenarios."""
         server = load_scenarios(scenarios)[scenario] if scenarios and scenario else None
         script = check(server=server, calls=call())(snippet)
         path = scenarios.path if isinstance(scenarios, ScenarioFile) else scenarios
-        verdict = self._examine([script], normalise(source), None, path or Path(), observer)
+        verdict = self._examine([script], normalise(source), language, None, path or Path(), observer)
         # A script has no rule to break.
         return replace(
             verdict,
@@ -130,11 +146,14 @@ class Grader:
         self,
         checks: Sequence[Any],  # of an exercise with test files, its tests
         source: str,
+        language: Language,
         exercise: Exercise | None,
         path: Path,
         observer: Observer,
         literal_messages: Collection[str] = (),
     ) -> Verdict:
+        if language == "go":
+            return self._examine_go(checks, source, exercise, path, observer, literal_messages)
         entry, provided, offer = (
             (exercise.entry, exercise.provided, exercise.offer) if exercise else (None, (), NO_OFFER)
         )
@@ -155,6 +174,34 @@ class Grader:
         except (PlatformFault, OSError) as error:
             self.close()
             raise PlatformFault(str(error)) from error
+
+    def _examine_go(
+        self,
+        checks: Sequence[Check],
+        source: str,
+        exercise: Exercise | None,
+        path: Path,
+        observer: Observer,
+        literal_messages: Collection[str],
+    ) -> Verdict:
+        from graders.judge.go.examiner import examine_go  # most verdicts need none of it
+        from graders.judge.go.launcher import GoLauncher
+
+        try:
+            if self._go and not self._go.is_usable():
+                self._close_go()
+            self._go = self._go or GoLauncher(self.sandbox)
+            return examine_go(self._go, checks, source, exercise, path, observer, literal_messages)
+        except AuthorError as error:  # from a machine without Go
+            return Verdict.not_judged(fit_to_store(error.defect))
+        except (PlatformFault, OSError) as error:
+            self._close_go()
+            raise PlatformFault(str(error)) from error
+
+    def _close_go(self) -> None:
+        launcher, self._go = self._go, None
+        if launcher:
+            launcher.close()
 
 
 def _with_faults(original: Check, faults: Sequence[Fault]) -> Check:

@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from graders import arguments
 from graders.authoring.calls import Plan, call
+from graders.model.source import LANGUAGES, Language
 from graders.protocol import URL
 from graders.steps import Scenario
 from graders.wire.limits import REQUESTS
@@ -52,6 +53,7 @@ class Check(Struct, frozen=True):
     store: Mapping[str, str] | None
     crashes: bool
     snapshots: bool
+    languages: tuple[Language, ...] = LANGUAGES
 
     @property
     def name(self) -> str:
@@ -113,6 +115,7 @@ def check(
     store: Mapping[str, str] | None = None,
     crashes: bool = False,
     snapshots: bool = False,
+    languages: Sequence[Language] = LANGUAGES,
 ) -> Callable[[Callable[..., object]], Check]:
     """Make a check of a function that takes a Run and asserts what must be true of it."""
     if misplaced:
@@ -127,6 +130,8 @@ def check(
     arguments.whole("max_requests", max_requests, 0)
     arguments.flags(hidden=hidden, predictable_random=predictable_random, crashes=crashes, snapshots=snapshots)
     arguments.text("see", see)
+    are_known = isinstance(languages, list | tuple) and languages and all(each in LANGUAGES for each in languages)
+    arguments.require(bool(are_known), "languages", languages, '["python"] or ["go"]')
     arguments.require(database is None or isinstance(database, str), "database", database, "an SQL script as text")
     for label, at in _items("marks", marks):
         arguments.seconds(f"the mark {label}", at)
@@ -154,6 +159,7 @@ def check(
             store,
             crashes,
             snapshots,
+            tuple(languages),
         )
 
     return decorate

@@ -11,11 +11,13 @@ from msgspec import Struct
 from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
 from graders.authoring.front_matter import read_offer, read_settings
+from graders.authoring.languages import answering_in, go_name
 from graders.authoring.modules import find_helpers, find_provided
 from graders.authoring.suites.suite import Suite, Test, suite_digest
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
+from graders.model.source import SUFFIXES, Language
 from graders.wire.modules import Module
 from graders.wire.offer import NO_OFFER, Offer
 
@@ -33,6 +35,17 @@ class Exercise(Struct, frozen=True):
     provided: tuple[Module, ...] = ()  # the modules that the learner's code may import
     offer: Offer = NO_OFFER  # the libraries that it may import besides the usual ones
     suite: Suite | None = None  # the test files, where they take the place of a checks.py
+    go_starter: str | None = None
+
+    @property
+    def languages(self) -> tuple[Language, ...]:
+        return ("python",) if self.go_starter is None else ("python", "go")
+
+    def starter_in(self, language: Language) -> str:
+        return self.starter if language == "python" else self.go_starter or ""
+
+    def solution_path(self, language: Language) -> Path:
+        return self.folder / f"solution{SUFFIXES[language]}"
 
     @property
     def version(self) -> str:
@@ -54,22 +67,27 @@ class Exercise(Struct, frozen=True):
     @property
     def checks(self) -> tuple[Check, ...] | tuple[Test, ...]:
         """For listing. Grading takes a fresh copy from checks_for."""
-        return self.suite.tests if self.suite else _listed(self)
+        return self.checks_in("python")
+
+    def checks_in(self, language: Language) -> tuple[Check, ...] | tuple[Test, ...]:
+        return self.suite.tests if self.suite else _listed(self, language)
 
     def path_of(self, check: Check | Test) -> Path:
         return self.folder / check.file if isinstance(check, Test) else self.checks_path
 
-    def checks_for(self, source: str) -> tuple[Check, ...]:
+    def checks_for(self, source: str, language: Language = "python") -> tuple[Check, ...]:
         """Visible checks come first, so that code cannot print what it learned in a hidden one."""
         source_digest.set(hashlib.sha256(source.encode()).hexdigest())
-        namespace = execute(self.checks_path, self.checks_source, self.helpers)
+        with answering_in(language):
+            namespace = execute(self.checks_path, self.checks_source, self.helpers)
         found = {value.name: value for value in namespace.values() if isinstance(value, Check)}
-        return tuple(sorted(found.values(), key=lambda check: check.hidden))
+        applying = (check for check in found.values() if language in check.languages)
+        return tuple(sorted(applying, key=lambda check: check.hidden))
 
 
 @lru_cache(maxsize=2048)
-def _listed(exercise: Exercise) -> tuple[Check, ...]:
-    return exercise.checks_for("")
+def _listed(exercise: Exercise, language: Language) -> tuple[Check, ...]:
+    return exercise.checks_for("", language)
 
 
 @lru_cache(maxsize=512)
@@ -81,6 +99,9 @@ def _literal_messages(source: str) -> frozenset[str]:
                 ast.Name("fail") | ast.Attribute(attr="fail"), [ast.Constant(str(message)), *_]
             ):
                 found.add(message)
+            case ast.Call(ast.Name("by_language") | ast.Attribute(attr="by_language"), keywords=keywords):
+                values = (each.value.value for each in keywords if isinstance(each.value, ast.Constant))
+                found.update(value for value in values if isinstance(value, str))
     return frozenset(found)
 
 
@@ -128,20 +149,46 @@ def _load_tests(folder: Path, starter: str, test_files: list[Path], offer: Offer
     return Exercise(folder.name, folder, entry, starter, "", provided=provided, offer=offer, suite=suite)
 
 
+def _reject_what_go_lacks(exercise: Exercise) -> None:
+    if not go_name(exercise.starter_in("go"), exercise.entry):
+        raise AuthorError(Misuse("no_go_entry_point", exercise.entry, path=str(exercise.folder / "starter.go"), line=1))
+    if not (checks := _listed(exercise, "go")):
+        raise AuthorError(Misuse("no_check_in_go", path=str(exercise.checks_path), line=1))
+    for check in checks:
+        if check.shares_state:
+            raise AuthorError(Misuse("not_in_go", check.name, path=str(exercise.checks_path), line=check.line))
+
+
 def load_exercise(folder: Path) -> Exercise:
     folder = folder.resolve()
     starter = read_authored(folder / "starter.py")
     offer = read_offer(folder / "task.md")
+    go_starter = read_authored(folder / "starter.go") if (folder / "starter.go").exists() else None
     if test_files := find_test_files(folder):
+        if go_starter is not None:
+            raise AuthorError(Misuse("no_check_in_go", path=str(folder / "starter.go"), line=1))
         return _load_tests(folder, starter, test_files, offer)
     entry = _entry_point(folder / "starter.py", starter)
     source = read_authored(folder / "checks.py")
     helpers, provided = find_helpers(folder / "checks.py", source), find_provided(folder)
-    exercise = Exercise(folder.name, folder, entry, starter, source, folder_digest(folder), helpers, provided, offer)
+    exercise = Exercise(
+        folder.name,
+        folder,
+        entry,
+        starter,
+        source,
+        folder_digest(folder),
+        helpers,
+        provided,
+        offer,
+        go_starter=go_starter,
+    )
     if not exercise.checks:
         raise AuthorError(Misuse("no_check", path=str(exercise.checks_path), line=1))
-    for check in _listed(exercise):
+    for check in (check for language in exercise.languages for check in _listed(exercise, language)):
         if any(test(check.function) for test in _DEFERS_ITS_BODY):
             raise AuthorError(Misuse("never_runs", check.name, path=str(exercise.checks_path), line=check.line))
     _reject_repeated_names(exercise.checks_path, exercise.checks_source)
+    if go_starter is not None:
+        _reject_what_go_lacks(exercise)
     return exercise

@@ -11,7 +11,7 @@ from graders.protocol import ON_OFFER
 
 _ENGINE = Path(__file__).parents[1]
 # The exercise reads the first two itself. The rest are prose and sample answers, which no check looks at.
-_NOT_FOR_CHECKS = {"starter.py", "checks.py", "task.md", "solution.py", "accepted", "mistakes"}
+_NOT_FOR_CHECKS = {"starter.py", "checks.py", "task.md", "solution.py", "solution.go", "accepted", "mistakes"}
 
 
 @cache
@@ -22,7 +22,7 @@ def engine_digest() -> str:
     """
     from importlib.metadata import version  # slow to import, and `retrylab grade` never gets here
 
-    code = _digest(_ENGINE, (path for path in _files(_ENGINE, skipped={"report"}) if path.suffix == ".py"))
+    code = _digest(_ENGINE, (path for path in _files(_ENGINE, skipped={"report"}) if path.suffix in (".py", ".go")))
     return " ".join([code, str(sys.version_info[:2]), *map(version, ON_OFFER)])
 
 

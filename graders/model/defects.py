@@ -50,6 +50,9 @@ class Misuse(Defect, frozen=True):
         "bad_arguments",
         "bad_schema",
         "too_many_callers",
+        "no_go_entry_point",
+        "not_in_go",
+        "no_check_in_go",
     ]
     subject: str = ""  # the name, value, limit or SQL error that it is about
 
@@ -86,6 +89,17 @@ class UnknownExercise(Defect, frozen=True):
     exercise: str
 
 
+class LanguageNotOffered(Defect, frozen=True):
+    exercise: str
+
+
+class GoMissing(Defect, frozen=True):
+    """This machine has no Go that the grader can use."""
+
+    found: str = ""  # the version that it has
+    cause: str = ""  # why that version's standard library could not be prepared
+
+
 class GaveUp(Defect, frozen=True):
     """The platform failed every time that it tried."""
 
@@ -99,4 +113,15 @@ class WordedDefect(Defect, frozen=True):
     text: str
 
 
-AnyDefect = Crashed | Hung | Misuse | LibraryProblem | Unreadable | UnknownExercise | GaveUp | WordedDefect
+AnyDefect = (
+    Crashed
+    | Hung
+    | Misuse
+    | LibraryProblem
+    | Unreadable
+    | UnknownExercise
+    | LanguageNotOffered
+    | GoMissing
+    | GaveUp
+    | WordedDefect
+)

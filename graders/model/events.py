@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from graders.model.source import Language
+
 # "timeout": the client stopped waiting first. "cut": the server stopped partway through its response.
 # "waiting": still open when the run ended. "cancelled": the client dropped it when its call was cancelled.
 # "unresolved": the lookup failed. "untrusted": the client rejected the certificate. "corrupt": a TLS record was.
@@ -162,3 +164,4 @@ class Timeline(Struct, frozen=True, omit_defaults=True):
     broke_call: int | None = None
     broke_attempt: int | None = None
     broke_step: int | None = None
+    language: Language = "python"  # of the answer

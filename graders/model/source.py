@@ -1,18 +1,28 @@
 """Learner source, in one form however it was saved."""
 
 from importlib.util import decode_source
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import Literal, get_args
 
 from graders.model.defects import Unreadable
 from graders.model.text import encodable
 
 MAX_SOURCE_BYTES = 64 * 1024
 
+Language = Literal["python", "go"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+SUFFIXES: dict[Language, str] = {"python": ".py", "go": ".go"}
+
 
 class UnreadableSource(ValueError):
     def __init__(self, defect: Unreadable) -> None:
         super().__init__(defect)
         self.defect = defect
+
+
+def language_of(file_name: str | PurePath) -> Language | None:
+    suffix = PurePath(file_name).suffix.lower()
+    return next((language for language in LANGUAGES if SUFFIXES[language] == suffix), None)
 
 
 def normalise(source: str) -> str:

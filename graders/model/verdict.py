@@ -12,6 +12,7 @@ from graders.model.defects import AnyDefect
 from graders.model.events import Timeline
 from graders.model.exceptions import LearnerException
 from graders.model.failures import AnyFailure, Assertion, RuleOnly
+from graders.model.source import Language
 
 Status = Literal["passed", "failed", "error"]
 # Leads the checks of a file that cannot be read or loaded, so that no real check is blamed for it.
@@ -32,6 +33,7 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     preempted_line: int | None = None  # it broke when a thread was stopped before this line
     exception: LearnerException | None = None
     exception_leads: bool = False  # it explains the failure, so the message begins with it
+    language: Language = "python"  # of the answer
 
     @property
     def has_failed(self) -> bool:
@@ -60,6 +62,10 @@ class Verdict(Struct, frozen=True):
     @classmethod
     def not_judged(cls, defect: AnyDefect) -> "Verdict":
         return cls("error", (), (), defect)
+
+    @property
+    def language(self) -> Language:
+        return self.checks[0].language if self.checks else "python"
 
     @property
     def score(self) -> float:

@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from graders.model import defects
 from graders.model.source import MAX_SOURCE_BYTES
+from graders.protocol import OLDEST_GO
 from graders.report.language import say
 
 _MISUSES = {
@@ -43,6 +44,10 @@ _MISUSES = {
     "bad_arguments": "The arguments of {subject} must be no larger than a result may be.",
     "bad_schema": "The database's script fails: {subject}",
     "too_many_callers": "At most {subject} callers can use the database at once.",
+    "no_go_entry_point": "This starter has no exported function for {subject}. Name it as Go would: FetchJSON for "
+    "fetch_json, and NewBreaker for the class Breaker.",
+    "not_in_go": 'The check {subject} has a database or a store, which Go lacks. Give it `languages=["python"]`.',
+    "no_check_in_go": "No check applies to Go. An exercise in Go needs a checks.py with at least one that does.",
 }
 _LIBRARY_PROBLEMS = {
     "bad_name": "`{name}` is not a package's name. Write the list as in `libraries: [aiohttp, backoff]`.",
@@ -82,13 +87,24 @@ def explain(defect: defects.AnyDefect) -> str:
             template = _UNREADABLE[defect.kind]
         case defects.UnknownExercise():
             template = "The course has no working exercise {exercise}."
+        case defects.LanguageNotOffered():
+            template = "The exercise {exercise} is not offered in Go."
+        case defects.GoMissing() if defect.cause:
+            template = "The standard library of {found} could not be prepared for grading: {cause}"
+        case defects.GoMissing() if defect.found:
+            template = "Go code needs Go {oldest_go} or newer, and this machine has {found}. Install a newer one."
+        case defects.GoMissing():
+            template = (
+                "Go code needs Go {oldest_go} or newer, on Linux. Install it from https://go.dev/dl/ or with your "
+                "package manager, and put `go` on the PATH."
+            )
         case defects.GaveUp() if defect.cause:
             template = "The grader failed {tries} times: {cause}"
         case defects.GaveUp():
             template = "Gave up after {tries} attempts. The queue's error log says why."
         case defects.WordedDefect():
             template = "{text}"
-    return say(template, **asdict(defect), kibibytes=MAX_SOURCE_BYTES // 1024)
+    return say(template, **asdict(defect), kibibytes=MAX_SOURCE_BYTES // 1024, oldest_go=".".join(map(str, OLDEST_GO)))
 
 
 def explain_with_place(defect: defects.AnyDefect | None) -> str:

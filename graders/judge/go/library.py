@@ -1,0 +1,73 @@
+"""Go's standard library with the simulator in it. It is built once for each toolchain and engine, and then cached."""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from graders.judge.go.installation import Installation, go_environment
+from graders.judge.go.overlay import PatchFailed, overlay, overlay_digest
+from graders.model.defects import GoMissing
+from graders.model.errors import AuthorError
+from graders.protocol import GO_ON_OFFER
+
+_FLAGS = ["-tags=faketime", "-trimpath", "-gcflags=all=-dwarf=false", "-buildmode=exe"]
+_LISTING = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
+
+
+@cache
+def folder_for(go: Installation) -> Path:
+    compiler = (go.tools / "compile").stat().st_size  # Two distributions may build one version differently.
+    digest = hashlib.sha256(repr((go, compiler, GO_ON_OFFER, _FLAGS, overlay_digest())).encode()).hexdigest()
+    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
+    return caches / "retrylab" / "go" / digest[:16]
+
+
+def prepared(go: Installation) -> Path:
+    """A folder with every package's archive, their list in `importcfg`, and the program `instrument`."""
+    folder = folder_for(go)
+    if folder.exists():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with (folder.parent / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not folder.exists():
+                _build(go, folder)
+    except (OSError, PatchFailed) as error:
+        raise AuthorError(GoMissing(go.version, str(error))) from error
+    except subprocess.CalledProcessError as error:
+        raise AuthorError(GoMissing(go.version, error.stderr.strip())) from error
+    return folder
+
+
+def _build(go: Installation, folder: Path) -> None:
+    """The folder appears whole or not at all."""
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix="building-") as temporary:
+        work, replaced = Path(temporary), {}
+        (built := work / "built").mkdir()
+        for number, (name, text) in enumerate(overlay(go.root / "src").items()):
+            (path := work / f"{number}.go").write_text(text, encoding="utf-8")
+            replaced[str(go.root / "src" / name)] = str(path)
+        (work / "overlay.json").write_text(json.dumps({"Replace": replaced}))
+
+        def run(command: str, *arguments: str) -> str:
+            line = [str(go.command), command, *_FLAGS, "-overlay=overlay.json", *arguments]
+            return subprocess.run(
+                line, env=go_environment(), cwd=work, capture_output=True, text=True, check=True
+            ).stdout
+
+        lines = []
+        for entry in run("list", "-deps", "-export", "-f", _LISTING, "retrylab/simulator", *GO_ON_OFFER).splitlines():
+            package, _, archive = entry.partition("=")
+            name = f"{package.replace('/', '-')}.a"
+            shutil.copyfile(archive, built / name)
+            lines.append(f"packagefile {package}={name}\n")
+        (built / "importcfg").write_text("".join(lines))
+        run("build", "-ldflags=-s -w", "-o", str(built / "instrument"), "retrylab/instrument")
+        built.rename(folder)
