@@ -16,7 +16,8 @@ Row = TypeVar("Row", bound=AboutStudent)
 ASSIGNMENT_IDS = bindparam("assignment_ids", type_=Integer, expanding=True)
 STUDENT_IDS = bindparam("student_ids", type_=Integer, expanding=True)
 USER_IDS = bindparam("user_ids", type_=Integer, expanding=True)
-MAX_NAMED_STUDENTS = 500  # Statements take only so many values. For more, read the whole class or several batches.
+MAX_NAMED_STUDENTS = 500  # For more, it is quicker to read the rows of the whole class.
+BATCH_SIZE = 10_000  # A statement in SQLite takes at most 32,766 values.
 
 _EXTENSIONS = select(Extension.student_id, Extension.assignment_id, Extension.due).where(
     Extension.assignment_id.in_(ASSIGNMENT_IDS)
@@ -65,7 +66,7 @@ def last_moment(session: Session, assignment: Assignment) -> datetime:
 
 
 def in_batches(ids: Sequence[int]) -> list[Sequence[int]]:
-    return [ids[start : start + MAX_NAMED_STUDENTS] for start in range(0, len(ids), MAX_NAMED_STUDENTS)]
+    return [ids[start : start + BATCH_SIZE] for start in range(0, len(ids), BATCH_SIZE)]
 
 
 def with_students(rows: Iterable[Row], students: Sequence[Student]) -> list[tuple[Student, Row]]:
