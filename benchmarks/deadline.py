@@ -102,7 +102,7 @@ def main():
         settings = Settings(data=Path(folder))
         course, app = load_course(settings.course), create_app(settings)
         exercise = course.exercises[EXERCISE]
-        sources = [f"{exercise.solution}# learner {number}\n" for number in range(LEARNERS)]
+        sources = [f"{exercise.tasks['python'].solution}# learner {number}\n" for number in range(LEARNERS)]
         tokens = enrol(app, LEARNERS)
         batch = batch_rate(settings, sources)
         with app.app_context(), LiveServer(settings) as server:

@@ -82,8 +82,8 @@ def measure(course, paths, cluster):
     snippet = next(each for each in lesson.snippets.values() if each.ending == "returns")
     trial = {"exercise": EXERCISE, "check": exercise.spec.checks[0].name}
     work = {
-        "submission": (SUBMISSIONS, {"exercise": EXERCISE, "code": exercise.solution}),
-        "run": (RUNS, trial | {"code": exercise.solution}),
+        "submission": (SUBMISSIONS, {"exercise": EXERCISE, "code": exercise.tasks["python"].solution}),
+        "run": (RUNS, trial | {"code": exercise.tasks["python"].solution}),
         "snippet": (RUNS, {"lesson": lesson.id, "snippet": snippet.id}),
     }
     waits, stopping = {kind: [] for kind in work}, threading.Event()

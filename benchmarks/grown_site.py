@@ -113,7 +113,10 @@ def _store_work(students, tries):
     first, *others = (student.id for student in students)
     with Grader() as grader:
         for exercise in map(current_course().exercises.get, _tried()):
-            answers = [(code, grader.grade(exercise.spec, code)) for code in (exercise.spec.starter, exercise.solution)]
+            answers = [
+                (code, grader.grade(exercise.spec, code))
+                for code in (exercise.spec.starter, exercise.tasks["python"].solution)
+            ]
             for code, verdict in ([answers[0]] * tries + answers[1:])[1:]:
                 db.add(submission := Submission(user_id=first, exercise=exercise.id, code=code))
                 db.flush()

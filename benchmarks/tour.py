@@ -44,7 +44,7 @@ def _read(site, learner):
 
 
 def _work(site, learner):
-    code, draft = site.course.exercises[EXERCISE].solution, f"/api/drafts/{EXERCISE}"
+    code, draft = site.course.exercises[EXERCISE].tasks["python"].solution, f"/api/drafts/{EXERCISE}"
     learner.send("PUT", draft, {"code": code, "version": learner.get(draft).json()["version"]})
     learner.send("POST", f"{draft}/snapshots", {"code": code, "reason": "reset"})
     submission = learner.send("POST", "/api/submissions", {"exercise": EXERCISE, "code": code}).json()

@@ -59,7 +59,10 @@ def report(course, server, browser, grader):
     sign_up(page, "learner@example.test")
     bench, exercise = Workbench(page), course.exercises[EXERCISE]
     print(f"{EXERCISE:16}  grading  click to drawn verdict")
-    for name, code in (("passing", exercise.solution), ("failing", f"{exercise.spec.starter}# failing\n")):
+    for name, code in (
+        ("passing", exercise.tasks["python"].solution),
+        ("failing", f"{exercise.spec.starter}# failing\n"),
+    ):
         alone, drawn = median_milliseconds(bench, grader, exercise.spec, code)
         print(f"{name:16} {alone:5.0f} ms  {drawn:5.0f} ms  {drawn - alone:+.0f} ms (target: at most +{TARGET_MS})")
 

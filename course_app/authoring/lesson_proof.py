@@ -41,7 +41,11 @@ def shows(shown: str, printed: str) -> bool:
 
 
 def _prove_snippet(grader: Grader, lesson: Lesson, snippet: Snippet, *, predicted: bool) -> Iterator[Problem]:
-    verdict = with_retries(lambda: grader.snippet(snippet.code, scenarios=snippet.scenarios, scenario=snippet.scenario))
+    verdict = with_retries(
+        lambda: grader.snippet(
+            snippet.code, scenarios=snippet.scenarios, scenario=snippet.scenario, language=snippet.language
+        )
+    )
     if verdict.status == "error":
         yield authors_fault(verdict, lesson.path.with_suffix(".py"), "Correct the scenario.")
         return

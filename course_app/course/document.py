@@ -18,7 +18,9 @@ from course_app.course.layout import is_word_character
 from course_app.course.links import BadLink, Origin, resolve
 from course_app.course.markdown import Tokens, line_of
 from course_app.course.model import Link
+from course_app.course.passages import lines_in
 from course_app.course.problems import Problem
+from graders.model.source import Language
 
 MAX_DOCUMENT_BYTES = 1024 * 1024
 _NO_BREAK_AFTER_MARK = re.compile("^(#{1,6}|[-*])\u00a0", re.MULTILINE)  # pasted from a word processor
@@ -45,12 +47,19 @@ def _with_lists(values: object, kind: type[msgspec.Struct]) -> object:
 
 
 class Document:
-    def __init__(self, origin: Origin, path: Path, problems: list[Problem]) -> None:
+    def __init__(self, origin: Origin, path: Path, problems: list[Problem], language: Language | None = None) -> None:
+        """With a language, the passages that are marked for another are left out."""
         self.origin, self.path, self.problems = origin, path, problems
         self.links: list[Link] = []
         self.slugs: set[str] = set()
+        self._line_numbers: dict[int, int] = {}  # from the text that is parsed to the author's file
 
-        tokens = markdown.parse(self._read())
+        text = self._read()
+        if language:
+            lines = lines_in(language, text, self.report)
+            self._line_numbers = {index: line.number for index, line in enumerate(lines, 1)}
+            text = "\n".join(line.text for line in lines)
+        tokens = markdown.parse(text)
         read_tags(tokens, self.report)
         typeset_formulas(tokens, self.report)
         draw_diagrams(tokens, self.report)
@@ -72,7 +81,7 @@ class Document:
         return any(_PRIVATE.search(token.content) for token in self._front_matter)
 
     def report(self, line: int, message: str, remedy: str) -> None:
-        self.problems.append(Problem(self.path, line, message, remedy))
+        self.problems.append(Problem(self.path, self._line_in_file(line), message, remedy))
 
     def with_footnotes(self, tokens: Tokens) -> Tokens:
         return tokens + self.footnotes.list_for(tokens)
@@ -111,6 +120,9 @@ class Document:
             self.report(1, f"This file cannot be read: {error.strerror}.", "Create it, or correct its permissions.")
         return ""
 
+    def _line_in_file(self, line: int) -> int:
+        return self._line_numbers.get(line, line)
+
     def _take(self, kind: str) -> Tokens:
         index = next((i for i, element in enumerate(self.elements) if element[0].type == kind), None)
         return [] if index is None else self.elements.pop(index)
@@ -137,13 +149,14 @@ class Document:
             attribute = {"link_open": "href", "image": "src"}.get(token.type)
             if not attribute:
                 continue
-            address = str(token.attrs.pop(attribute))
+            address, is_image = str(token.attrs.pop(attribute)), attribute == "src"
             try:
-                token.attrs[attribute], link = resolve(address, self.origin, self.path, line, image=attribute == "src")
+                url, link = resolve(address, self.origin, self.path, self._line_in_file(line), image=is_image)
             except BadLink as error:
                 self.report(line, *error.args)
                 continue
-            if token.type == "image" and not token.content.strip():
+            token.attrs[attribute] = url
+            if is_image and not token.content.strip():
                 self.report(line, "This image has no description.", "Say what it shows: `![description](file)`.")
             if link:
                 self.links.append(link)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
+from graders.model.source import SUFFIXES, Language
+
 INTRODUCTION = "readme.md"
 GLOSSARY = "glossary.md"
 ID_RULE = "An id has up to 64 letters, digits, hyphens and underscores."
@@ -36,9 +38,9 @@ def exercise_folders(folder: Path) -> list[Path]:
     return [path for path in _listing(folder / "exercises") if path.is_dir()]
 
 
-def sample_paths(exercise_folder: Path, kind: str) -> list[Path]:
+def sample_paths(exercise_folder: Path, kind: str, language: Language = "python") -> list[Path]:
     """The files in an exercise's `accepted` or `mistakes` folder."""
-    return [path for path in _listing(exercise_folder / kind) if path.suffix == ".py"]
+    return [path for path in _listing(exercise_folder / kind) if path.suffix == SUFFIXES[language]]
 
 
 def helper_paths(folder: Path) -> list[Path]:

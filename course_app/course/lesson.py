@@ -16,6 +16,7 @@ from course_app.course.model import Block, Embed, Explorer, Lesson, Page, Quiz, 
 from course_app.course.problems import Problem
 from course_app.course.quizzes import is_quiz, read_quiz
 from course_app.course.snippets import is_snippet, read_scenarios, take_snippet
+from graders.model.source import Language
 
 EXPLORER = "backoff-explorer"
 
@@ -27,6 +28,7 @@ class FrontMatter(Struct, forbid_unknown_fields=True):
     part: str = ""
     summary: str = ""
     language: str = ""
+    code_language: Language = "python"
     private: str = ""  # See `Document.is_private`.
 
 
@@ -59,6 +61,7 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
         quizzes=quizzes,
         snippets=snippets,
         is_private=document.is_private,
+        code_language=settings.code_language,
         scenarios=read_scenarios(document, [*snippets.values(), *(quiz.snippet for quiz in quizzes.values())]),
     )
 
@@ -95,7 +98,7 @@ def _blocks(document: Document) -> Iterator[Block]:
         elif is_fence(first, EXPLORER):
             yield document.settings(first, Explorer)
         elif is_fence(first, "output"):
-            remedy = "Put it directly after a `python run` block, or mark it `text`."
+            remedy = "Put it directly after a `python run` or `go run` block, or mark it `text`."
             document.report(line, "This output belongs to no snippet, so it cannot be verified.", remedy)
         elif exercise_id := _embedded_exercise(element):
             if is_first("exercise", exercise_id, line) and Page("exercise", exercise_id) not in document.origin.hidden:

@@ -11,7 +11,6 @@ from course_app.course.model import Link, Page
 
 IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 
-_SOURCE_SUFFIXES = (".py", ".pyc", ".md")  # these hold solutions, checks and answers
 _ADDRESSES = {"lesson": "/lessons/{}", "exercise": "/exercises/{}", "glossary": "/glossary", "file": "/files/{}"}
 
 
@@ -56,7 +55,7 @@ def resolve(address: str, origin: Origin, source: Path, line: int, *, image: boo
             link = Link(source, line, "lesson", lesson_id(path), slug)
         case ("exercises", exercise) | ("exercises", exercise, "task.md") if not image:
             link = Link(source, line, "exercise", exercise, slug)
-        case ("lessons" | "exercises", _, *_) if path.suffix.lower() not in _SOURCE_SUFFIXES:
+        case ("lessons" | "exercises", _, *_) if not _holds_answers(path):
             link = Link(source, line, "file", path.as_posix(), slug)
         case _ if name.startswith("/") and not image:
             return address, None  # another page of the site
@@ -66,6 +65,12 @@ def resolve(address: str, origin: Origin, source: Path, line: int, *, image: boo
     # Even a bare `#slug` gets its page, since a definition or a task's summary is also shown on other pages.
     page = _ADDRESSES[link.kind].format(quote(link.target))
     return f"{page}#{quote(slug)}" if slug else page, link
+
+
+def _holds_answers(path: Path) -> bool:
+    """A Go file may also be an attachment, so only those in the place of a sample answer are kept back."""
+    is_sample = path.parts[0] == "exercises" and path.parts[2].lower() in ("solution.go", "accepted", "mistakes")
+    return path.suffix.lower() in (".py", ".pyc", ".md") or (is_sample and path.suffix.lower() == ".go")
 
 
 def _from_course(target: Path, origin: Origin) -> Path:

@@ -15,6 +15,7 @@ from course_app.course.problems import Problem
 from course_app.course.references import broken_links, published_path, see_links
 from course_app.course.shared_pages import Glossary, Introduction, read_glossary, read_introduction
 from course_app.course.task import read_exercise
+from graders.model.source import Language
 
 Part = TypeVar("Part", bound=Lesson | CourseExercise | Glossary | Introduction | None)
 
@@ -115,11 +116,14 @@ class _Reading:
             for key, path in self.contents.exercises.items()
             if (exercise := self._show(read_exercise, path))
         }
+        homes: dict[str, dict[Language, str]] = {}
+        for lesson in lessons.values():
+            for exercise_id in lesson.exercise_ids:
+                homes.setdefault(exercise_id, {}).setdefault(lesson.code_language, lesson.id)
         placed = {
-            exercise_id: replace(unplaced.pop(exercise_id), lesson_id=lesson.id)
-            for lesson in lessons.values()
-            for exercise_id in lesson.exercise_ids
-            if exercise_id in unplaced
+            key: replace(unplaced.pop(key), lesson_id=next(iter(lesson_ids.values())), lesson_ids=lesson_ids)
+            for key, lesson_ids in homes.items()
+            if key in unplaced
         }
         return placed | unplaced
 

@@ -1,6 +1,6 @@
 """The course as the rest of the app sees it. Attributes that hold HTML are already escaped."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from course_app.course.problems import Problem
 from graders.authoring.exercise import Exercise
+from graders.model.source import Language
 
 PageKind = Literal["lesson", "exercise", "glossary", "file"]
 
@@ -55,6 +56,7 @@ class Snippet:
     scenario: str | None
     ending: Literal["returns", "raises", "hangs"]
     output: str | None  # as the lesson shows it
+    language: Language = "python"
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ class Lesson:
     snippets: dict[str, Snippet]
     scenarios: frozenset[str]
     is_private: bool = False  # shown only to the classes that assign it
+    code_language: Language = "python"  # Its exercises open in this.
 
     @property
     def terms(self) -> list[str]:
@@ -128,25 +131,39 @@ class Lesson:
         return list(dict.fromkeys(link.slug for link in self.links if link.kind == "glossary"))
 
 
+@dataclass(frozen=True)
+class Task:
+    """What a learner reads of an exercise in one programming language."""
+
+    summary: Markup  # the first paragraph, inline
+    html: Markup
+    text: str
+    prose: str
+    hints: tuple[Markup, ...]
+    solution: str
+    accepted: dict[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class CourseExercise:
     id: str
     title: str
-    summary: Markup  # the task's first paragraph, inline
-    task_html: Markup
-    task_text: str
-    task_prose: str
-    hints: tuple[Markup, ...]
+    tasks: dict[Language, Task]
     uses_extras: bool
     slugs: frozenset[str]
     links: tuple[Link, ...]
     spec: Exercise
-    solution: str
-    accepted: dict[str, str]
-    lesson_id: str | None = None
+    lesson_id: str | None = None  # the first that embeds it
+    lesson_ids: dict[Language, str] = field(default_factory=dict)  # the first in each programming language
     language: str = ""
     is_private: bool = False
     has_tutor: bool = True
+
+    def lesson_in(self, language: Language) -> str | None:
+        return self.lesson_ids.get(language, self.lesson_id)
+
+    def opens_in(self, lesson: Lesson) -> Language:
+        return lesson.code_language if lesson.code_language in self.tasks else "python"
 
 
 @dataclass(frozen=True)

@@ -29,13 +29,13 @@ def read_quiz(document: Document, element: Tokens) -> Quiz | None:
         part = rest.popleft()
         if is_snippet(part[0]) and not snippet:
             snippet = take_snippet(document, part[0], rest, quiz_id)
-            question.append(highlight(snippet.code.removesuffix("\n")))
+            question.append(highlight(snippet.code.removesuffix("\n"), snippet.language))
             if snippet.output is not None:
                 break
         else:
             question.append(render(part))
         if is_fence(part[0], "output"):
-            remedy = "Put it directly after the `python run` block whose output is to be predicted."
+            remedy = "Put it directly after the `run` block whose output is to be predicted."
             document.report(line_of(part[0]), "This output block would show the answer.", remedy)
             return None
 

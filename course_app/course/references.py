@@ -25,7 +25,7 @@ def _is_published(folder: Path, name: str) -> bool:
 def see_links(course: Course) -> Iterator[Link]:
     """The lesson sections that checks send a learner to."""
     for exercise in course.exercises.values():
-        for check in exercise.spec.checks:
+        for check in (check for language in exercise.tasks for check in exercise.spec.checks_in(language)):
             if check.see:
                 lesson, _, slug = check.see.partition("#")
                 yield Link(exercise.spec.path_of(check), check.line, "lesson", lesson, slug)

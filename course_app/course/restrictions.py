@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from course_app.course.model import Course, CourseExercise, Embed, Lesson, Link
+from course_app.course.model import Course, CourseExercise, Embed, Lesson, Link, Task
+from graders.model.source import Language
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ def _without(
         key: replace(
             each,
             lesson_id=None if each.lesson_id in lessons else each.lesson_id,
-            hints=() if key in hints else each.hints,
+            lesson_ids={language: lesson for language, lesson in each.lesson_ids.items() if lesson not in lessons},
+            tasks=_without_hints(each.tasks) if key in hints else each.tasks,
             has_tutor=key not in tutor,
         )
         for key, each in course.exercises.items()
@@ -75,6 +77,10 @@ def _without(
         files=course.files - (_files(hidden_links) - _files(shown_links)),
         problems=() if hidden_pages else course.problems,
     )
+
+
+def _without_hints(tasks: dict[Language, Task]) -> dict[Language, Task]:
+    return {language: replace(task, hints=()) for language, task in tasks.items()}
 
 
 def _without_exercises(lesson: Lesson, hidden: frozenset[str]) -> Lesson:

@@ -1,4 +1,4 @@
-"""Runnable code in a lesson: a `python run` fence, and the `output` fence that follows it."""
+"""Runnable code in a lesson: a `python run` or `go run` fence, and the `output` fence that follows it."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -12,6 +12,9 @@ from course_app.course.problems import Problem
 from course_app.course.references import suggestion
 from graders.authoring.scenarios import load_scenarios
 from graders.model.errors import AuthorError
+from graders.model.source import Language
+
+_LANGUAGES: dict[str, Language] = {"python": "python", "py": "python", "go": "go", "golang": "go"}
 
 
 def is_snippet(token: Token) -> bool:
@@ -22,8 +25,8 @@ def take_snippet(document: Document, fence: Token, following: deque[Tokens], sni
     """Read the snippet that `fence` opens, taking its output off the front of `following`."""
     line = line_of(fence)
     language, *options = fence.info.split()
-    if language.lower() not in ("python", "py"):
-        document.report(line, f"Only Python can be run, not {language}.", "Remove `run` from this fence.")
+    if language.lower() not in _LANGUAGES:
+        document.report(line, f"Only Python and Go can be run, not {language}.", "Remove `run` from this fence.")
 
     scenario = None
     for option in options:
@@ -42,6 +45,7 @@ def take_snippet(document: Document, fence: Token, following: deque[Tokens], sni
         scenario=scenario,
         ending="raises" if "raises" in options else "hangs" if "hangs" in options else "returns",
         output=shown.content if shown else None,
+        language=_LANGUAGES.get(language.lower(), "python"),
     )
 
 

@@ -11,26 +11,26 @@ from course_app.course.layout import sample_paths
 from course_app.course.lesson import render_static
 from course_app.course.links import Origin
 from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render, uses_extras
-from course_app.course.model import CourseExercise
+from course_app.course.model import CourseExercise, Task
 from course_app.course.problems import Problem
 from graders.authoring.authored import read_authored
 from graders.authoring.exercise import load_exercise
 from graders.model.errors import AuthorError
+from graders.model.source import LANGUAGES, SUFFIXES, Language
 
 _HINT_HEADING = re.compile(r"hints?( \d+\b.*)?:?", re.IGNORECASE)
 
 
 def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> CourseExercise | None:
     """None for an exercise that cannot be graded."""
-    document = Document(origin, folder / "task.md", problems)
-    title = document.require_title(folder.name)
-    task, hints = _split_hints(document.elements)
-    task_html = render_static(document, document.with_footnotes(joined(task)))
-    hints_html = tuple(render_static(document, document.with_footnotes(hint)) for hint in hints)
-    solution = read_answer(folder / "solution.py", problems) or ""
-    accepted = {
-        path.stem: source for path in sample_paths(folder, "accepted") if (source := read_answer(path, problems))
+    # The task of a broken exercise is read too, so that all its problems are listed at once.
+    languages: tuple[Language, ...] = LANGUAGES if (folder / "starter.go").exists() else ("python",)
+    documents = {
+        language: Document(origin, folder / "task.md", problems, language if len(languages) > 1 else None)
+        for language in languages
     }
+    title = documents["python"].require_title(folder.name)
+    tasks = {language: _read_task(document, language) for language, document in documents.items()}
     try:
         spec = load_exercise(folder)
     except AuthorError as error:
@@ -39,20 +39,28 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
     return CourseExercise(
         id=folder.name,
         title=title,
-        summary=next(
-            (render(without_references(part[1:-1])) for part in task if part[0].type == "paragraph_open"), Markup()
-        ),
-        task_html=task_html,
-        task_text=plain_text(joined(task)),
-        task_prose=plain_prose(joined(task)),
-        hints=hints_html,
-        uses_extras=uses_extras(joined(document.elements)),
-        slugs=frozenset(document.slugs),
-        links=tuple(document.links),
+        tasks=tasks,
+        uses_extras=any(uses_extras(joined(document.elements)) for document in documents.values()),
+        slugs=frozenset(slug for document in documents.values() for slug in document.slugs),
+        links=tuple(dict.fromkeys(link for document in documents.values() for link in document.links)),
         spec=spec,
-        solution=solution,
-        accepted=accepted,
-        is_private=document.is_private,
+        is_private=any(document.is_private for document in documents.values()),
+    )
+
+
+def _read_task(document: Document, language: Language) -> Task:
+    folder, problems = document.path.parent, document.problems
+    task, hints = _split_hints(document.elements)
+    paragraphs = (render(without_references(part[1:-1])) for part in task if part[0].type == "paragraph_open")
+    accepted = sample_paths(folder, "accepted", language)
+    return Task(
+        html=render_static(document, document.with_footnotes(joined(task))),
+        summary=next(paragraphs, Markup()),
+        text=plain_text(joined(task)),
+        prose=plain_prose(joined(task)),
+        hints=tuple(render_static(document, document.with_footnotes(hint)) for hint in hints),
+        solution=read_answer(folder / f"solution{SUFFIXES[language]}", problems) or "",
+        accepted={path.stem: source for path in accepted if (source := read_answer(path, problems))},
     )
 
 

@@ -63,7 +63,7 @@ def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[
     lesson = _lesson(course, (check and check.see) or exercise.lesson_id or "")
     material = {
         "Lesson": clipped(lesson, _LESSON_CHARACTERS - len(provided)),
-        "Task": clipped(f"{exercise.title}\n{exercise.task_text}", _TASK_CHARACTERS),
+        "Task": clipped(f"{exercise.title}\n{exercise.tasks['python'].text}", _TASK_CHARACTERS),
         "Modules that the code may import": provided,
         "The learner's code": clipped(_numbered(asked.code), _CODE_CHARACTERS),
     }

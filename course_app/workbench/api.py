@@ -72,7 +72,7 @@ def handout(exercise_id: str) -> ResponseReturnValue:
     shown = Handout(
         id=exercise.id,
         title=exercise.title,
-        task_html=str(exercise.task_html),
+        task_html=str(exercise.tasks["python"].html),
         offer=offer(exercise.spec.offer.names),
         starter=exercise.spec.starter,
         provided=[ProvidedFile(module.path, module.source) for module in exercise.spec.provided],
@@ -87,5 +87,6 @@ def solutions(exercise_id: str) -> ResponseReturnValue:
     if exercise_states(current_user.id).get(exercise.id) != "passed":
         abort(403, "The solutions open once you have passed this exercise.")
     showing_solutions.send(exercise.id)
-    others = [(name.replace("_", " ").capitalize(), code) for name, code in exercise.accepted.items()]
-    return {"solutions": [{"title": t, "code": code} for t, code in [("Model solution", exercise.solution), *others]]}
+    task = exercise.tasks["python"]
+    others = [(name.replace("_", " ").capitalize(), code) for name, code in task.accepted.items()]
+    return {"solutions": [{"title": t, "code": code} for t, code in [("Model solution", task.solution), *others]]}

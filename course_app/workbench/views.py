@@ -37,6 +37,7 @@ def exercise(exercise_id: str) -> str:
     return render_template(
         "workbench/exercise.html",
         exercise=exercise,
+        task=exercise.tasks["python"],
         lesson=course.lessons.get(exercise.lesson_id or ""),
         offer=offer(exercise.spec.offer.names),
         passed=states.get(exercise.id) == "passed",

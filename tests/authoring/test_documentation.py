@@ -116,7 +116,7 @@ def test_every_example_of_the_lesson_format_is_right(grader, tmp_path):
     assert course.problems == ()
     assert [snippet.ending for snippet in lesson.snippets.values()] == ["returns", "raises", "hangs"]
     assert [quiz.kind for quiz in lesson.quizzes.values()] == ["one", "several", "typed", "one"]
-    assert len(course.exercises["first-retry"].hints) == 3
+    assert len(course.exercises["first-retry"].tasks["python"].hints) == 3
     assert prove(grader, lesson) == []
 
 

@@ -115,7 +115,7 @@ def test_footnotes_are_numbered_as_they_are_used_and_link_both_ways(page):
 def test_a_hints_footnote_stays_with_the_hint(course_folder):
     task = "# T\n\nDo it.[^1]\n\n## Hints\n\n1. Try.[^2]\n2. Again.\n\n[^1]: Open\n[^2]: Secret\n"
     loaded = course_of(course_folder, exercise(task=task)).exercises["double"]
-    shown = [re.findall("Open|Secret", html) for html in (loaded.task_html, *loaded.hints)]
+    shown = [re.findall("Open|Secret", html) for html in (loaded.tasks["python"].html, *loaded.tasks["python"].hints)]
     assert (shown, loaded.summary) == ([["Open"], ["Secret"], []], "Do it.")
 
 

@@ -65,9 +65,9 @@ def test_exercises_take_their_place_from_the_first_lesson_to_embed_them(tmp_path
 def test_hints_are_staged_and_kept_out_of_the_task(tmp_path, hints):
     task = f"# Title\n\nDo it.\n\n{hints}\n## Notes\n\nMore.\n"
     loaded = course_of(tmp_path, exercise(task=task)).exercises["double"]
-    assert loaded.hints == ("<p>First</p>\n", "<p>Second</p>\n")
-    assert loaded.task_text == "Do it.\nNotes\nMore."
-    assert "First" not in loaded.task_html
+    assert loaded.tasks["python"].hints == ("<p>First</p>\n", "<p>Second</p>\n")
+    assert loaded.tasks["python"].text == "Do it.\nNotes\nMore."
+    assert "First" not in loaded.tasks["python"].html
 
 
 def test_files_saved_on_windows_read_like_clean_ones(tmp_path):
@@ -81,7 +81,7 @@ def test_files_saved_on_windows_read_like_clean_ones(tmp_path):
     assert html_of(course.lessons["errors"]) == html_of(clean.lessons["errors"])
     assert course.lessons["errors"].part == "Talking to a server"
     assert course.lessons["errors"].snippets["1"].code == clean.lessons["errors"].snippets["1"].code
-    assert course.exercises["first-retry"].hints == clean.exercises["first-retry"].hints
+    assert course.exercises["first-retry"].tasks["python"].hints == clean.exercises["first-retry"].tasks["python"].hints
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 3), ("utf-16", 1)])
@@ -110,7 +110,7 @@ def test_another_encoding_is_named(tmp_path, encoding, line):
         ("<!-- never closed", 3, "never ends"),
         ("```python run fast\n```", 3, "no option `fast`"),
         ("```python run scenario=flaky\n```", 3, "no scenario `flaky`"),
-        ("```go run\n```", 3, "Only Python"),
+        ("```js run\n```", 3, "Only Python and Go"),
         ("```output\n1\n```", 3, "belongs to no snippet"),
         ("- ```python run\n  ```", 3, "cannot stand here"),
         ("```backoff-explorer\nclients: 0\n```", 3, ">= 1"),

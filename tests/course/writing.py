@@ -46,6 +46,12 @@ def exercise(name="double", **changes):
     return {f"exercises/{name}/{file}": changes.get(Path(file).stem, text) for file, text in files.items()}
 
 
+def in_go(name="double"):
+    """The files that offer the plain exercise in Go."""
+    code = "package solution\n\nfunc Double(number int) int {{\n\treturn {}\n}}\n"
+    return {f"exercises/{name}/starter.go": code.format(0), f"exercises/{name}/solution.go": code.format("2 * number")}
+
+
 def embed(name):
     return f"\n[Exercise](../exercises/{name}/task.md)\n"
 

@@ -79,7 +79,8 @@ def _index(course: Course) -> tuple[list[_Passage], Vocabulary]:
             add(lesson, url, section.title, section.prose, section.text)
     for exercise in course.exercises.values():
         url = url_for("workbench.exercise", exercise_id=exercise.id)
-        add(exercise, url, exercise.title, exercise.task_prose, exercise.task_text)
+        text = "\n".join(task.text for task in exercise.tasks.values())
+        add(exercise, url, exercise.title, exercise.tasks["python"].prose, text)
     for term in course.glossary.values():
         add(term, url_for("reading.glossary", _anchor=term.slug), term.title, term.prose, term.text)
     languages = [course.language, *(lesson.language for lesson in course.lessons.values())]
