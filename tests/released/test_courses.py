@@ -24,7 +24,5 @@ def test_check_finds_no_problem(retrylab, course_folder):
 
 
 def test_its_own_pytest_file_passes(course_folder):
-    # The test above proves all of the bundled content. Here a lesson and an exercise show that this file still runs.
-    chosen = ["-k", "links or making-requests or first-request"] * (course_folder.name == "bundled")
-    run = subprocess.run([sys.executable, "-m", "pytest", *chosen], cwd=course_folder, capture_output=True, text=True)
+    run = subprocess.run([sys.executable, "-m", "pytest"], cwd=course_folder, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
