@@ -13,6 +13,7 @@ from graders import (
     pause,
     reply,
     rules,
+    slow_dns,
     together,
 )
 
@@ -112,9 +113,14 @@ def cancelling_a_task_ends_the_wait(run):
     stops(run)
 
 
-@check(cases=cancelled(TASK, DURING_ATTEMPTS), see=TASKS)
+AFTER_A_LOOKUP = reply(json="too late")
+
+
+@check(cases=cancelled(TASK, [*DURING_ATTEMPTS, ([slow_dns(AFTER_A_LOOKUP, seconds=0.8)], 0.4337)]), see=TASKS)
 def cancelling_a_task_ends_the_attempt(run):
     stops(run)
+    if late := [request for request in run.requests if request.step is AFTER_A_LOOKUP]:
+        rules.fail("The task was cancelled while it looked up the host, and its request was sent afterwards.", late[0])
 
 
 def uncancelled(policy):

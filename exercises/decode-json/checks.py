@@ -69,6 +69,7 @@ def returns_none_on_a_204(run):
 @check(
     cases=meeting(
         *catalogue.errors((502, *catalogue.ERROR_STATUSES)),
+        *catalogue.errors_with_retry_after(),
         *(reply(500, json=body) for body in (TEA, [], "sorry", None)),
         *(reply(404, body=body, headers=AS_JSON) for body in catalogue.NOT_JSON),
     ),

@@ -42,6 +42,7 @@ def encodes_the_query(run):
 
 
 ERRORS = [reply(404), *(reply(status, json={"stock": 0}) for status in (500, *catalogue.ERROR_STATUSES))]
+ERRORS += catalogue.errors_with_retry_after()
 
 
 @check(

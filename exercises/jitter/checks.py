@@ -26,6 +26,13 @@ def reaches_the_cap(run):
     )
 
 
+def stays_under_the_limit(run):
+    """Waits that come near 45 s may pass it now and then, so those get a larger crowd."""
+    crowd = [*run.earlier, *run.clients]
+    if len(crowd) < 80 and any(wait > 40 for client in crowd for wait in client.waits):
+        raise rules.Doubt
+
+
 def keeps_its_spread(run):
     """Jitter that the cap erases shows as a crowd that starts apart and ends on one value."""
     first, last = ({client.waits[index] for client in run.clients} for index in (0, -1))
@@ -56,6 +63,7 @@ def spreads_a_crowd(run):
     rules.spreads(run)
     rules.doubles(run)
     reaches_the_cap(run)
+    stays_under_the_limit(run)
 
 
 @check(cases=POLICY.repeating(catalogue.errors((429, 408, 500, 502, 504))), see=JITTER)

@@ -69,6 +69,7 @@ def returns_the_json(run):
         *(reply(400, json=body) for body in ([], None, "sorry")),
         reply(500, body="<h1>", headers={"Content-Type": "application/json"}),
         *catalogue.errors(catalogue.ERROR_STATUSES),
+        *catalogue.errors_with_retry_after(),
     ),
     see=EVIDENCE,
 )

@@ -43,7 +43,7 @@ def obeys(run, fields, advice=""):
         sound(),
         *(sound(price=price) for price in (4, 0, 0.0, 0.001, 19.995, 1e308, 2**53 + 1)),
         *(sound(stock=stock) for stock in (0, 1, 2**53 + 1, 10**30)),
-        *(sound(name=name) for name in (" ", "0", "NaN", "true", "x" * 300, *catalogue.TEXTS)),
+        *(sound(name=name) for name in (" ", "a\tb\n\xa0", "0", "NaN", "true", "x" * 300, *catalogue.TEXTS)),
         sound(colour="green", sizes=[None, True, -1], maker={"name": ""}),
         (' {"stock": 3, "price": 2E1, "name": "tea"}\n', None),
     ),

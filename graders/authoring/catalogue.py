@@ -89,5 +89,10 @@ def json_replies() -> list[Reply]:
     ]
 
 
+def errors_with_retry_after() -> list[Reply]:
+    """Errors that ask for a retry, which urllib3 makes unless it is told not to."""
+    return [error(status, retry_after=1) for status in (429, 503)]
+
+
 def errors(statuses: Iterable[int]) -> list[Reply]:
     return [error(status) for status in statuses]

@@ -29,5 +29,5 @@ def test_junit_has_a_suite_a_file_whatever_the_names_and_errors_hold(retrylab, s
     root = ElementTree.fromstring(retrylab("grade", "fetch", *files, "--junit", "-").stdout.encode())
     counts = [[int(suite.get(name)) for name in ("tests", "failures", "skipped", "errors")] for suite in root]
     assert counts == [[4, 4, 0, 0], [5, 1, 4, 0], [4, 0, 0, 0], [1, 0, 0, 1]]
-    assert root.get("tests") == "13"
+    assert root.get("tests") == "14"
     assert "<b>]]>" in root.find(".//failure").text

@@ -138,7 +138,7 @@ def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
         ("@check(server=[503])\ndef broken(run): ...", "checks.py:2: server must be a step such as reply(503)"),
         ("@check()\ndef broken(): ...", "checks.py:2: TypeError"),
         ("@check(calls=[])\ndef broken(run): ...", "at least one call"),
-        ("@check(calls=call('a' * 2**21))\ndef broken(run): ...", "no larger than a result"),
+        ("@check(calls=call('a' * 2**22))\ndef broken(run): ...", "no larger than a result"),
         ("@check(database='nonsense')\ndef broken(run): ...", "The database's script fails"),
         ("@check()\ndef broken(run):\n    while True: pass", "checks.py:4: It hangs"),
     ],

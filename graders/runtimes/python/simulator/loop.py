@@ -84,7 +84,10 @@ class Calls:
             self.wake()
             return
         self.running = True
-        while self.tasks:
+        # A task that a call leaves behind goes on, as it would in a program that has other work to do.
+        while unfinished := asyncio.all_tasks(self.loop):
+            if not self.tasks:
+                min(unfinished, key=hash).add_done_callback(lambda _: self.loop.stop())
             self.loop.run_forever()
         self.running = False
 

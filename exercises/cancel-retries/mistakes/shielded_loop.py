@@ -1,0 +1,46 @@
+# check: cancelling_a_task_ends_the_wait
+# message: after it was cancelled
+import asyncio
+import random
+
+import httpx
+
+ATTEMPTS = 5
+
+
+class Cancelled(Exception):
+    """The caller no longer wants the result."""
+
+
+def backoff(attempt):
+    return random.uniform(1, 2) * 2 ** (attempt - 1)
+
+
+async def fetch_json_async(url):
+    return await asyncio.shield(retrying(url))
+
+
+async def retrying(url):
+    async with httpx.AsyncClient(timeout=5) as client:
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                response = await client.get(url)
+                return response.raise_for_status().json()
+            except httpx.HTTPError:  # narrow, so that CancelledError passes through
+                if attempt == ATTEMPTS:
+                    raise
+            await asyncio.sleep(backoff(attempt))
+
+
+def fetch_json(url, cancel):
+    with httpx.Client(timeout=5) as client:
+        for attempt in range(1, ATTEMPTS + 1):
+            if cancel.is_set():
+                raise Cancelled
+            try:
+                return client.get(url).raise_for_status().json()
+            except httpx.HTTPError:
+                if attempt == ATTEMPTS:
+                    raise
+            if cancel.wait(backoff(attempt)):
+                raise Cancelled
