@@ -7,6 +7,9 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+# Hundreds of tests start Python. Without cached bytecode, each would compile Flask and SQLAlchemy again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 pytest_plugins = ["tests.fixtures.site", "tests.fixtures.services", "tests.fixtures.server", "tests.fixtures.browser"]
 
 # Both the deadline and `too_slow` go by the wall clock, so they would test the machine.
