@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl
 
 from msgspec import Struct, field
 
+from graders.authoring.languages import by_language
+from graders.authoring.literals import literal
 from graders.authoring.race_steps import RaceStep, Tables
 from graders.model.events import AttemptOutcome, CallOutcome, MarkEvent, Met, PrintEvent
 from graders.model.waits import waits_after
@@ -124,7 +126,7 @@ class Error(Instance):
 
     @property
     def is_slip(self) -> bool:
-        return any(map(self.is_a, SLIPS))
+        return by_language(python=any(map(self.is_a, SLIPS)), go=self.types == ("panic",))
 
     def __repr__(self) -> str:
         return f"{self.types[0]}: {self.text}" if self.text else self.types[0]
@@ -143,11 +145,12 @@ class Call(Struct, eq=False):
     error: Error | None = None
     in_transaction: bool = False  # it ended while holding the database's write lock
     attempts: list[Request] = field(default_factory=list)
+    spelled: str = ""  # the name in the learner's code, which in Go is another
 
     @property
     def label(self) -> str:
-        arguments = [*map(repr, self.args), *(f"{name}={value!r}" for name, value in self.kwargs.items())]
-        return f"{self.name}({', '.join(arguments)})" if self.name else "script"
+        arguments = [*map(literal, self.args), *(f"{name}={literal(value)}" for name, value in self.kwargs.items())]
+        return f"{self.spelled or self.name}({', '.join(arguments)})" if self.name else "script"
 
     @property
     def requests(self) -> list[Request]:

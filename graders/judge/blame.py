@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from graders.authoring.languages import answer_language
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Cause, Violation
@@ -18,7 +19,7 @@ from graders.model.verdict import CheckResult
 
 S = TypeVar("S", bound=Struct)
 _TEXT_CHARACTERS = 1500
-_FENCE, _INPUT = re.compile(r" {0,3}```"), re.compile(r"\b(input|getpass) *\(")
+FENCE, _INPUT = re.compile(r" {0,3}```"), re.compile(r"\b(input|getpass) *\(")
 
 
 class Unloadable(Exception):
@@ -88,7 +89,7 @@ def _later_call(violation: Violation) -> tuple[str, int] | None:
     if not run or run.steps or isinstance(violation.failure, Assertion):
         return None
     call = run.calls[cause.call] if isinstance(cause, Request) and cause in run.attempts else cause
-    return (call.name, call.number) if isinstance(call, Call) and call.number > 1 else None
+    return (call.spelled or call.name, call.number) if isinstance(call, Call) and call.number > 1 else None
 
 
 def cause_to_mark(violation: Violation) -> Cause:
@@ -121,7 +122,8 @@ def _call_that_raised(violation: Violation) -> Call | None:
 
 def _described(error: Error, source: str) -> LearnerException:
     lines = source.split("\n")
-    is_in_source = error.is_a("SyntaxError") and not error.frames
+    is_go = answer_language.get() == "go"
+    is_in_source = error.is_a("SyntaxError") and not error.frames and not is_go
     places = [(error.fields.get("lineno"), "<module>")] if is_in_source else error.frames
     frames = tuple(
         Frame(line, printable(function, 60), printable(lines[line - 1].strip(), 200))
@@ -130,7 +132,9 @@ def _described(error: Error, source: str) -> LearnerException:
     )
     line = frames[-1].line if frames else None
     described = LearnerException(printable(error.types[0], 100), printable(error.text, 1000), line=line, frames=frames)
-    if is_in_source and (fence := next((n for n, text in enumerate(lines, 1) if _FENCE.match(text)), None)):
+    if is_go:
+        return replace(described, kind="panic" if error.is_slip else "returned")
+    if is_in_source and (fence := next((n for n, text in enumerate(lines, 1) if FENCE.match(text)), None)):
         return replace(described, kind="fence", line=fence)
     if is_in_source and line and error.is_a("TabError"):
         return replace(described, kind="tabs")

@@ -65,9 +65,12 @@ class Examiner(ABC, Generic[C]):
         return blame.with_failure(result, cause.failure, cause.error, cause.line, self.submission.source)
 
     def _verdict(self) -> Verdict:
+        return bounded(self._finished())
+
+    def _finished(self) -> Verdict:
         status: Status = "error" if self.defect else "passed" if all(r.passed for r in self.results) else "failed"
         results = tuple(blame.with_libraries(each, self.submission.launcher.offer.names) for each in self.results)
-        return bounded(Verdict(status, results, tuple(self.history), self.defect))
+        return Verdict(status, results, tuple(self.history), self.defect)
 
 
 class CheckExaminer(Examiner[Check]):
@@ -90,7 +93,8 @@ class CheckExaminer(Examiner[Check]):
         except Unloadable as unloadable:
             if not self.results and not check.hidden:
                 raise
-            if isinstance(lack := unloadable.failure, MissingFunction) and lack.name == self.submission.entry:
+            entry = self.submission.spelled(self.submission.entry or "", "entry")
+            if isinstance(lack := unloadable.failure, MissingFunction) and lack.name == entry:
                 unloadable.failure = replace(lack, defined=())  # in a hidden run, those names could spell its input
                 raise
             self.results.append(self._unloadable(result, unloadable))

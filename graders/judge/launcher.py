@@ -13,6 +13,7 @@ from msgspec import json
 from graders.judge.child import Child
 from graders.judge.watchdog import Budget
 from graders.model.errors import PlatformFault
+from graders.model.source import Language
 from graders.protocol import ENVIRONMENT, LOADER_SETTINGS
 from graders.wire.offer import NO_OFFER, Offer
 from graders.wire.orders import ORDER, Order
@@ -20,29 +21,35 @@ from graders.wire.orders import ORDER, Order
 BOOTSTRAP = """import sys
 standard = sys.path[:]
 sys.path += sys.argv[1].splitlines()
-from graders.runtimes.python.template import main
+from graders.runtimes.{language}.template import main
 main(standard, *sys.argv[2:])"""
+
+
+def start_template(
+    language: Language, control: socket.socket, confined: bool, *settings: str
+) -> "subprocess.Popen[bytes]":
+    """`control` is the template's end, and is closed here."""
+    # Not the current folder, which may hold submissions named like a library.
+    folders = [folder for entry in sys.path if (folder := Path(entry).resolve()) != Path.cwd()]
+    packages = map(str, [*folders, Path(__file__).parents[2]])
+    with control:
+        arguments = ["\n".join(packages), str(control.fileno()), "confined" if confined else "open", *settings]
+        return subprocess.Popen(
+            [sys.executable, "-S", "-P", "-X", "utf8", "-c", BOOTSTRAP.format(language=language), *arguments],
+            env=ENVIRONMENT | {name: os.environ[name] for name in LOADER_SETTINGS if name in os.environ},
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[control.fileno()],
+            start_new_session=True,
+        )
 
 
 class Launcher:
     def __init__(self, confined: bool, preload: Iterable[str], offer: Offer = NO_OFFER) -> None:
         self.offer = offer
-        # Not the current folder, which may hold submissions named like a library.
-        folders = [folder for entry in sys.path if (folder := Path(entry).resolve()) != Path.cwd()]
-        packages = map(str, [*folders, Path(__file__).parents[2]])
         self.control, theirs = socket.socketpair()
-        with theirs:
-            arguments = ["\n".join(packages), str(theirs.fileno()), "confined" if confined else "open"]
-            arguments += [json.encode(offer).decode(), *preload]
-            self.template = subprocess.Popen(
-                [sys.executable, "-S", "-P", "-X", "utf8", "-c", BOOTSTRAP, *arguments],
-                env=ENVIRONMENT | {name: os.environ[name] for name in LOADER_SETTINGS if name in os.environ},
-                cwd="/",
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
+        self.template = start_template("python", theirs, confined, json.encode(offer).decode(), *preload)
         self.spare = Child(self._fork(Order.PYTHON))
 
     def take(self, budget: Budget) -> Child:

@@ -22,6 +22,8 @@ from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.model.events import CallOutcome, PrintEvent
 from graders.model.failures import endings
+from graders.model.failures.compiling import WrongSignature
+from graders.model.failures.results import UnexpectedException
 from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
 from graders.steps import NetworkFault
 from graders.wire import limits, messages
@@ -71,6 +73,7 @@ class Stage:
         name = (self.submission.entry or "") if invocation.kind == "entry" else invocation.name
         self.calls_by_name[name] += 1
         self.run.calls.append(Call(name, self.calls_by_name[name], invocation.args, invocation.kwargs, lane, now, now))
+        name = self.run.calls[index].spelled = self.submission.spelled(name, invocation.kind)
         self.active[index] = then
         self.loading.add(index)
         self.processes.append(process := self.process_for(index))
@@ -221,6 +224,8 @@ class Stage:
                 self._objects().receive(action)
             case messages.Loaded():
                 self.loading.discard(action.call)
+            case messages.Panicked():
+                self._end_in_panic(action)
             case messages.Returned() | messages.Raised():
                 self._conclude(action)
             case messages.Output():
@@ -238,6 +243,8 @@ class Stage:
                 self.run.preempted_line = action.line
             case messages.Missing():
                 raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))
+            case messages.Mismatched():
+                raise Unloadable(WrongSignature(action.name, action.signature))
             case messages.Breach(limit="exit") if self.submission.entry and self.loading == set(self.active):
                 raise Unloadable(endings.ExitsAtImport(action.line), line=action.line)
             case messages.Breach():
@@ -289,6 +296,17 @@ class Stage:
         if action.call in self.loading and self.submission.entry:
             raise Unloadable.by_raising(call.error)
         return self.end_call(action.call, "cancelled" if call.error.is_a("CancelledError") else "raised")
+
+    def _end_in_panic(self, action: messages.Panicked) -> None:
+        """It may come from a goroutine that has outlived its call."""
+        if not self.run.calls:
+            raise LimitReached("garbage")
+        index = action.call if 0 <= action.call < len(self.run.calls) else len(self.run.calls) - 1
+        call = self.run.calls[index]
+        call.error, call.outcome, call.ended = _error(action), "raised", self.clock.seconds
+        if index in self.loading and self.submission.entry:
+            raise Unloadable(UnexpectedException(), call.error)
+        raise Violation(UnexpectedException(), call)
 
     def _wait(self, message: messages.Yield) -> None:
         """Let time pass until there is something to tell the sandbox."""

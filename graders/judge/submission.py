@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 from graders.judge.child import Child
 from graders.judge.observer import Observer
 from graders.judge.watchdog import Budget
+from graders.wire.messages import Target
 from graders.wire.modules import Module
 from graders.wire.offer import Offer
 
@@ -47,6 +48,10 @@ class Submission:
     @cached_property
     def database(self) -> Child:
         return self.launcher.take_database(self.budget)
+
+    def spelled(self, name: str, kind: Target) -> str:
+        """A name from the checks, as the learner's language writes it."""
+        return name
 
     def between_runs(self) -> None:
         if self.threads > MOST_THREADS_CARRIED:

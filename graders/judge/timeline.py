@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from graders.authoring import record
+from graders.authoring.literals import literal
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.violations import Cause
 from graders.model.events import ENDS, AttemptEvent, CallEvent, MarkEvent, PrintEvent, Timeline
@@ -47,9 +48,9 @@ def _attempt(attempt: record.Request, number: int, detailed: bool, with_host: bo
 
 
 def _call(call: record.Call) -> CallEvent:
-    text = repr(call.error or call.result) if call.outcome in ("returned", "raised") else ""
+    text = literal(call.error or call.result) if call.outcome in ("returned", "raised") else ""
     label, text = printable(call.label, 200), printable(text, 500)
-    return CallEvent(label, call.at, call.ended, call.outcome, text, call.lane, call.name, call.number)
+    return CallEvent(label, call.at, call.ended, call.outcome, text, call.lane, call.spelled or call.name, call.number)
 
 
 def kept_prints(prints: list[PrintEvent]) -> tuple[PrintEvent, ...]:

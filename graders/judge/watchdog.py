@@ -17,6 +17,7 @@ class Budget:
         self.judge_started = thread_time()
         self.cpu: dict[int, float] = {}
         self.blocked = 0.0
+        self.compiling = 0.0  # which has a limit of its own
         self.allowed: float = limits.CPU_SECONDS
 
     @property
@@ -29,7 +30,7 @@ class Budget:
         self.allowed = min(self.spent + limits.CPU_SECONDS + extra, limits.TOTAL_CPU_SECONDS)
 
     def report(self) -> None:
-        self.observer.cpu_used(self.spent + self.blocked)
+        self.observer.cpu_used(self.spent + self.blocked + self.compiling)
 
     def enforce(self) -> None:
         self.report()

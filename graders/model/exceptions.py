@@ -16,7 +16,10 @@ class LearnerException(Struct, frozen=True, omit_defaults=True):
     text: str = ""
     # "character": a syntax error at a character that Python never accepts. "denied": the sandbox refused something.
     # "fence": a syntax error in a file that has Markdown's three backticks. "input": it reads from the keyboard.
-    kind: Literal["syntax", "tabs", "character", "fence", "module", "input", "debugger", "denied", "other"] = "other"
+    # "returned" and "panic" are Go's.
+    kind: Literal[
+        "syntax", "tabs", "character", "fence", "module", "input", "debugger", "denied", "returned", "panic", "other"
+    ] = "other"
     subject: str = ""  # Python's reason for a syntax error, the character, or the missing module
     line: int | None = None
     frames: tuple[Frame, ...] = ()  # the learner's own, outermost first

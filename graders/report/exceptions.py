@@ -34,6 +34,17 @@ def explain(error: LearnerException) -> str:
                 "Keep only the code between such lines.",
                 line=error.line,
             )
+        case "returned":
+            template = (
+                "Your code returned an error on line {line}: {text}"
+                if error.line
+                else "Your code returned an error: {text}"
+            )
+            return say(template, **values)
+        case "panic":
+            return say(
+                "Your code panicked on line {line}: {text}" if error.line else "Your code panicked: {text}", **values
+            )
         case "input":
             return say("Line {line} reads from the keyboard, but nobody types while your code is run.", line=error.line)
         case "debugger":
@@ -111,7 +122,10 @@ _RAISED = {
 
 
 def traceback(error: LearnerException) -> str:
-    """In Python's own form, which is the same in every language."""
+    """In Python's own form, or with the innermost frame first as in Go. It is never translated."""
+    if error.kind in ("returned", "panic"):
+        places = [f"{frame.function}, line {frame.line}\n    {frame.code}" for frame in reversed(error.frames)]
+        return "\n".join([f"{error.name}: {error.text}", *places])
     frames = [f"  line {frame.line}, in {frame.function}\n    {frame.code}" for frame in error.frames]
     last = f"{error.name}: {error.text}" if error.text else error.name
     return "\n".join(["Traceback (most recent call last):", *frames, last])

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from graders.authoring.literals import literal, object_literal
 from graders.authoring.record import Call, Error, Run
 from graders.authoring.violations import Violation
 from graders.model.failures import results
@@ -19,7 +20,7 @@ def last_calls(subject: Run | Call) -> list[Call]:
 
 
 def shown(value: object) -> str:
-    return printable(repr(value), 200)
+    return printable(literal(value), 200)
 
 
 def returns(subject: Run | Call, expected: object, advice: str = "") -> None:
@@ -33,7 +34,7 @@ def returns(subject: Run | Call, expected: object, advice: str = "") -> None:
 
 def builds(subject: Run | Call, kind: str, fields: Mapping[str, object], advice: str = "") -> None:
     """The last call returned an object of the learner's class with this name, with these attributes."""
-    wanted = f"{kind}({', '.join(f'{name}={value!r}' for name, value in fields.items())})"
+    wanted = object_literal(kind, fields)
     for call in last_calls(subject):
         if call.error:
             raise Violation(results.RaisedInstead(wanted, advice=advice), call)

@@ -77,6 +77,13 @@ class Missing(Message):
     defined: list[str]
 
 
+class Mismatched(Message):
+    """The arguments do not fit the parameters of this Go function."""
+
+    name: str
+    signature: str
+
+
 class Returned(Message):
     call: int
     value: Packed
@@ -87,6 +94,10 @@ class Raised(Message):
     error: Packed
     causes: list[Packed]
     frames: list[tuple[Line, str]]  # line and function, outermost first
+
+
+class Panicked(Raised):
+    """A Go program has ended. That is never a way to report an error."""
 
 
 class Overlapped(Message):
@@ -149,8 +160,10 @@ Action = (
     | Output
     | Loaded
     | Missing
+    | Mismatched
     | Returned
     | Raised
+    | Panicked
     | Waiting
     | Breach
     | Ask

@@ -2,7 +2,6 @@
 
 import fcntl
 import hashlib
-import json
 import os
 import shutil
 import subprocess
@@ -49,17 +48,14 @@ def prepared(go: Installation) -> Path:
 def _build(go: Installation, folder: Path) -> None:
     """The folder appears whole or not at all."""
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="building-") as temporary:
-        work, replaced = Path(temporary), {}
-        (built := work / "built").mkdir()
-        for number, (name, text) in enumerate(overlay(go.root / "src").items()):
-            (path := work / f"{number}.go").write_text(text, encoding="utf-8")
-            replaced[str(go.root / "src" / name)] = str(path)
-        (work / "overlay.json").write_text(json.dumps({"Replace": replaced}))
+        root, built = Path(temporary, "root"), Path(temporary, "built")
+        built.mkdir()
+        _mirror(go.root, root, {Path("src", name): text for name, text in overlay(go.root / "src").items()})
 
         def run(command: str, *arguments: str) -> str:
-            line = [str(go.command), command, *_FLAGS, "-overlay=overlay.json", *arguments]
+            line, settings = [str(go.command), command, *_FLAGS, *arguments], go_environment() | {"GOROOT": str(root)}
             return subprocess.run(
-                line, env=go_environment(), cwd=work, capture_output=True, text=True, check=True
+                line, env=settings, cwd=root / "src", capture_output=True, text=True, check=True
             ).stdout
 
         lines = []
@@ -71,3 +67,15 @@ def _build(go: Installation, folder: Path) -> None:
         (built / "importcfg").write_text("".join(lines))
         run("build", "-ldflags=-s -w", "-o", str(built / "instrument"), "retrylab/instrument")
         built.rename(folder)
+
+
+def _mirror(installed: Path, copy: Path, files: dict[Path, str]) -> None:
+    """Links to all that is installed, except for these files. The go command's own `-overlay` cannot add a package."""
+    for folder in sorted({folder for path in files for folder in path.parents}):
+        (copy / folder).unlink(missing_ok=True)
+        (copy / folder).mkdir()
+        for entry in (installed / folder).glob("*"):
+            (copy / folder / entry.name).symlink_to(entry)
+    for path, text in files.items():
+        (copy / path).unlink(missing_ok=True)
+        (copy / path).write_text(text, encoding="utf-8")

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from graders import protocol
 from graders.wire import handshake, limits
+from graders.wire.go import CHANNEL
 
 _SOURCES = Path(__file__).parents[2] / "runtimes" / "go" / "src"
 _SOCKET = "if fd.Sysfd >= hooks.FirstSocket {{ {} }}".format
 # By file, how a declaration begins and the statement to put first in its body. The functions that these call are in
 # the file `simulated.go` of the same package, or are set by the simulator.
 _HOOKS = {
+    "runtime/debug.go": {"func GOMAXPROCS(": "n = 0", "func SetDefaultGOMAXPROCS(": "if true { return }"},
     "runtime/lock_futex.go": {"func beforeIdle(": "if simulatedIdle() { return nil, true }"},
     "runtime/mem_linux.go": {"func sysMapOS(": "if true { simulatedMap(v, n); return }"},
     "runtime/netpoll.go": {"func netpollGenericInit(": "if true { return }"},
@@ -61,12 +63,15 @@ _HOOKS = {
         "func (pc *persistConn) roundTrip(": "hooks.UseConnection(pc.conn.LocalAddr())",
         "func (pc *persistConn) shouldRetryRequest(": "if simulatedShowsFault(err) { return false }",
         # A dial would outlive the request that gave up on it, and the judge would take that for a longer timeout.
-        "func (w *wantConn) cancel(": "defer w.cancelCtx()",
+        "func (w *wantConn) cancel(": "if w.cancelCtx != nil { defer w.cancelCtx() }",
     },
 }
 # Without its monitor thread, Go never takes a goroutine off the processor by real time.
 _MONITOR = "runtime/proc.go", re.compile(r"^const haveSysmon = .*$", re.MULTILINE), "const haveSysmon = false"
+_LIMITS = """MEMORY_BYTES HORIZON OUTPUT_CHARACTERS ECHO_CHARACTERS ECHOES_PER_LINE UPLOAD_BYTES RESULT_BYTES
+    RESULT_VALUES RESULT_DEPTH MESSAGE_BYTES MESSAGE_ACTIONS HOST_CHARACTERS""".split()  # noqa: SIM905
 _CONSTANTS: dict[str, int | str | bytes] = {
+    "Channel": CHANNEL,
     "Epoch": protocol.EPOCH,
     "Booted": protocol.BOOTED,
     "UTCOffset": protocol.UTC_OFFSET,
@@ -79,7 +84,7 @@ _CONSTANTS: dict[str, int | str | bytes] = {
         f"{problem or 'valid'}_certificate".title().replace("_", ""): line
         for problem, line in handshake.CERTIFICATES.items()
     },
-    **{name.title().replace("_", ""): value for name, value in vars(limits).items() if type(value) is int},
+    **{name.title().replace("_", ""): getattr(limits, name) for name in _LIMITS},
 }
 
 

@@ -7,7 +7,7 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from graders.model.failures import attempts, endings, races, results, tasks, tests, waiting
+from graders.model.failures import attempts, compiling, endings, races, results, tasks, tests, waiting
 from graders.model.failures.base import Assertion, Failure, Rule, RuleOnly, Worded
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "RuleOnly",
     "Worded",
     "attempts",
+    "compiling",
     "endings",
     "races",
     "results",

@@ -8,8 +8,9 @@ from msgspec.structs import asdict
 
 from graders.model.events import Met
 from graders.model.failures import Failure
+from graders.model.failures.compiling import CompileErrors
 from graders.report import outcomes
-from graders.report.failures import attempts, base, endings, races, results, tasks, tests, waiting  # noqa: F401 - they register
+from graders.report.failures import attempts, base, compiling, endings, races, results, tasks, tests, waiting  # noqa: F401 - they register
 from graders.report.failures.base import NEW_LINE, templates
 from graders.report.language import Template, say_all
 from graders.wire import limits
@@ -18,6 +19,8 @@ LIMITS = {
     "cpu_seconds": limits.CPU_SECONDS,
     "total_cpu_seconds": limits.TOTAL_CPU_SECONDS,
     "memory_mib": limits.MEMORY_BYTES // limits.MIB,
+    "compiler_seconds": limits.COMPILER_CPU_SECONDS,
+    "program_mib": limits.PROGRAM_BYTES // limits.MIB,
     "most_waits": limits.WAITS,
     "most_threads": limits.THREADS,
     "output_kib": limits.OUTPUT_CHARACTERS // limits.KIB,
@@ -39,6 +42,8 @@ def explain(failure: Failure) -> str:
         else:
             lines[-1].append(template)
     said = "\n".join(filter(None, (say_all(line, LIMITS | facts) for line in lines)))
+    if isinstance(failure, CompileErrors):
+        said = "\n".join([said, *compiling.listed(failure)])
     return f"{said} {failure.advice}".strip()
 
 
