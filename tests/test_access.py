@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import make_url
 
+from tests.campus.lti.stored import store_launch
 from tests.classes import school
 from tests.fixtures.rows import every_row
 
@@ -29,6 +30,7 @@ SIGNED_IN = (SIGN_IN, OK, OK, OK, OK, OK)
 OWNER = (SIGN_IN, OK, UNSEEN, UNSEEN, UNSEEN, UNSEEN)
 INSTRUCTORS = (SIGN_IN, NO, NO, OK, OK, NO)
 OWN_INSTRUCTOR = (SIGN_IN, NO, NO, UNSEEN, OK, NO)
+LAUNCHER = (SIGN_IN, UNSEEN, UNSEEN, UNSEEN, OK, UNSEEN)  # The instructor has come from an LMS.
 OWN_STAFF = (SIGN_IN, NO, NO, UNSEEN, OK, OK)
 
 EXPECTED = (
@@ -79,6 +81,21 @@ EXPECTED = (
         "workbench.progress": SIGNED_IN,
         "tutor.ask": (SIGN_IN, *NOBODY[1:]),
         "tutor.guide": ANYONE,
+        "lti.jwks": ANYONE,
+        "lti.launch": ANYONE,
+        "lti.login": ANYONE,
+        "lti.register": ANYONE,
+        "lti_arrival.enter": ANYONE,
+        "lti_arrival.add_link": LAUNCHER,
+        "lti_arrival.choose_class": LAUNCHER,
+        "lti_arrival.choose_link": LAUNCHER,
+        "lti_arrival.link_class": LAUNCHER,
+        "lti_arrival.return_link": LAUNCHER,
+        "lti_class.forget_column": OWN_INSTRUCTOR,
+        "lti_class.read_roster": OWN_INSTRUCTOR,
+        "lti_class.retry": OWN_INSTRUCTOR,
+        "lti_class.show": OWN_INSTRUCTOR,
+        "lti_class.unlink": OWN_INSTRUCTOR,
         "classes.accept_code": ANYONE,
         "classes.accept_invitation": NOBODY,
         "classes.create": INSTRUCTORS,
@@ -120,7 +137,7 @@ def people(make_user, instructor, rival):
 
 
 @pytest.fixture
-def values(people, token_for, client_for, taught, submit):
+def values(app, people, token_for, client_for, taught, submit):
     """What fills each part of an address."""
     learner = people["learner"]
     taught.enrol(learner)
@@ -131,11 +148,15 @@ def values(people, token_for, client_for, taught, submit):
     client_for(learner).post("/api/drafts/fetch/snapshots", json={"code": PRIVATE, "reason": "reset"})
     token_for(learner)
     taught.post("/regrades", exercise="fetch")
+    assignment_id = taught.assign("2027-11-06", early_solutions="on")
     return {
+        "state": store_launch(app, people["own instructor"], linked_to=(taught.id, assignment_id)),
+        "context_id": 1,
+        "column_id": 1,
         "class_id": taught.id,
         "code": taught.code,
         "student_id": taught.students(user_id=learner.id)[0].id,
-        "assignment_id": taught.assign("2027-11-06", early_solutions="on"),
+        "assignment_id": assignment_id,
         "regrade_id": 1,
         "user_id": people["own instructor"].id,
         "submission_id": submission.id,
@@ -205,7 +226,8 @@ def test_every_route_admits_exactly_whom_it_should(app, people, attempt):
 
 def test_ones_own_class_is_no_door_to_anothers_students_assignments_or_regrades(app, attempt, class_of, rival):
     own = class_of(rival)
-    foreign = [route for route in routes(app) if route[0].arguments & {"student_id", "assignment_id", "regrade_id"}]
+    ids = {"student_id", "assignment_id", "regrade_id", "context_id"}
+    foreign = [route for route in routes(app) if route[0].arguments & ids]
     results = {attempt(rival, rule, method, class_id=own.id)[::2] for rule, method in foreign}
     assert results == {(UNSEEN, False)}
 

@@ -47,6 +47,7 @@ class Purpose(StrEnum):
     API = "api"
     PASSWORD = "password"
     FIRST_INSTRUCTOR = "first-instructor"
+    LTI_REGISTRATION = "lti-registration"
 
 
 class Token(Base):

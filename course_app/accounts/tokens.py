@@ -18,6 +18,7 @@ LIFETIMES = {
     Purpose.LOGIN: timedelta(days=30),
     Purpose.PASSWORD: timedelta(days=7),
     Purpose.FIRST_INSTRUCTOR: timedelta(days=7),
+    Purpose.LTI_REGISTRATION: timedelta(days=7),
 }
 
 _IS_LIVE = (

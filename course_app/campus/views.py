@@ -3,7 +3,9 @@
 from flask import Flask
 
 from course_app.campus.identities import views as identities
+from course_app.campus.lti import views as lti
 
 
 def register(app: Flask) -> None:
     identities.register(app)
+    lti.register(app)

@@ -86,7 +86,7 @@ class Student(Base):
     is_listed: Mapped[bool]
     invitation: Mapped[str | None] = mapped_column(unique=True, info={"secret": True})  # None once used
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
-    # When the account's owner chose to join. None for an account that the operator put here.
+    # When the account's owner chose to join. None for an account that the operator or an LMS put here.
     joined_at: Mapped[datetime | None]
     section: Mapped[str] = mapped_column(default="")
     # What the roster calls them: the LMS's own number, the institution's student id, and their login.

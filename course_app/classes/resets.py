@@ -34,7 +34,7 @@ _MESSAGES = {
         "with: retrylab user reset"
     ),
     Obstacle.NEVER_JOINED: (
-        "This student was added by the site's operator, and has not used the class code or an invitation. "
+        "This student was added by the site's operator or an LMS, and has used no class code or invitation. "
         "Only the operator can reset their password, with: retrylab user reset"
     ),
     Obstacle.IN_ANOTHER_CLASS: (

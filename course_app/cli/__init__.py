@@ -21,6 +21,7 @@ COMMANDS = {
     "class": ("classes:classes", "Manage classes."),
     "roster": ("roster:roster", "Import a class's roster."),
     "gradebook": ("gradebook:gradebook", "Print a class's gradebook as CSV."),
+    "lti": ("lti:lti", "Connect an LMS, such as Canvas or Moodle."),
     "worker": ("worker:worker", "Grade submissions for a cluster."),
     "backup": ("backup:backup", "Save the database to a file, while the server runs."),
     "restore": ("backup:restore", "Load a backup into an empty database."),

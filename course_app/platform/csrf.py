@@ -32,6 +32,12 @@ def for_any_account(view: View) -> View:
     return view
 
 
+def sent_by_other_sites(view: View) -> View:
+    """Marks a view that another site posts to. It must not act on the session, and must check the sender itself."""
+    view.is_sent_by_other_sites = True  # type: ignore[attr-defined]
+    return view
+
+
 def restart_session() -> None:
     """For a sign-in or a sign-out. A new period begins, in which no reply to an earlier form is repeated."""
     browser = session.get("browser")
@@ -41,6 +47,8 @@ def restart_session() -> None:
 
 def _check_token() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception or bearer_token() is not None:
+        return
+    if hasattr(current_app.view_functions[request.endpoint or ""], "is_sent_by_other_sites"):
         return
     # A visitor's API call can do no more than any other site could, and an expired login should get the view's 401.
     if request.path.startswith("/api/") and caller_id() is None:

@@ -16,7 +16,7 @@ from course_app.platform.storage.models import SiteSecret
 MAX_REQUEST_BYTES = 4 * 1024 * 1024  # A roster is the largest thing that anyone sends.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'{nonce}; img-src 'self' data:; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "form-action {form_targets}; base-uri 'none'; frame-ancestors {framers}"
 )
 
 
@@ -51,6 +51,16 @@ def csp_nonce() -> str:
     return str(g.setdefault("csp_nonce", secrets.token_urlsafe(16)))
 
 
+def allow_framing() -> None:
+    """Lets any site show this one reply in a frame. It must hold nothing that acts for a signed-in user."""
+    g.csp_framers = "*"
+
+
+def allow_forms_to_leave() -> None:
+    """Lets this one page send a form to another site. Browsers apply the policy to every redirect that follows too."""
+    g.csp_form_targets = "*"
+
+
 def _cookie_key() -> str:
     if db.get(SiteSecret, "cookies") is None:
         db.add(SiteSecret(name="cookies", value=secrets.token_hex(32)))
@@ -63,7 +73,10 @@ def _cookie_key() -> str:
 def _add_headers(response: Response) -> Response:
     headers = response.headers
     nonce = f" 'nonce-{g.csp_nonce}'" if "csp_nonce" in g else ""
-    headers.setdefault("Content-Security-Policy", POLICY.format(nonce=nonce))
+    form_targets, framers = g.get("csp_form_targets", "'self'"), g.get("csp_framers", "'none'")
+    headers.setdefault(
+        "Content-Security-Policy", POLICY.format(nonce=nonce, form_targets=form_targets, framers=framers)
+    )
     headers.setdefault("Cache-Control", "no-store")  # On a shared computer, Back must not show the last user's work.
     headers.add("X-Content-Type-Options", "nosniff")
     headers.add("Referrer-Policy", "same-origin")

@@ -10,6 +10,10 @@ from tests.fixtures.site import PASSWORD, on_both_databases, who_is
 # Tables that hold nothing about any one user. A new table must either cascade from `users` or be named here.
 SHARED = {
     "form_receipts",
+    "lti_columns",
+    "lti_contexts",
+    "lti_keys",
+    "lti_platforms",
     "site_secrets",
     "served_course",
     "live_workers",

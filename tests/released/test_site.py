@@ -207,6 +207,10 @@ def test_of_two_accounts_with_one_address_one_keeps_it_and_the_other_is_asked_fo
     assert all(addresses[who] == then["people"][who]["email"] for who in addresses.keys() - asked)
 
 
+def test_the_upgraded_site_can_make_its_keys_for_an_lms(client):
+    assert len(client.get("/lti/jwks").json["keys"]) == 2
+
+
 def test_the_id_of_an_account_deleted_before_the_upgrade_is_not_used_again(archive, tmp_path):
     with closing(sqlite3.connect(shutil.copy(archive / "retrylab.db", tmp_path))) as old, old:
         old.execute("UPDATE sqlite_sequence SET seq = 500 WHERE name = 'users'")

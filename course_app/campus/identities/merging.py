@@ -4,6 +4,7 @@ Every foreign key to `users` is pointed at the account that stays, so most new t
 which the two accounts can have rows with the same key needs an entry in `collisions.RULES`.
 """
 
+from blinker import Signal
 from sqlalchemy import Column, delete, select, update
 
 from course_app.accounts.addresses import address_chosen
@@ -14,6 +15,9 @@ from course_app.campus.identities.models import Identity
 from course_app.classes.merging import lock_classes_of
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import Base, db
+
+# Sent with the account that stays, once it has everything of both.
+accounts_merged = Signal()
 
 
 def merge_accounts(one: User, other: User) -> User:
@@ -39,6 +43,7 @@ def merge_accounts(one: User, other: User) -> User:
     db.expire_all()
     address_chosen.send(kept)
     collisions.derive_again(kept)
+    accounts_merged.send(kept)
     return kept
 
 

@@ -23,17 +23,14 @@ PAGE_SIZE = 200
 
 View = TypeVar("View", bound=Callable[..., object])
 
-blueprint = Blueprint("teaching", __name__, url_prefix="/classes/<row:class_id>")
 classroom = cast(Classroom, LocalProxy(lambda: g.classroom))
 
 
-@blueprint.url_value_preprocessor
 def take_class_id(_endpoint: str | None, values: dict[str, Any] | None) -> None:
     g.class_id = (values or {}).pop("class_id")
     request.max_form_memory_size = request.max_content_length  # A previewed roster comes back as a form field.
 
 
-@blueprint.url_defaults
 def add_class_id(_endpoint: str, values: dict[str, Any]) -> None:
     values.setdefault("class_id", g.get("class_id"))
 
@@ -44,7 +41,6 @@ def for_assistants_too(view: View) -> View:
     return view
 
 
-@blueprint.before_request
 @login_required
 def open_own_class() -> None:
     role = role_in(current_user, g.class_id)
@@ -56,9 +52,21 @@ def open_own_class() -> None:
     g.classroom, g.role = db.get(Classroom, g.class_id) or abort(404), role
 
 
-@blueprint.context_processor
 def show_class() -> dict[str, object]:
     return {"classroom": g.get("classroom"), "is_instructor": g.get("role") is Role.INSTRUCTOR}
+
+
+def class_pages(name: str) -> Blueprint:
+    """A blueprint whose every route is behind the guard."""
+    pages = Blueprint(name, __name__, url_prefix="/classes/<row:class_id>")
+    pages.url_value_preprocessor(take_class_id)
+    pages.url_defaults(add_class_id)
+    pages.before_request(open_own_class)
+    pages.context_processor(show_class)
+    return pages
+
+
+blueprint = class_pages("teaching")
 
 
 def redirect_with(message: str, endpoint: str, **values: Any) -> ResponseReturnValue:

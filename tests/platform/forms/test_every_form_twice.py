@@ -3,6 +3,7 @@
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from flask import request
@@ -13,6 +14,7 @@ from course_app.course.current import current_course
 from course_app.grading.models import Submission
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import db
+from tests.campus.lti.stored import store_launch
 from tests.classes import school
 from tests.fixtures.forms import form_of
 from tests.fixtures.rows import every_row
@@ -28,6 +30,9 @@ KEEP_NOTHING = {
     "submissions.run",
     "tutor.ask",
 }
+
+# An LMS sends these, and a second copy of a launch is refused.
+KEEP_NOTHING |= {"lti.login", "lti.launch"}
 
 
 class Twice:
@@ -156,6 +161,12 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     twice.form(grace, f"{home}/settings", "/copy", name="Next term", first_due="2028-03-01")
     twice.form(grace, f"{home}/settings", "/assistants", email=colleague.email)
     twice.form(grace, zoes_page, "/assistant")
+
+    launch = f"/lti/launch/{store_launch(app, SimpleNamespace(id=who_is(grace)))}"
+    twice.form(grace, f"{launch}/class", class_id=home.rpartition("/")[2])
+    twice.form(grace, f"{launch}/links", assignment=week.id)
+    for action in ("/roster", "/retry", "/forget", "/unlink"):
+        twice.form(grace, f"{home}/lms", action)
 
     twice.form(al, "/classes", "/leave")
     twice.form(grace, als_page, "/remove")

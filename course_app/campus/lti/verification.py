@@ -1,0 +1,97 @@
+"""The second half of a launch: checking what the platform signed, and accepting it once. The caller commits."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from joserfc import jwt
+from joserfc.errors import ClaimError, ExpiredTokenError
+from sqlalchemy import delete
+from sqlalchemy.exc import IntegrityError
+
+from course_app.accounts.links import site_url
+from course_app.campus.lti import handshake
+from course_app.campus.lti.claims import Launch
+from course_app.campus.lti.models import AcceptedLaunch, Platform
+from course_app.campus.lti.signatures import signed_claims
+from course_app.classes.models import Role
+from course_app.platform.forms.refusals import Refused
+from course_app.platform.storage.database import db, utc_now
+
+CLOCK_LEEWAY_SECONDS = 30
+LAUNCH_KEPT = timedelta(hours=2)  # It outlasts the handshake, and leaves time to set an assignment.
+
+REPLAYED = "This launch has been used already. Open the link in your LMS again."
+FOR_ANOTHER_TOOL = "This launch is addressed to another tool."
+_BAD_CLAIMS = {
+    "iss": "This launch comes from another issuer than the LMS that began it.",
+    "aud": FOR_ANOTHER_TOOL,
+    "nonce": "This launch has the nonce of another launch. Open the link in your LMS again.",
+    "iat": "This launch has no valid date. Check the clocks of the LMS and of this site.",
+    "nbf": "This launch is not valid yet. Check the clocks of the LMS and of this site.",
+}
+
+
+def accept(state: str, id_token: str) -> None:
+    if state.isalnum() and db.get(AcceptedLaunch, state) is not None:
+        raise Refused(None, REPLAYED)
+    begun = handshake.resume(state)
+    if (platform := db.get(Platform, begun.platform_id)) is None:
+        raise Refused(None, "This LMS is no longer registered here.")
+    claims = signed_claims(platform, id_token)
+    _check_token(claims, platform, begun.nonce)
+    try:
+        launch = msgspec.convert(claims, Launch)
+        kept = msgspec.json.decode(msgspec.json.encode(launch))  # This also refuses text that is not Unicode.
+    except ValueError as error:
+        raise Refused(None, f"This is not a launch of LTI 1.3 that the site can use: {error}") from None
+    _check_launch(launch, platform)
+    db.execute(delete(AcceptedLaunch).where(AcceptedLaunch.expires_at < utc_now()))
+    db.add(AcceptedLaunch(state=state, platform_id=platform.id, claims=kept, expires_at=utc_now() + LAUNCH_KEPT))
+    try:
+        db.flush()
+    except IntegrityError:
+        raise Refused(None, REPLAYED) from None
+
+
+def _check_token(claims: dict[str, Any], platform: Platform, nonce: str) -> None:
+    rules = jwt.JWTClaimsRegistry(
+        leeway=CLOCK_LEEWAY_SECONDS,
+        iss={"essential": True, "value": platform.issuer},
+        aud={"essential": True, "value": platform.client_id},
+        nonce={"essential": True, "value": nonce},
+        exp={"essential": True},
+        iat={"essential": True},
+    )
+    try:
+        rules.validate(claims)
+    except ExpiredTokenError:
+        raise Refused(None, handshake.EXPIRED) from None
+    except ClaimError as error:
+        raise Refused(None, _BAD_CLAIMS.get(error.claim, f"This launch lacks a valid {error.claim!r}.")) from None
+    # A token with several audiences must say which of them it was issued to.
+    only_audience = platform.client_id if claims["aud"] in (platform.client_id, [platform.client_id]) else None
+    if (claims.get("azp") or only_audience) != platform.client_id:
+        raise Refused(None, FOR_ANOTHER_TOOL)
+
+
+def _check_launch(launch: Launch, platform: Platform) -> None:
+    if platform.deployments and launch.deployment not in platform.deployments:
+        raise Refused(None, f"The deployment {launch.deployment} of this LMS is not registered here.")
+    if launch.target and not _is_here(launch.target):
+        raise Refused(None, "This launch is addressed to another site.")
+    if not launch.asks_for_link:
+        if launch.link is None:
+            raise Refused(None, "This launch does not say which link was opened.")
+    elif launch.deep_linking is None or "ltiResourceLink" not in launch.deep_linking.accept_types:
+        raise Refused(None, "This place in the LMS takes no links to a tool.")
+    elif launch.course is None or launch.role is not Role.INSTRUCTOR:
+        raise Refused(None, "Only an instructor of a course can add links to it.")
+
+
+def _is_here(url: str) -> bool:
+    with suppress(ValueError):
+        return urlsplit(url).hostname == urlsplit(site_url()).hostname
+    return False
