@@ -5,6 +5,8 @@ from graders.judge.go.installation import find_go
 from graders.model.errors import AuthorError
 from graders.model.source import Language
 
+__all__ = ["find_go", "is_prepared", "prepare", "runnable_languages"]
+
 
 def runnable_languages() -> tuple[Language, ...]:
     try:

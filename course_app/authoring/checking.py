@@ -15,6 +15,7 @@ from course_app.course.loading import load_course
 from course_app.course.model import CourseExercise, Lesson
 from course_app.course.problems import Problem
 from graders.grader import Grader
+from graders.toolchain import runnable_languages
 
 Content = Lesson | CourseExercise
 
@@ -29,6 +30,7 @@ class Report:
     mistakes: int
     problems: list[Problem]
     mutants: MutantReport | None = None
+    skipped_go: bool = False  # This machine cannot run the course's Go code.
 
 
 def check_course(
@@ -55,8 +57,13 @@ def check_course(
     if with_mutants:
         mutants = grade_mutants([each.spec for each in exercises], sandbox=sandbox, jobs=jobs, on_progress=on_progress)
         problems.update(mutants.problems)
-    mistakes = sum(len(sample_paths(exercise.spec.folder, "mistakes")) for exercise in exercises)
-    return Report(course.folder, len(lessons), len(exercises), mistakes, sorted(problems), mutants)
+    languages = runnable_languages()
+    mistakes = sum(len(sample_paths(one.spec.folder, "mistakes", each)) for one in exercises for each in languages)
+    has_go = any("go" in each.spec.languages for each in exercises) or any(
+        snippet.language == "go" for lesson in lessons for snippet in lesson.snippets.values()
+    )
+    skipped_go = has_go and "go" not in languages
+    return Report(course.folder, len(lessons), len(exercises), mistakes, sorted(problems), mutants, skipped_go)
 
 
 def prove(grader: Grader, content: Content) -> list[Problem]:

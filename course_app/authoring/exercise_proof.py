@@ -15,23 +15,34 @@ from course_app.course.references import suggestion
 from course_app.course.task import read_answer
 from graders.authoring.exercise import Exercise
 from graders.grader import Grader
-from graders.model.defects import GaveUp, Hung
+from graders.model.defects import GaveUp, GoMissing, Hung
+from graders.model.source import SUFFIXES, Language
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 from graders.report import checks, defects
+from graders.toolchain import runnable_languages
 
 _CANNOT_WORK, _REWRITE = "The test {} cannot work here: {}", "Rewrite it, or mark it with `@pytest.mark.skip`."
-_EXPECTATION = re.compile(r"^# *check: *(\S+) *\n# *message: *(\S.*)$", re.MULTILINE | re.IGNORECASE)
+_EXPECTATION = re.compile(r"^(?:#|//) *check: *(\S+) *\n(?:#|//) *message: *(\S.*)$", re.MULTILINE | re.IGNORECASE)
 
 
 def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
     spec, folder = exercise.spec, exercise.spec.folder
     problems = list(lint_suite(folder, spec.suite) if spec.suite else lint_checks(spec))
-    starter, solution = folder / "starter.py", folder / "solution.py"
+    for language in spec.languages:
+        if language in runnable_languages():
+            problems += _prove_samples(grader, spec, language)
+    return problems
+
+
+def _prove_samples(grader: Grader, spec: Exercise, language: Language) -> list[Problem]:
+    folder, problems = spec.folder, list[Problem]()
+    starter, solution = folder / f"starter{SUFFIXES[language]}", spec.solution_path(language)
+    samples = [path for kind in ("accepted", "mistakes") for path in sample_paths(folder, kind, language)]
     broken: dict[object, Problem] = {}  # one fault of a check may show on every sample
-    for path in [solution, starter, *sample_paths(folder, "accepted"), *sample_paths(folder, "mistakes")]:
+    for path in [solution, starter, *samples]:
         if (source := read_answer(path, problems)) is None:
             continue
-        verdict = _grade(grader, spec, source)
+        verdict = _grade(grader, spec, source, language)
         if verdict.status == "error":
             remedy = f"Correct it so that it passes or fails an assertion on any answer, {path.name} included."
             broken.setdefault(
@@ -39,7 +50,7 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
             )
             if path == solution and spec.suite:
                 problems += _prove_tests(spec, verdict)  # those before the broken one
-            if isinstance(verdict.defect, Hung):
+            if isinstance(verdict.defect, Hung | GoMissing):
                 break  # every further sample would take as long, and say the same
         elif path == starter:
             problems += _prove_starter(path, verdict)
@@ -47,26 +58,26 @@ def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
             problems += _prove_mistake(path, source, verdict)
         elif path == solution and spec.suite and (failed := list(_prove_tests(spec, verdict))):
             problems += failed
-        elif path == solution and verdict.status == "failed" and not spec.suite and spec.entry not in source:
+        elif path.name == "solution.py" and verdict.status == "failed" and not spec.suite and spec.entry not in source:
             message = f"The solution has no `{spec.entry}`. Checks call the starter's last public function or class."
             remedy = "Use one name in both files. In the starter, put helpers first or begin their names with `_`."
             problems.append(Problem(path, 1, message, remedy))
         else:
             problems += _prove_right(path, verdict)
         if path in (solution, starter) and verdict.status != "error":
-            problems += _prove_repeatable(spec, verdict, _grade(grader, spec, source))
+            problems += _prove_repeatable(spec, verdict, _grade(grader, spec, source, language))
     return [*problems, *broken.values()]
 
 
 def authors_fault(verdict: Verdict, path: Path, remedy: str) -> Problem:
     """Of a verdict with the status "error". `path` stands in where the platform failed, and no file is at fault."""
-    if verdict.defect and not isinstance(verdict.defect, GaveUp):
+    if verdict.defect and not isinstance(verdict.defect, GaveUp | GoMissing):
         return Problem.from_defect(verdict.defect, remedy)
     return Problem(path, 1, defects.explain_with_place(verdict.defect), "Run `retrylab doctor`, and check again.")
 
 
-def _grade(grader: Grader, spec: Exercise, source: str) -> Verdict:
-    return with_retries(lambda: grader.grade(spec, source))
+def _grade(grader: Grader, spec: Exercise, source: str, language: Language) -> Verdict:
+    return with_retries(lambda: grader.grade(spec, source, language=language))
 
 
 def _failures(verdict: Verdict) -> list[CheckResult]:
@@ -81,6 +92,8 @@ def _prove_starter(path: Path, verdict: Verdict) -> Iterator[Problem]:
     if verdict.status == "passed":
         remedy = "Take the answer out of it, or add a check that it fails."
         yield Problem(path, 1, "The starter passes every check.", remedy)
+    elif verdict.language == "go" and (first := verdict.checks[0]).name == SOURCE_CHECK:
+        yield Problem(path, first.line or 1, checks.gist(first), "Correct it, so that a learner can run it at once.")
 
 
 def _broken_test(spec: Exercise, verdict: Verdict) -> Problem | None:
@@ -110,7 +123,7 @@ def _prove_tests(spec: Exercise, verdict: Verdict) -> Iterator[Problem]:
 def _prove_right(path: Path, verdict: Verdict) -> Iterator[Problem]:
     if failures := _failures(verdict):
         first, *others = failures
-        what = "The solution" if path.name == "solution.py" else "This accepted answer"
+        what = "The solution" if path.stem == "solution" else "This accepted answer"
         also = f"\nIt also fails {', '.join(check.name for check in others)}." if others else ""
         remedy = "Correct it or the check. `retrylab grade` with `--show-hidden` shows each run."
         yield Problem(path, first.line or 1, f"{what} fails {first.name}: {_message(verdict, first)}{also}", remedy)
@@ -122,7 +135,10 @@ def _prove_mistake(path: Path, source: str, verdict: Verdict) -> Iterator[Proble
     instead = f" It fails:{failures}" if failures else " It passes every check."
     expectations = list(_EXPECTATION.finditer(source))
     if not expectations:
-        remedy = "Begin it with the lines `# check: NAME` and `# message: a fragment of that check's message`."
+        mark = "//" if verdict.language == "go" else "#"
+        remedy = (
+            f"Begin it with the lines `{mark} check: NAME` and `{mark} message: a fragment of that check's message`."
+        )
         yield Problem(path, 1, f"This mistake does not say what must catch it.{instead}", remedy)
     for expectation in expectations:
         name, fragment = expectation[1], " ".join(expectation[2].split())
@@ -144,7 +160,7 @@ def _prove_repeatable(spec: Exercise, first: Verdict, second: Verdict) -> Iterat
     def record(verdict: Verdict, name: str) -> object:
         return [c for c in verdict.checks if c.name == name], [t for t in verdict.history if t.check == name]
 
-    for check in spec.checks:
+    for check in spec.checks_in(first.language):
         if record(first, check.name) != record(second, check.name):
             message = f"The check {check.name} is not deterministic: two runs of the same code differ."
             remedy = "Take random values from `chance()`, and keep no state in files or imported modules."

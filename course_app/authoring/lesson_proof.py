@@ -11,6 +11,7 @@ from graders.grader import Grader
 from graders.model.failures.endings import EndlessWait
 from graders.model.verdict import Verdict
 from graders.report.checks import gist
+from graders.toolchain import runnable_languages
 
 ELISION = "[...]"
 
@@ -21,7 +22,8 @@ def prove_lesson(grader: Grader, lesson: Lesson) -> list[Problem]:
     problems: list[Problem] = []
     predicted = [quiz.snippet for quiz in lesson.quizzes.values() if quiz.snippet]
     for snippet in [*lesson.snippets.values(), *predicted]:
-        if not snippet.scenario or snippet.scenario in lesson.scenarios:  # loading has reported the others
+        is_playable = not snippet.scenario or snippet.scenario in lesson.scenarios  # loading has reported the others
+        if is_playable and snippet.language in runnable_languages():
             problems += _prove_snippet(grader, lesson, snippet, predicted=snippet in predicted)
     return problems
 

@@ -19,7 +19,7 @@ _UNREPEATABLE = re.compile(
 def lint_checks(exercise: Exercise) -> Iterator[Problem]:
     path, tree = exercise.checks_path, ast.parse(exercise.checks_source)
     functions = {node.name: node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
-    for check in exercise.checks:
+    for check in {check.name: check for each in exercise.languages for check in exercise.checks_in(each)}.values():
         function = functions.get(check.name)
         if function and not _can_fail(function, functions):
             remedy = 'Add `assert condition, "what the learner should know"`, or call a shared rule.'

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from course_app.batch.opening import open_plain_file
 from graders.authoring.exercise import load_exercise
+from graders.authoring.languages import go_name
 from graders.model.defects import Unreadable
 from graders.model.errors import AuthorError
 from graders.model.failures.endings import FileTooLarge, NotText
-from graders.model.source import MAX_SOURCE_BYTES, UnreadableSource, decode
+from graders.model.source import MAX_SOURCE_BYTES, Language, UnreadableSource, decode, language_of
 from graders.model.text import printable
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 
@@ -25,6 +26,7 @@ class File(Struct, frozen=True):
     source: str = ""
     refusal: Verdict | None = None  # stands in for the verdict of a file that cannot be read
     student: str = ""  # if the names in a folder or a zip file tell
+    language: Language = "python"
 
 
 class Graded(Struct, frozen=True):
@@ -47,13 +49,14 @@ def _handed_in(path: Path, exercise: Path) -> list[File]:
     from course_app.batch.students import answers  # One plain file needs neither of these.
     from course_app.batch.unpacking import unpack
 
-    entries, entry_point = unpack(path), ""
+    entries, entry_point, go_entry_point = unpack(path), "", None
     if entries[0].problem:
         return [_refused(str(path), entries[0].problem)]
     with suppress(AuthorError):  # Grading reports it.
-        entry_point = load_exercise(exercise).entry
+        loaded = load_exercise(exercise)
+        entry_point, go_entry_point = loaded.entry, go_name(loaded.starter_in("go"), loaded.entry)
     files = []
-    for answer in answers(entries, entry_point):
+    for answer in answers(entries, entry_point, go_entry_point):
         entry, name = answer.entry, str(path.joinpath(*answer.entry.parts))
         file = _refused(name, entry.problem) if entry.problem else _file(name, partial(bytes, entry.content))
         files.append(replace(file, student=_shown(answer.student)))
@@ -67,7 +70,7 @@ def _content(path: Path) -> bytes:
 
 def _file(path: str, read: Callable[[], bytes]) -> File:
     try:
-        return File(_shown(path), decode(read()))
+        return File(_shown(path), decode(read()), language=language_of(path) or "python")
     except UnreadableSource as error:
         return _refused(path, error.defect)
 
@@ -78,7 +81,8 @@ def _refused(path: str, reason: Unreadable) -> File:
         return File(_shown(path), refusal=Verdict.not_judged(reason))
     # The learner caused a file that is too large or not text, so it fails as a syntax error does.
     failure = NotText() if reason.kind == "not_text" else FileTooLarge(MAX_SOURCE_BYTES // 1024)
-    return File(_shown(path), refusal=Verdict("failed", (CheckResult(SOURCE_CHECK, False, failure),), ()))
+    result = CheckResult(SOURCE_CHECK, False, failure, language=language_of(path) or "python")
+    return File(_shown(path), refusal=Verdict("failed", (result,), ()))
 
 
 def _shown(text: str) -> str:

@@ -27,7 +27,7 @@ def grade_in_turn(folder: Path, files: Sequence[File], *, sandbox: bool) -> Iter
 
 
 def grade_file(grader: Grader, exercise: Exercise, file: File) -> Verdict:
-    return file.refusal or with_retries(lambda: grader.grade(exercise, file.source))
+    return file.refusal or with_retries(lambda: grader.grade(exercise, file.source, language=file.language))
 
 
 def with_retries(attempt: Callable[[], Verdict]) -> Verdict:

@@ -8,13 +8,32 @@ from msgspec import Struct
 
 from course_app.batch.unpacking import REPOSITORY, Entry
 from graders.model.defects import Unreadable
+from graders.model.source import Language, language_of
 
 # How Canvas and Moodle name each student's files. Both give a name, then an id.
 _CANVAS = re.compile(r"(?P<name>\w*?)_?(?:LATE_)?(?P<id>(?<=_)\d+|anon_[^\W_]+)_(?:\d+_|text\.html$|link\.html$)")
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_")
 # Beside the students' files, these are the instructor's or the platform's.
-_PAPERWORK = {"", ".txt", ".md", ".csv", ".xlsx", ".xml", ".json", ".html", ".log", ".toml", ".ini", ".yml", ".pyc"}
+_PAPERWORK = {
+    "",
+    ".txt",
+    ".md",
+    ".csv",
+    ".xlsx",
+    ".xml",
+    ".json",
+    ".html",
+    ".log",
+    ".toml",
+    ".ini",
+    ".yml",
+    ".pyc",
+    ".mod",
+    ".sum",
+}
 _MOST_NAMES_SHOWN = 5
+
+_Definitions = dict[Language, re.Pattern[bytes]]  # what defines the entry point, in each language of the exercise
 
 
 class HandedIn(Struct, frozen=True):
@@ -22,12 +41,13 @@ class HandedIn(Struct, frozen=True):
     student: str = ""  # if the names of the files tell
 
 
-def answers(entries: Sequence[Entry], entry_point: str) -> Iterator[HandedIn]:
+def answers(entries: Sequence[Entry], entry_point: str, go_entry_point: str | None = None) -> Iterator[HandedIn]:
     """Every file or folder at the top level is one student's, unless it is paperwork."""
     name = re.escape(entry_point.encode())
-    definition = re.compile(
-        rb"^(?:\xef\xbb\xbf)?(?:(?:async +)?(?:def|class) +%b\b|%b *=)" % (name, name), re.MULTILINE
-    )
+    in_python = rb"^(?:\xef\xbb\xbf)?(?:(?:async +)?(?:def|class) +%b\b|%b *=)" % (name, name)
+    definitions: _Definitions = {"python": re.compile(in_python, re.MULTILINE)}
+    if go_entry_point:
+        definitions["go"] = re.compile(rb"^func +%b\b" % go_entry_point.encode(), re.MULTILINE)
     level = _top_level(entries)
     owners = _owners({entry.parts[level] for entry in entries if len(entry.parts) > level})
     works = defaultdict[str, list[Entry]](list)
@@ -36,7 +56,7 @@ def answers(entries: Sequence[Entry], entry_point: str) -> Iterator[HandedIn]:
             works[owners.get(entry.parts[level], entry.parts[level])].append(entry)
     for owner, work in works.items():
         is_named = work[0].parts[level] in owners or any(entry.parts[-1] == REPOSITORY for entry in work)
-        yield from _in_work(work, level, owner if is_named else "", definition)
+        yield from _in_work(work, level, owner if is_named else "", definitions)
 
 
 def _top_level(entries: Sequence[Entry]) -> int:
@@ -62,35 +82,34 @@ def _owners(names: set[str]) -> dict[str, str]:
     return {match.string: " ".join(filter(None, match.group("name", "id"))) for match in matches}
 
 
-def _in_work(work: list[Entry], level: int, student: str, definition: re.Pattern[bytes]) -> list[HandedIn]:
+def _in_work(work: list[Entry], level: int, student: str, definitions: _Definitions) -> list[HandedIn]:
     files = [entry for entry in work if not entry.is_folder]
-    python = [entry for entry in files if _is_python(entry)]
-    unread = [entry for entry in files if entry.problem and (entry in python or entry.suffix in (".zip", ""))]
+    code = [entry for entry in files if language_of(entry.parts[-1]) in definitions]
+    unread = [entry for entry in files if entry.problem and (entry in code or entry.suffix in (".zip", ""))]
     whole = Entry(work[0].parts[: level + 1])
-    if not student and files == work and work[0].parts == whole.parts and not python and not unread:
+    if not student and files == work and work[0].parts == whole.parts and not code and not unread:
         is_paperwork = whole.suffix in _PAPERWORK
         return [] if is_paperwork else [HandedIn(Entry(whole.parts, problem=Unreadable("not_python")))]
-    defining = [entry for entry in python or files if definition.search(entry.content)]
+    defining = [entry for entry in code or files if _defines(entry, definitions)]
     # A copy of the answer, such as the same file inside a zip, is no second answer.
     distinct = list({entry.content: entry for entry in reversed(defining)}.values())[::-1]
-    if not student and (len(defining) != 1 or unread) and (python or unread):
+    if not student and (len(defining) != 1 or unread) and (code or unread):
         # This may be a folder of several students' files, so each gets a result.
-        return [HandedIn(entry) for entry in files if entry in python or entry in unread]
-    candidates = distinct or unread[:1] or [entry for entry in python if not _is_support(entry)]
+        return [HandedIn(entry) for entry in files if entry in code or entry in unread]
+    candidates = distinct or unread[:1] or [entry for entry in code if not _is_support(entry)]
     if len(candidates) == 1:
         return [HandedIn(candidates[0], student)]
-    shown = tuple(entry.parts[-1] for entry in (distinct or python or files)[:_MOST_NAMES_SHOWN])
+    shown = tuple(entry.parts[-1] for entry in (distinct or code or files)[:_MOST_NAMES_SHOWN])
     problem = Unreadable(
-        "several_answers" if distinct else "no_answer" if python else "no_python" if files else "empty_folder",
+        "several_answers" if distinct else "no_answer" if code else "no_python" if files else "empty_folder",
         names=shown,
     )
     return [HandedIn(Entry(whole.parts, problem=problem), student)]
 
 
-def _is_python(entry: Entry) -> bool:
-    """Notepad saves fetch.py as fetch.py.txt, and Canvas renames a second upload of that to fetch.py-1.txt."""
-    return entry.suffix == ".py" or (entry.suffix == ".txt" and bool(re.search(r"\.py\b", entry.parts[-1], re.I)))
+def _defines(entry: Entry, definitions: _Definitions) -> bool:
+    return bool(definitions.get(language_of(entry.parts[-1]) or "python", definitions["python"]).search(entry.content))
 
 
 def _is_support(entry: Entry) -> bool:
-    return bool(re.search(r"(^|_)(test_.*|test|conftest|setup|__init__)\.py$", entry.parts[-1]))
+    return bool(re.search(r"(^|_)(test_.*|test|conftest|setup|__init__)\.py$|_test\.go$", entry.parts[-1]))

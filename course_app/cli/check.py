@@ -15,7 +15,9 @@ from course_app.authoring.selection import UnknownContent
 from course_app.cli import CannotRun
 from course_app.course.problems import course_path
 from course_app.platform.settings import course_folder
+from graders.model.defects import GoMissing
 from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.report.defects import explain
 from graders.report.quantities import count
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
@@ -48,6 +50,8 @@ def check(names: tuple[str, ...], *, mutants: bool, as_json: bool, jobs: int | N
     except (UnknownContent, PlatformFault, SandboxUnavailable) as error:
         raise CannotRun(str(error)) from error
     click.echo(_as_json(report) if as_json else _as_text(report))
+    if report.skipped_go:
+        click.echo(f"The course's Go code was not run. {explain(GoMissing())}", err=True)
     sys.exit(1 if report.problems else 0)
 
 

@@ -6,18 +6,35 @@ import sys
 
 import click
 
-from course_app.operations.probes import probe
+from course_app.operations.probes import probe, probe_go
 from graders.grader import Grader
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
+from graders.report.defects import explain
+from graders.toolchain import find_go, is_prepared
+
+
+def _report_go() -> bool:
+    """Go is optional, so its absence is no failure."""
+    try:
+        go = find_go()
+    except AuthorError as error:
+        click.echo(f"No Go, so only Python can be graded. {explain(error.defect)}")
+        return False
+    click.echo(f"{go.version} at {go.command}")
+    if not is_prepared("go"):
+        click.echo("Preparing Go's standard library, which happens once and takes about a minute.")
+    return True
 
 
 @click.command()
 def doctor() -> None:
     """Try the sandbox and say what is missing. Exits with 1 if learner code cannot be run safely here."""
     click.echo(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.platform()}")
+    has_go = _report_go()
     try:
         with Grader() as grader:
             findings = [("The sandbox starts (Landlock, seccomp, limits)", ""), *probe(grader)]
+            findings += probe_go(grader) if has_go else ()
     except (SandboxUnavailable, PlatformFault) as error:
         findings = [("The sandbox starts", str(error))]
     too_old = sqlite3.sqlite_version_info < (3, 35)

@@ -23,7 +23,7 @@ STANDARD_OUTPUT = "-"
 
 
 def _export_path(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
-    if path and path.lower().endswith(".py"):
+    if path and path.lower().endswith((".py", ".go")):
         raise click.BadParameter(f"this would overwrite {path}. Name the file to write, or - for standard output.")
     if path and path != STANDARD_OUTPUT and not os.access(Path(path).parent, os.W_OK):
         raise click.BadParameter(f"the folder of {path} does not exist or cannot be written to.")

@@ -7,10 +7,34 @@ from pathlib import Path
 from graders.grader import Grader
 from graders.protocol import ON_OFFER, URL
 from graders.report.checks import gist
+from graders.report.defects import explain
 
 
 def _denied(attempt: str) -> str:
     return f"try:\n    {attempt}\nexcept PermissionError:\n    pass\nelse:\n    raise SystemError('it was allowed')"
+
+
+def _denied_in_go(attempt: str) -> str:
+    body = f'if err := {attempt}; !errors.Is(err, os.ErrPermission) {{ panic("it was allowed") }}'
+    return f'package main\nimport ("errors"; "os"; "syscall")\nvar _ = syscall.Getppid\nfunc main() {{ {body} }}'
+
+
+def probe_go(grader: Grader) -> Iterator[tuple[str, str]]:
+    with tempfile.NamedTemporaryFile() as secret:
+        request = f'if _, err := http.Get("{URL}"); err != nil {{ panic(err) }}'
+        scripts = {
+            "Go compiles and runs": f'package main\nimport "net/http"\nfunc main() {{ {request} }}',
+            "Go cannot open files": _denied_in_go(f"func() error {{ _, e := os.Open(`{secret.name}`); return e }}()"),
+            "Go cannot open real sockets": _denied_in_go(
+                "func() error { _, e := syscall.Socket(2, 1, 0); return e }()"
+            ),
+            "Go cannot signal processes": _denied_in_go("syscall.Kill(0, 0)"),
+        }
+        for promise, script in scripts.items():
+            verdict = grader.snippet(script, language="go")
+            yield promise, explain(verdict.defect) if verdict.defect else gist(verdict.checks[0])
+            if verdict.defect:
+                return
 
 
 def probe(grader: Grader) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Learner source, in one form however it was saved."""
 
+import re
 from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import Literal, get_args
@@ -21,8 +22,9 @@ class UnreadableSource(ValueError):
 
 
 def language_of(file_name: str | PurePath) -> Language | None:
-    suffix = PurePath(file_name).suffix.lower()
-    return next((language for language in LANGUAGES if SUFFIXES[language] == suffix), None)
+    """Notepad saves fetch.py as fetch.py.txt, and Canvas renames a second upload of that to fetch.py-1.txt."""
+    name = PurePath(file_name).name.lower()
+    return next((each for each in LANGUAGES if re.search(rf".\{SUFFIXES[each]}(\b.*\.txt)?\Z", name)), None)
 
 
 def normalise(source: str) -> str:

@@ -4,7 +4,7 @@ from graders.model.events import Timeline
 from graders.model.failures import Worded
 from graders.model.verdict import SOURCE_CHECK, CheckResult
 from graders.report import exceptions, failures, races
-from graders.report.language import clipped, say
+from graders.report.language import about_code_in, clipped, say
 
 _MESSAGE_CHARACTERS = 2000
 
@@ -14,11 +14,17 @@ def source_title() -> str:
 
 
 def title(check: CheckResult) -> str:
-    return check.title or (source_title() if check.name == SOURCE_CHECK else check.name)
+    with about_code_in(check.language):
+        return check.title or (source_title() if check.name == SOURCE_CHECK else check.name)
 
 
 def gist(check: CheckResult) -> str:
     """Why it did not pass. Empty if it did."""
+    with about_code_in(check.language):
+        return _gist(check)
+
+
+def _gist(check: CheckResult) -> str:
     if check.passed:
         return ""
     if check.skipped:

@@ -61,9 +61,9 @@ _UNREADABLE = {
     "system": "This file cannot be read: {reason}.",
     "link": "This is a symbolic link, which could lead to someone else's code. Only plain files are graded.",
     "special": "This is a pipe or a device. Only plain files are graded.",
-    "empty_folder": "This holds no .py files.",
-    "not_python": "This is neither a Python file nor a .zip file.",
-    "no_python": "This work has no Python file. It holds: {names}.",
+    "empty_folder": "This holds no code files.",
+    "not_python": "This is neither a file in a language of the exercise nor a .zip file.",
+    "no_python": "This work has no file in a language of the exercise. It holds: {names}.",
     "no_answer": "None of these files defines the function or class that the checks call: {names}.",
     "several_answers": "Several files define the function or class that the checks call: {names}. "
     "Grade the one that counts by its name.",

@@ -3,11 +3,17 @@
 A template is a whole sentence. Its placeholders stand for numbers, names and quoted text, never for a clause.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from string import Formatter
 from typing import NamedTuple
 
+from graders.model.source import Language
+from graders.report.go_wording import IN_GO
 from graders.report.quantities import number
+
+_code_language: ContextVar[Language] = ContextVar("code_language", default="python")
 
 
 class Plural(NamedTuple):
@@ -21,9 +27,20 @@ class Plural(NamedTuple):
 Template = str | Plural
 
 
+@contextmanager
+def about_code_in(language: Language) -> Iterator[None]:
+    before = _code_language.set(language)
+    try:
+        yield
+    finally:
+        _code_language.reset(before)
+
+
 def say(template: Template, /, **values: object) -> str:
     if isinstance(template, Plural):
         template = template.one if values[template.by] == 1 else template.many
+    if _code_language.get() == "go":
+        template = IN_GO.get(template, template)
     return template.format_map({name: _written(value) for name, value in values.items()})
 
 

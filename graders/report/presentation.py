@@ -8,7 +8,7 @@ from graders.model.events import Timeline
 from graders.model.verdict import CheckResult, Verdict
 from graders.report import checks, events, outcomes
 from graders.report.crowd import load
-from graders.report.language import say
+from graders.report.language import about_code_in, say
 from graders.report.remarks import diagnose
 from graders.report.story import tell
 
@@ -19,11 +19,12 @@ def present(verdict: Verdict) -> Json:
     """Hides nothing: see Verdict.for_learner."""
     results = {check.name: check for check in verdict.checks}
     timelines = {timeline.check: timeline for timeline in verdict.history}
-    return {
-        "status": verdict.status,
-        "checks": [_check(check, timelines.get(check.name)) for check in verdict.checks],
-        "history": [_timeline(timeline, results[timeline.check]) for timeline in verdict.history],
-    }
+    with about_code_in(verdict.language):
+        return {
+            "status": verdict.status,
+            "checks": [_check(check, timelines.get(check.name)) for check in verdict.checks],
+            "history": [_timeline(timeline, results[timeline.check]) for timeline in verdict.history],
+        }
 
 
 def _check(check: CheckResult, timeline: Timeline | None) -> Json:
