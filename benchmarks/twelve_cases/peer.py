@@ -1,6 +1,8 @@
 """The cases of checks.py as one would write them for pytest, with `responses` and no real sleep."""
 
+import os
 import time
+from itertools import cycle, islice
 
 import pytest
 import requests
@@ -26,7 +28,7 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize("steps", CASES)
+@pytest.mark.parametrize("steps", list(islice(cycle(CASES), int(os.environ.get("TESTS", len(CASES))))))
 @responses.activate
 def test_case(steps, monkeypatch):
     waits = []

@@ -19,6 +19,11 @@ class Violation(AssertionError):
         self.failure, self.at, self.line = failure, at, line
         self.run: Run | None = None  # the judge sets it: the run to show
 
+    def __str__(self) -> str:
+        from graders.report.failures import explain  # Only a test's own report asks for the words this early.
+
+        return explain(self.failure)
+
 
 class Suspicion(Violation):
     """Right code can do this by a rare chance, so it counts only if it happens again under other seeds."""

@@ -4,8 +4,9 @@ import inspect
 import re
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,13 +52,24 @@ def _is_direct(entry: Entry) -> bool:
 class FakeServer:
     def __init__(self, scenario: Scenario | None, clock: Clock, path: Path) -> None:
         self.clock, self.path = clock, path
+        self.guard: Callable[[], AbstractContextManager[None]] = partial(authored, path)  # around a responder
+        self.load(scenario, copy=True)
+        self.attempts: list[Request] = []
+        self.looked_up: list[tuple[Request, Entry]] = []  # attempts past a slow lookup, with what they meet next
+        self.connections = 0
+        # Lets a race hold a request back until it is that caller's turn.
+        self.admit: Callable[[Connection, Request], None] = lambda connection, request: connection.answer(request)
+
+    def load(self, scenario: Scenario | None, *, copy: bool) -> None:
+        """With `copy`, whatever state the scenario keeps belongs to this server alone."""
+        path = self.path
         scenario = NO_SERVER if scenario is None else scenario
         given = scenario if isinstance(scenario, Mapping) else {OTHER_HOSTS: scenario}
         if not given or not all(map(is_script, given.values())):
             raise AuthorError(Misuse("bad_server", path=str(path)))
         scripts = {host: list(script) if isinstance(script, Sequence) else [script] for host, script in given.items()}
         entries = [entry for script in scripts.values() for entry in script]
-        if any(isinstance(entry, Hurdle) or not isinstance(entry, Step) for entry in entries):
+        if copy and any(isinstance(entry, Hurdle) or not isinstance(entry, Step) for entry in entries):
             with authored(path):
                 scripts = deepcopy(scripts)  # in one go, so that hosts which share an object still share its copy
         states = {host: script if isinstance(given[host], Sequence) else script[0] for host, script in scripts.items()}
@@ -65,11 +77,6 @@ class FakeServer:
         self.queues = {self._host_name(host): Queue(script) for host, script in scripts.items()}
         # Every lookup and handshake will succeed at once, so a client need not play them.
         self.direct = list(self.queues) == [OTHER_HOSTS] and all(map(_is_direct, entries))
-        self.attempts: list[Request] = []
-        self.looked_up: list[tuple[Request, Entry]] = []  # attempts past a slow lookup, with what they meet next
-        self.connections = 0
-        # Lets a race hold a request back until it is that caller's turn.
-        self.admit: Callable[[Connection, Request], None] = lambda connection, request: connection.answer(request)
 
     @property
     def accepting(self) -> bool:
@@ -90,7 +97,7 @@ class FakeServer:
             entry = entry.then
         if isinstance(entry, Step):
             return entry
-        with authored(self.path):
+        with self.guard():
             step = entry(request)
         if not isinstance(step, Step):
             path, line = self._place_of(entry)

@@ -25,7 +25,7 @@ from graders.model.failures import endings
 from graders.model.failures.compiling import WrongSignature
 from graders.model.failures.results import UnexpectedException
 from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
-from graders.steps import NetworkFault
+from graders.steps import NetworkFault, Scenario
 from graders.wire import limits, messages
 from graders.wire.limits import HORIZON, LimitReached
 from graders.wire.values import Instance, Live, pack, unpack
@@ -37,6 +37,8 @@ _yields = msgpack.Decoder(messages.Yield | messages.Echo)
 
 
 class Stage:
+    most_uploaded = limits.UPLOAD_BYTES
+
     def __init__(self, submission: Submission, check: Check, case: Case, seed: str, client: int = 0) -> None:
         self.submission, self.check, self.seed = submission, check, seed
         self.clock = Clock(EPOCH + client * CLOCK_SKEW)
@@ -61,6 +63,14 @@ class Stage:
         self.keeps_connections = False  # when it finishes, since the author's code may reopen it
         self.restarts = 0
         self.printed = self.uploaded = self.waits = self.filed = 0
+
+    def serve(self, scenario: Scenario | None, *, copy: bool = False) -> None:
+        """From now on the server plays this, also on the connections that are open."""
+        self.server.load(scenario, copy=copy)
+        self.run.server = self.server.state
+        for connection in self.connections.values():
+            connection.queue = self.server.queue_for(connection.host)
+        self.notices.append(messages.Reroute(self.server.direct))
 
     def process_for(self, call: int) -> int:
         return self.restarts
@@ -204,7 +214,7 @@ class Stage:
         match action:
             case messages.Send():
                 self.uploaded += len(action.data)
-                if self.uploaded > limits.UPLOAD_BYTES:
+                if self.uploaded > self.most_uploaded:
                     raise LimitReached("upload", action.line)
                 if connection := self.connections.get(action.connection):
                     connection.call, connection.line = self.caller(action), action.line or connection.line
@@ -336,9 +346,12 @@ class Stage:
             for connection in reading.values():
                 connection.still_awaited()
 
-    def _stuck(self, reading: list[Endpoint], moment: int | None) -> Violation:
+    def _waiting_line(self) -> int | None:
         self.notices.append(messages.Where())
-        line = next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
+        return next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
+
+    def _stuck(self, reading: list[Endpoint], moment: int | None) -> Violation:
+        line = self._waiting_line()
         if moment is not None:
             seconds = (moment - self.clock.now) / SECOND
             return Violation(endings.OutOfVirtualTime(line, limits.VIRTUAL_DAYS, seconds), self.clock.seconds, line)

@@ -34,6 +34,7 @@ class Misuse(Defect, frozen=True):
         "unknown_fixture",
         "bad_marker",
         "test_never_runs",
+        "not_in_sandbox",
         "test_waits",
         "tester_ended",
         "not_live",

@@ -23,6 +23,7 @@ _MISUSES = {
     "A weight is a whole number, and not negative.",
     "test_never_runs": "The test {subject} has a `yield`, or is `async def` in a plain TestCase, so calling it runs "
     "none of its assertions. Make it a plain function, or use IsolatedAsyncioTestCase.",
+    "not_in_sandbox": "{subject} works only in a test of one's own code, and not in one that grades an exercise.",
     "test_waits": "This test waits for something real, such as an event, a thread or input. "
     "Only `time.sleep` and `asyncio.sleep` let simulated time pass.",
     "tester_ended": "The process that runs the tests ended here. A test must not exit or crash it.",

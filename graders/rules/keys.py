@@ -16,12 +16,12 @@ def one_key_per_call(run: Run) -> None:
     users: dict[str, Run] = {}
     for client in run.clients:
         for call in (call for call in client.calls if call.requests):
-            if (key := _only_key(call)) in users:
+            if (key := only_key(call)) in users:
                 raise Violation(KeyReused(printable(key, 60), users[key] is not client), call.requests[0])
             users[key] = client
 
 
-def _only_key(call: Call) -> str:
+def only_key(call: Call) -> str:
     first = key_of(call.requests[0])
     effects = sum(len(request.effects) for request in call.requests)
     repeated = effects if effects > 1 else None

@@ -206,6 +206,12 @@ class Resume(Message):
     seed: str
 
 
+class Reroute(Message):
+    """A test has given the server another scenario."""
+
+    direct: bool  # as in Begin
+
+
 class Identity(Struct, array_like=True):
     """What sets one simulated process apart from another."""
 
@@ -275,7 +281,20 @@ class QueryAnswer(Message):
 
 
 Notice = (
-    Begin | Resume | Parcel | Invoke | Connected | Data | Ended | Cancel | Jump | Kill | Where | Answer | QueryAnswer
+    Begin
+    | Resume
+    | Parcel
+    | Invoke
+    | Reroute
+    | Connected
+    | Data
+    | Ended
+    | Cancel
+    | Jump
+    | Kill
+    | Where
+    | Answer
+    | QueryAnswer
 )
 
 

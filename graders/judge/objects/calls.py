@@ -27,24 +27,24 @@ def operate(exchange: "Exchange", request: Letter, *, as_call: bool) -> Letter:
     stage.invoke(Invocation("operation", name or request[1], (), {}), "", stage.finish)
     call = stage.run.calls[index]
     if as_call:
-        call.args = tuple(_shown(exchange, value) for value in request[3])
-        call.kwargs = {key: _shown(exchange, value) for key, value in request[4]}
+        call.args = tuple(shown(exchange, value) for value in request[3])
+        call.kwargs = {key: shown(exchange, value) for key, value in request[4]}
     exchange.send(~index, request)
     stage.play()
     kind, value = reply = exchange.take_reply(~index)
     if kind == "returned" and exchange.is_stand_in(value) and request[1] == "get":
         exchange.names[id(value)] = request[3]
     if not as_call and (index or not (call.attempts or stage.connections)):
-        _fold(stage, call)
+        fold(stage, call)
     elif kind == "returned":
-        call.result = _shown(exchange, value)
+        call.result = shown(exchange, value)
     else:
         call.outcome, call.error = "raised", exchange.learners_error(value)
-        call.result = None if call.error else _shown(exchange, value)
+        call.result = None if call.error else shown(exchange, value)
     return reply
 
 
-def _fold(stage: "Stage", call: Call) -> None:
+def fold(stage: "Stage", call: Call) -> None:
     stage.run.calls.pop()
     stage.processes.pop()
     stage.calls_by_name[call.name] -= 1
@@ -59,7 +59,7 @@ def _fold(stage: "Stage", call: Call) -> None:
             connection.call = min(connection.call, index)
 
 
-def _shown(exchange: "Exchange", value: Any) -> Any:
+def shown(exchange: "Exchange", value: Any) -> Any:
     """As it is now, for the timeline. The record holds no live object, which could change or ask the sandbox."""
     if type(value) in SCALARS and not (type(value) is int and value.bit_length() > LONGEST_INTEGER_BITS):
         return value

@@ -114,6 +114,7 @@ def _report(session: Session, result: CheckResult, problem: Problem | None, uses
         case None:
             assert problem is not None and failure is not None
             cause = problem.error.at if isinstance(problem.error, Violation) else None
+            run = (problem.error.run if isinstance(problem.error, Violation) else None) or run
             cause = cause or next((call for call in run.calls[-1:] if error and call.error), None)
             return Report(blame.with_failure(result, failure, error, None, source), _timeline(result, run, cause))
         case Violation() as violation:

@@ -74,6 +74,7 @@ class Session(Exchange):
         self.submission.budget.begin_run(_USUAL_LIMITS.max_requests)
         stage = Stage(self.submission, _USUAL_LIMITS, case(), seed)
         stage.exchange, stage.keeps_connections = self, True
+        stage.run.clients = [stage.run]  # which the shared rules go through
         return stage
 
     def _is_in_test_folder(self, kind: type) -> bool:

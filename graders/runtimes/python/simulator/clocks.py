@@ -74,8 +74,8 @@ def _in_seconds(clock: Callable[..., int]) -> Callable[..., float]:
     return staticmethod(lambda *arguments: clock(*arguments) / SECOND)
 
 
-def install() -> None:
-    """Each replacement is a staticmethod so that, like the C original, it takes no `self` when stored on a class."""
+def time_functions() -> dict[str, Callable[..., Any]]:
+    """Each is a staticmethod so that, like the C original, it takes no `self` when stored on a class."""
     nanosecond_clocks: dict[str, Callable[..., int]] = {
         "time": clocks.wall,
         "monotonic": clocks.monotonic,
@@ -84,8 +84,14 @@ def install() -> None:
         "process_time": lambda: 0,
         "thread_time": lambda: 0,
     }
-    for name, clock in nanosecond_clocks.items():
-        vars(time).update({name: _in_seconds(clock), f"{name}_ns": staticmethod(clock)})
-    vars(time)["sleep"] = staticmethod(sleep)
+    return {
+        **{name: _in_seconds(clock) for name, clock in nanosecond_clocks.items()},
+        **{f"{name}_ns": staticmethod(clock) for name, clock in nanosecond_clocks.items()},
+        "sleep": staticmethod(sleep),
+    }
+
+
+def install() -> None:
+    vars(time).update(time_functions())
     dates.follow(clocks.wall)
     scheduler.handlers[Jump] = clocks.jump

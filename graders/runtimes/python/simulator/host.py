@@ -114,7 +114,7 @@ class Host:
                 process.alive, process.calls_on_threads, self.objects.loop = True, set(), None
         clocks.count_from(notice.elapsed)
         console.begin_run()
-        network.uploaded = 0
+        network.uploaded, network.direct = 0, True
         random.seed(notice.seed)
 
     def invoke(self, notice: Invoke) -> None:

@@ -8,11 +8,9 @@ from typing import Any
 
 from graders.protocol import FILENAME
 from graders.runtimes.python.simulator import names
+from graders.runtimes.python.simulator.polling import QUIET_POLLS
 from graders.runtimes.python.simulator.sockets import begin_lookup
 from graders.runtimes.python.simulator.threads import serial_hash
-
-# The loop polls without waiting on most passes. Asking the judge each time would be slow, and never would starve I/O.
-QUIET_POLLS = 50
 
 
 class Selector(selectors.SelectSelector):

@@ -10,6 +10,9 @@ from graders.runtimes.python.simulator.clocks import check_duration
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.runtimes.python.simulator.sockets import network
 
+# asyncio polls without waiting on most passes. Asking the judge each time would be slow, and never would starve I/O.
+QUIET_POLLS = 50
+
 
 def _descriptor(file: Any) -> int:
     return file if isinstance(file, int) else int(file.fileno())
@@ -47,11 +50,10 @@ class Poll:
         return found
 
 
-def _select(
-    readers: Iterable[Any], writers: Iterable[Any], errors: Iterable[Any], timeout: float | None = None
+def select_with(
+    poll: Poll, readers: Iterable[Any], writers: Iterable[Any], errors: Iterable[Any], timeout: float | None = None
 ) -> tuple[list[Any], list[Any], list[Any]]:
     groups = {select.POLLIN: list(readers), select.POLLOUT: list(writers)}
-    poll = Poll()
     for event, files in groups.items():
         for file in files:
             poll.register(file, poll.watched.get(_descriptor(file), 0) | event)
@@ -61,7 +63,7 @@ def _select(
 
 
 def install() -> None:
-    vars(select).update(select=staticmethod(_select), poll=Poll)
+    vars(select).update(select=staticmethod(lambda *arguments: select_with(Poll(), *arguments)), poll=Poll)
     for name in ("epoll", "kqueue", "devpoll"):
         vars(select).pop(name, None)
     importlib.reload(selectors)

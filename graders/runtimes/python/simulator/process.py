@@ -76,23 +76,23 @@ class Process:
 Process.running = Process(NOBODY, "idle")
 
 
-def _urandom(size: int) -> bytes:
+def urandom(size: int) -> bytes:
     return Process.running.entropy.randbytes(size)
 
 
-def _seed_from_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
-    _seed(self, _urandom(16) if a is None else a, version)
+def seed_from_entropy(self: random.Random, a: Any = None, version: int = 2) -> None:
+    _seed(self, urandom(16) if a is None else a, version)
 
 
 def install() -> None:
     """Draw every source of chance from the running process's seed."""
     vars(os).update(
-        urandom=_urandom,
-        getrandom=lambda size, flags=0: _urandom(size),
+        urandom=urandom,
+        getrandom=lambda size, flags=0: urandom(size),
         getpid=lambda: Process.running.identity.pid,
         cpu_count=lambda: 2,
         process_cpu_count=lambda: 2,
     )
-    random.Random.seed = _seed_from_entropy  # type: ignore[method-assign]
-    vars(random).update(_urandom=_urandom, seed=vars(random)["_inst"].seed)
-    vars(uuid).update(_generate_time_safe=None, getnode=lambda: int.from_bytes(_urandom(6)))
+    random.Random.seed = seed_from_entropy  # type: ignore[method-assign]
+    vars(random).update(_urandom=urandom, seed=vars(random)["_inst"].seed)
+    vars(uuid).update(_generate_time_safe=None, getnode=lambda: int.from_bytes(urandom(6)))

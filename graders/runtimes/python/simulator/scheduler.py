@@ -13,6 +13,7 @@ from graders.wire.limits import HORIZON
 from graders.wire.messages import Notice, Slept
 
 _start_real_thread, _real_lock, _real_ident = _thread.start_new_thread, _thread.allocate_lock, _thread.get_ident
+acquire_really = _thread.LockType.acquire
 LONGEST_WAIT_NANOSECONDS = 2**62
 MAIN_IDENT = 1
 
@@ -35,7 +36,7 @@ class ScheduledThread:
         self.ident = 0  # what threading.get_ident() tells the learner's code
         self.real_ident = _real_ident()
         self.chosen = _real_lock()  # The thread blocks on this lock, and the scheduler releases it to let it run.
-        self.chosen.acquire()
+        acquire_really(self.chosen)
         self.priority = 0  # Of the threads that could run, only those with the highest priority are chosen.
         self.contended = False  # It has run just before or after another thread, with no turn of the judge between.
         self.alarm: Alarm | None = None
@@ -44,6 +45,9 @@ class ScheduledThread:
         self.deadline: int | None = None
         self.reading: Iterable[int] = ()
         self.is_due = False  # its deadline or its alarm has come
+
+    def await_turn(self) -> None:
+        acquire_really(self.chosen)
 
     @property
     def wakes_at(self) -> int | None:
@@ -92,13 +96,12 @@ class Scheduler:
         thread = ScheduledThread(process)
 
         def run() -> None:
-            thread.chosen.acquire()
+            thread.await_turn()
             thread.real_ident = _real_ident()
             try:
                 work()
             finally:
-                self.threads.remove(thread)
-                self._switch_to(self._choose())
+                self.retire(thread)
 
         try:
             _thread.stack_size(stack_bytes)
@@ -107,6 +110,11 @@ class Scheduler:
             self.link.breach("threads")
         self.threads.append(thread)
         return thread
+
+    def retire(self, thread: ScheduledThread) -> None:
+        """The running thread takes no further turn."""
+        self.threads.remove(thread)
+        self._switch_to(self._choose())
 
     def kill(self, process: Process) -> None:
         """Its threads are never chosen again, so no `finally` runs and nothing can catch this."""
@@ -122,7 +130,7 @@ class Scheduler:
         following = self._choose()
         if following is not thread:
             self._switch_to(following)
-            thread.chosen.acquire()
+            thread.await_turn()
         elif thread.process:
             thread.process.enter()
         thread.deadline, thread.reading = None, ()

@@ -15,7 +15,7 @@ from graders.runtimes.python.simulator.process import Process
 from graders.runtimes.python.simulator.scheduler import scheduler
 from graders.wire.handshake import NAME_UNKNOWN
 from graders.wire.limits import UPLOAD_BYTES
-from graders.wire.messages import Close, Connect, Connected, Data, Ended, LookUp, Send
+from graders.wire.messages import Close, Connect, Connected, Data, Ended, LookUp, Reroute, Send
 
 FIRST_DESCRIPTOR = 10_000  # far from any real one
 
@@ -32,8 +32,11 @@ class Network:
     def __init__(self) -> None:
         self.sockets: weakref.WeakValueDictionary[int, Socket] = weakref.WeakValueDictionary()
         self.last_descriptor = FIRST_DESCRIPTOR
-        self.uploaded = 0
+        self.uploaded, self.most_uploaded = 0, UPLOAD_BYTES
         self.direct = True  # as the run's Begin says
+
+    def reroute(self, notice: Reroute) -> None:
+        self.direct = notice.direct
 
     def hang_up(self, process: Process) -> None:
         """A library's own pool outlives a simulated process, and must find that process's connections closed."""
@@ -54,6 +57,7 @@ class Network:
 
 
 network = Network()
+scheduler.handlers.update({**dict.fromkeys((Connected, Data, Ended), network.deliver), Reroute: network.reroute})
 
 
 class Socket:
@@ -114,7 +118,7 @@ class Socket:
         else:
             self.user = Process.running
             network.uploaded += len(data)
-            if network.uploaded > UPLOAD_BYTES:
+            if network.uploaded > network.most_uploaded:
                 scheduler.link.breach("upload")
             self._report(data)
         return len(data)
@@ -282,4 +286,3 @@ def install() -> None:
         gethostname=lambda: "client",
         has_ipv6=False,
     )
-    scheduler.handlers.update({Connected: network.deliver, Data: network.deliver, Ended: network.deliver})

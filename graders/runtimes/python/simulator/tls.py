@@ -25,7 +25,7 @@ def _corrupt_record() -> ssl.SSLError:
     return _failure(ssl.SSLError, "DECRYPTION_FAILED_OR_BAD_RECORD_MAC", "decryption failed or bad record mac")
 
 
-def _nothing_to_read() -> ssl.SSLError:
+def nothing_to_read() -> ssl.SSLError:
     return ssl.SSLWantReadError(ssl.SSL_ERROR_WANT_READ, "The operation did not complete (read)")
 
 
@@ -91,7 +91,7 @@ class TlsSocket(Socket, Session):
         try:
             self.verify(self.recv(_CERTIFICATE_BYTES))
         except BlockingIOError:
-            raise _nothing_to_read() from None
+            raise nothing_to_read() from None
         except TimeoutError:
             raise TimeoutError("The handshake operation timed out") from None
 
@@ -129,7 +129,7 @@ class TlsBuffers(Session):
     def _take(self, size: int) -> bytes:
         data = self.incoming.read(size)
         if not data and not self.incoming.eof:
-            raise _nothing_to_read()
+            raise nothing_to_read()
         return data
 
     def unwrap(self) -> None:
