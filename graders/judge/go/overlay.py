@@ -57,6 +57,9 @@ _HOOKS = {
         "func (c *Conn) Write(": "if true { return c.simulatedWrite(b) }",
         "func (c *Conn) closeNotify(": "if true { return nil }",
     },
+    "net/http/client.go": {
+        "func setRequestCancel(": "defer simulatedTimeoutTest(&didTimeout, req.Context(), deadline)"
+    },
     "net/http/transport.go": {
         "func (t *Transport) onceSetNextProtoDefaults(": "if true { return }",  # The fake server speaks HTTP/1.1.
         "func (t *Transport) roundTrip(": "defer hooks.BeginRequest()()",
