@@ -19,7 +19,7 @@ def test_a_learner_fails_learns_why_passes_and_keeps_the_progress(
     page.goto(live_server.url)
     page.get_by_role("link", name="Sign up").click()
     sign_up(page, "ada@example.test")
-    page.get_by_role("heading").get_by_role("link", name="Errors and retries").click()
+    page.get_by_role("heading").get_by_role("link", name="Errors and retries", exact=True).click()
     card = page.locator("#exercise-first-retry")
     card.get_by_role("link", name="Start exercise").click()
 
