@@ -22,6 +22,7 @@ def create_app(settings: Settings) -> Flask:
     app = create_base_app(settings)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals["page_url"] = cache(url_for)  # For links that every reader gets, such as the header's.
+    app.jinja_env.globals["settings"] = settings
 
     serve_assets(app)
     accept_forms_once(app)

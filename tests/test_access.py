@@ -56,6 +56,7 @@ EXPECTED = (
         "accounts.sign_up": ANYONE,
         "accounts.start_login": ANYONE,
         "identities.join": SIGNED_IN,
+        "identities.join_by_link": (SIGN_IN, *NOBODY[1:]),
         "identities.join_by_password": SIGNED_IN,
         "reading.answer": NOBODY,  # The small course has no quick check, and a real one is open to anyone.
         "reading.file": NOBODY,  # The address names a solution.

@@ -1,16 +1,24 @@
-"""One-time links. The site sends no mail, so whoever issues a link hands it over."""
+"""One-time links. Whoever issues a link hands it over, unless it is one of those that the site mails."""
 
+from datetime import timedelta
+
+from blinker import Signal
 from flask import has_request_context, request
 from sqlalchemy import delete
 
 from course_app.accounts.addresses import user_with
 from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.own_data import holds_work
-from course_app.accounts.tokens import issue_token, live_token, revoke_tokens, spend_token, token_holder
+from course_app.accounts.tokens import issue_token, live_token, revoke_tokens, spend_token
 from course_app.accounts.users import authenticate, create_vouched, has_instructor, set_password
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import LOCAL_URL, current_settings
 from course_app.platform.storage.database import db
+
+MAILED_PASSWORD_LIFETIME = timedelta(hours=1)
+
+# Sent with the user, when a mailed link resets the password of an account whose address nobody had verified.
+address_reclaimed = Signal()
 
 
 def site_url() -> str:
@@ -25,20 +33,55 @@ def password_link(user: User) -> str:
     return f"{site_url()}/password/{secret}"
 
 
+def mailed_password_link(user: User) -> str:
+    """Anyone can ask for one, so it replaces only those that were mailed."""
+    revoke_tokens(user, Token.purpose == Purpose.PASSWORD, Token.label != "")
+    secret = issue_token(Purpose.PASSWORD, user, user.email, lifetime=MAILED_PASSWORD_LIFETIME)
+    return f"{site_url()}/password/{secret}"
+
+
+def verification_link(user: User) -> str:
+    revoke_tokens(user, Token.purpose == Purpose.VERIFICATION)
+    return f"{site_url()}/verify/{issue_token(Purpose.VERIFICATION, user, user.email)}"
+
+
+def verify_address(secret: str, user: User) -> bool:
+    """False unless the link is for this account and its present address."""
+    link = live_token(Purpose.VERIFICATION, secret)
+    if link is None or (link.user_id, link.label) != (user.id, user.email):
+        return False
+    revoke_tokens(user, Token.purpose == Purpose.VERIFICATION)
+    user.is_email_verified = True
+    return True
+
+
 def revoke_password_links(user: User) -> None:
     revoke_tokens(user, Token.purpose == Purpose.PASSWORD)
 
 
 def password_link_holder(secret: str) -> User | None:
-    return token_holder(Purpose.PASSWORD, secret)
+    """A mailed link ends when the account loses the address."""
+    link = live_token(Purpose.PASSWORD, secret)
+    user = link and db.get(User, link.user_id)
+    return user if link and user and link.label in ("", user.email) else None
 
 
 def redeem_password_link(secret: str, user: User, password: str) -> None:
-    """The old password may be in other hands, so API tokens end along with the logins."""
+    spend_password_link(secret, user)
+    set_password(user, password)
+
+
+def spend_password_link(secret: str, user: User) -> None:
+    """The old password may be in other hands, so it ends, and API tokens end along with the logins."""
+    link = live_token(Purpose.PASSWORD, secret)
     _spend(Purpose.PASSWORD, secret)
     if user.password_hash is not None:
         revoke_tokens(user)
-    set_password(user, password)
+    if link and link.label:
+        if not (user.is_email_verified or user.vouched):
+            address_reclaimed.send(user)
+        user.is_email_verified = True
+    user.password_hash = None
 
 
 def first_instructor_link(served_at: str) -> str | None:
@@ -56,15 +99,19 @@ def opens_first_instructor(secret: str) -> bool:
 
 def redeem_first_instructor_link(secret: str, email: str, name: str, password: str) -> User:
     """Someone who tried the course first, and gives that account's password, keeps the account and its work."""
-    _spend(Purpose.FIRST_INSTRUCTOR, secret)
-    db.execute(delete(Token).where(Token.purpose == Purpose.FIRST_INSTRUCTOR))  # Each start of the server made one.
     user = authenticate(email, password)
     if user is None and (holder := user_with(email)) and (holder.vouched or holds_work(holder)):
         raise Refused("password", "This address has an account. Give its password, or use another address.")
     user = user or create_vouched(email, name)
-    user.is_instructor = user.is_operator = True
+    make_first_instructor(secret, user)
     set_password(user, password)
     return user
+
+
+def make_first_instructor(secret: str, user: User) -> None:
+    _spend(Purpose.FIRST_INSTRUCTOR, secret)
+    db.execute(delete(Token).where(Token.purpose == Purpose.FIRST_INSTRUCTOR))  # Each start of the server made one.
+    user.is_instructor = user.is_operator = True
 
 
 def _spend(purpose: Purpose, secret: str) -> None:

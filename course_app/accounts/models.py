@@ -46,6 +46,7 @@ class Purpose(StrEnum):
     LOGIN = "login"
     API = "api"
     PASSWORD = "password"
+    VERIFICATION = "verification"
     FIRST_INSTRUCTOR = "first-instructor"
     LTI_REGISTRATION = "lti-registration"
 
@@ -60,6 +61,6 @@ class Token(Base):
     digest: Mapped[str] = mapped_column(unique=True, info={"secret": True})
     purpose: Mapped[str]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
-    label: Mapped[str] = mapped_column(default="")
+    label: Mapped[str] = mapped_column(default="")  # For a link that was mailed, the address to which it went.
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     expires_at: Mapped[datetime | None]

@@ -17,6 +17,7 @@ MAX_LOGINS = 1000  # A further sign-in ends the account's oldest login.
 LIFETIMES = {
     Purpose.LOGIN: timedelta(days=30),
     Purpose.PASSWORD: timedelta(days=7),
+    Purpose.VERIFICATION: timedelta(days=7),
     Purpose.FIRST_INSTRUCTOR: timedelta(days=7),
     Purpose.LTI_REGISTRATION: timedelta(days=7),
 }
@@ -30,10 +31,10 @@ _IS_LIVE = (
 _HOLDER = select(User).join(Token).where(*_IS_LIVE)
 
 
-def issue_token(purpose: Purpose, user: User | None, label: str = "") -> str:
+def issue_token(purpose: Purpose, user: User | None, label: str = "", *, lifetime: timedelta | None = None) -> str:
     secret = secrets.token_hex(20)
     user_id = user.id if user else None
-    expires_at = utc_now() + LIFETIMES[purpose] if purpose in LIFETIMES else None
+    expires_at = utc_now() + (lifetime or LIFETIMES[purpose]) if purpose in LIFETIMES else None
     db.execute(delete(Token).where(Token.user_id == user_id, Token.expires_at < utc_now()))
     if purpose == Purpose.LOGIN:
         logins = select(Token.id).filter_by(user_id=user_id, purpose=purpose).order_by(Token.id.desc())

@@ -1,5 +1,6 @@
 """Making accounts, and checking and changing their passwords. The caller commits."""
 
+from blinker import Signal
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
@@ -10,7 +11,17 @@ from course_app.accounts.passwords import hash_password, password_matches
 from course_app.accounts.rules import MAX_NAME, normal_email, normal_name
 from course_app.accounts.tokens import revoke_tokens
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
+
+# Sent with the user, once they have made an account with an address that they typed.
+signed_up = Signal()
+
+
+def require_passwords() -> None:
+    """Before a password signs anyone in, or a new one is set."""
+    if current_settings().passwords == "off":
+        raise Refused(None, "This site has no passwords. Sign in through your school.")
 
 
 def has_instructor() -> bool:
@@ -23,7 +34,10 @@ def authenticate(email: str, password: str) -> User | None:
 
 
 def sign_up(email: str, name: str, password: str) -> User:
-    return _insert(User(name=normal_name(name), email=free_address(email), password_hash=hash_password(password)))
+    require_passwords()
+    user = _insert(User(name=normal_name(name), email=free_address(email), password_hash=hash_password(password)))
+    signed_up.send(user)
+    return user
 
 
 def create_vouched(
@@ -57,13 +71,16 @@ def is_unclaimed(user: User) -> bool:
 
 def claim(user: User, name: str, password: str) -> User:
     """Give an unclaimed account to someone who did not come by the operator's link, and so is not vouched for."""
+    require_passwords()
     revoke_tokens(user)
     user.name, user.password_hash, user.vouched = normal_name(name), hash_password(password), False
+    signed_up.send(user)
     return user
 
 
 def set_password(user: User, password: str) -> None:
     """Also ends the user's logins and their password links."""
+    require_passwords()
     user.password_hash = hash_password(password)
     revoke_tokens(user, Token.purpose != Purpose.API)
 

@@ -33,6 +33,8 @@ def sign_up() -> ResponseReturnValue:
         return redirect(url_for("classes.join", next=next_page()))
     if current_user.is_authenticated and request.method == "GET":
         return redirect(next_page())
+    if current_settings().passwords == "off":
+        return redirect(url_for(".sign_in", next=next_page()))
     return render_template("accounts/sign_up.html")
 
 
@@ -56,6 +58,7 @@ def sign_in() -> ResponseReturnValue:
 @throttle_passwords
 @form_on(sign_in)
 def start_login() -> ResponseReturnValue:
+    users.require_passwords()
     user = users.authenticate(request.form["email"], request.form["password"])
     if user is None:
         raise Refused("password", "Wrong address or password.")
@@ -73,14 +76,14 @@ def sign_out() -> ResponseReturnValue:
 
 @blueprint.get("/password/<token>")
 def password_link(token: str) -> ResponseReturnValue:
-    return render_template("accounts/set_password.html", user=_link_holder(token))
+    return render_template("accounts/set_password.html", user=link_holder(token))
 
 
 @blueprint.post("/password/<token>")
 @for_any_account
 @form_on(password_link)
 def set_password(token: str) -> ResponseReturnValue:
-    user = _link_holder(token)
+    user = link_holder(token)
     links.redeem_password_link(token, user, request.form["password"])
     logins.sign_in(user)
     flash("Your password is set.")
@@ -99,7 +102,10 @@ def first_instructor(token: str) -> ResponseReturnValue:
 def create_first_instructor(token: str) -> ResponseReturnValue:
     _require_setup_link(token)
     form = request.form
-    logins.sign_in(links.redeem_first_instructor_link(token, form["email"], form["name"], form["password"]))
+    if current_user.is_authenticated and form.get("account") == str(current_user.id):
+        links.make_first_instructor(token, current_user)
+    else:
+        logins.sign_in(links.redeem_first_instructor_link(token, form["email"], form["name"], form["password"]))
     return redirect(url_for("classes.index"))
 
 
@@ -110,7 +116,7 @@ def login() -> ResponseReturnValue:
     return {"user": current_user.id, "csrf_token": csrf_token()}
 
 
-def _link_holder(token: str) -> User:
+def link_holder(token: str) -> User:
     return links.password_link_holder(token) or abort(404, DEAD_LINK)
 
 

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 
+from blinker import Signal
 from sqlalchemy import select, update
 
 from course_app.accounts import users
@@ -16,13 +17,16 @@ from course_app.classes.models import Student, lock_class
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 
+# Sent with a list of students, when their instructor has asked for their invitations to be mailed.
+students_invited = Signal()
+
 
 class Address(Enum):
     """Who has the invited address."""
 
     FREE = auto()
     UNPROVEN = auto()  # Someone signed up with it. The invitation may take it from them.
-    PROVEN = auto()  # The operator or another class's roster says whose it is, so no instructor may take it away.
+    PROVEN = auto()  # It is verified, or the operator or another class's roster says whose it is.
 
 
 def renew_invitation(student: Student) -> None:
@@ -45,11 +49,13 @@ def state_of_address(student: Student) -> Address:
         return Address.FREE
     lines = select(Student.id).filter_by(user_id=holder.id, email=holder.email, is_listed=True)
     is_listed_elsewhere = db.scalar(lines.where(Student.class_id != student.class_id).limit(1)) is not None
-    return Address.PROVEN if holder.vouched or holder.is_instructor or is_listed_elsewhere else Address.UNPROVEN
+    is_proven = holder.is_email_verified or holder.vouched or holder.is_instructor or is_listed_elsewhere
+    return Address.PROVEN if is_proven else Address.UNPROVEN
 
 
 def invited_account(student: Student, name: str, password: str, *, take_address: bool) -> User:
     """The account of a visitor who holds the invitation. A second one is made only if they disown the first."""
+    users.require_passwords()
     if user := users.authenticate(student.email, password):
         return user
     holder, state = user_with(student.email), state_of_address(student)

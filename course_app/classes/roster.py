@@ -120,6 +120,10 @@ def import_roster(classroom: Classroom, rows: Sequence[RosterRow]) -> ImportPlan
     return plan
 
 
+def added_by(plan: ImportPlan, classroom: Classroom) -> list[Student]:
+    return [student for student in students_of(classroom) if student.is_listed and student.email not in plan.listed]
+
+
 def attach_vouched_accounts(classroom: Classroom) -> None:
     """Give roster lines the accounts that the operator made for their addresses.
 

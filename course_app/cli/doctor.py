@@ -6,7 +6,9 @@ import sys
 
 import click
 
+from course_app.campus.probes import probe_campus
 from course_app.operations.probes import probe, probe_go
+from course_app.platform.settings import Settings
 from graders.grader import Grader
 from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
 from graders.report.defects import explain
@@ -28,7 +30,7 @@ def _report_go() -> bool:
 
 @click.command()
 def doctor() -> None:
-    """Try the sandbox and say what is missing. Exits with 1 if learner code cannot be run safely here."""
+    """Try the sandbox, and any sign-on and mail that are set up. Exits with 1 if one of them does not work."""
     click.echo(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.platform()}")
     has_go = _report_go()
     try:
@@ -39,6 +41,7 @@ def doctor() -> None:
         findings = [("The sandbox starts", str(error))]
     too_old = sqlite3.sqlite_version_info < (3, 35)
     findings.append(("SQLite has RETURNING", "it needs version 3.35 or newer" if too_old else ""))
+    findings += probe_campus(Settings.from_env())
     for promise, problem in findings:
         mark = click.style("FAILED", fg="red") if problem else click.style("ok    ", fg="green")
         click.echo(f"{mark}  {promise}" + (f": {problem}" if problem else ""))

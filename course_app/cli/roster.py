@@ -6,9 +6,12 @@ from typing import BinaryIO
 
 import click
 
+from course_app.campus.mail.letters import post_invitations
 from course_app.classes.classrooms import find_class
 from course_app.classes.joining import remove_student
+from course_app.classes.models import Student
 from course_app.classes.roster import (
+    added_by,
     attach_vouched_accounts,
     import_roster,
     invitation_table,
@@ -22,8 +25,10 @@ from course_app.classes.sections import move_to_section
 from course_app.cli import CannotRun
 from course_app.cli.assignments import class_argument
 from course_app.cli.site import open_site
+from course_app.platform.settings import current_settings
 from course_app.platform.spreadsheet import Cell, csv_text
 from course_app.platform.storage.database import db
+from graders.report.quantities import count
 
 ADD_DOMAIN = "The roster has logins that are not addresses. Name their domain, as in: --domain example.edu"
 
@@ -38,7 +43,8 @@ def roster() -> None:
 @click.argument("file", type=click.File("rb"))
 @click.option("--dry-run", is_flag=True, help="Show what would happen to each row, and change nothing.")
 @click.option("--domain", default="", help="Completes logins that are not addresses, such as example.edu.")
-def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str) -> None:
+@click.option("--no-mail", is_flag=True, help="On a site with mail, do not mail the new students their invitations.")
+def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str, no_mail: bool) -> None:
     """Add the students of an Excel or CSV file, and print the invitations of all who have not joined.
 
     Rows with errors are named and skipped, and the exit status is then 1.
@@ -53,6 +59,8 @@ def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str) -> 
         else:
             plan = import_roster(classroom, rows)
             attach_vouched_accounts(classroom)
+            if current_settings().mail_url and not no_mail:
+                _mail_invitations(added_by(plan, classroom))
             db.commit()
             print_csv(invitation_table(students_of(classroom)))
         for row in plan.rows("error"):
@@ -66,10 +74,17 @@ def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str) -> 
 
 @roster.command()
 @class_argument
-def invitations(class_name: str) -> None:
+@click.option("--mail", is_flag=True, help="Also mail each of them their invitation.")
+def invitations(class_name: str, mail: bool) -> None:
     """Print, as CSV, the invitation of everyone who has not joined."""
     with open_site():
-        print_csv(invitation_table(students_of(find_class(class_name))))
+        students = students_of(find_class(class_name))
+        if mail and not current_settings().mail_url:
+            raise CannotRun("--mail needs RETRYLAB_MAIL_URL, as the server has it.")
+        if mail:
+            _mail_invitations(students)
+            db.commit()
+        print_csv(invitation_table(students))
 
 
 @roster.command()
@@ -107,3 +122,7 @@ def _read_rows(text: str, domain: str) -> list[RosterRow]:
 
 def print_csv(rows: Iterable[Iterable[Cell]]) -> None:
     click.echo(csv_text(rows).encode(), nl=False)  # UTF-8, whatever the locale of a cron job
+
+
+def _mail_invitations(students: Iterable[Student]) -> None:
+    click.echo(f"The server will mail {count(post_invitations(students), 'invitation')}.", err=True)

@@ -1,7 +1,6 @@
 """`retrylab serve`: the web server, the queue's upkeep, the outbox and, without a broker, the grading workers."""
 
 import gc
-import ipaddress
 import os
 import socket
 import threading
@@ -23,7 +22,7 @@ from course_app.grading.queue.upkeep import do_upkeep, repeat_upkeep
 from course_app.platform.logs import configure_logging
 from course_app.platform.outbox.delivery import Sender
 from course_app.platform.server import WebServer, listen
-from course_app.platform.settings import Settings
+from course_app.platform.settings import Settings, is_loopback
 from course_app.platform.storage.database import db
 
 DRAIN_SECONDS = 30
@@ -38,7 +37,7 @@ DRAIN_SECONDS = 30
 def serve(host: str, port: int, reload: bool, workers: int | None, no_sandbox: bool) -> None:
     """Migrate the database, then serve the course and grade submissions."""
     settings = Settings.from_env()
-    if no_sandbox and (settings.proxies or not _is_loopback(host)):
+    if no_sandbox and (settings.proxies or not is_loopback(host)):
         raise CannotRun("--no-sandbox lets every user run code as you, so it works only on loopback, with no proxy.")
     configure_logging()
     dispatcher = _dispatcher(settings, workers, no_sandbox)  # First, so that the workers start while the app does.
@@ -100,10 +99,3 @@ def _open(app: Flask, host: str, port: int) -> WebServer:
     if link:
         click.echo(f"To become the first instructor, open {link}")
     return server
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False

@@ -7,6 +7,8 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from sqlalchemy.exc import OperationalError
 
 from course_app.grading.queue.overview import queue_state
+from course_app.platform.outbox.messages import count_undelivered
+from course_app.platform.storage.database import db
 
 BUCKET_SECONDS = (0.005, 0.025, 0.1, 0.25, 1, 5)
 
@@ -37,7 +39,7 @@ class Metrics:
 class QueueCollector:
     def collect(self) -> Iterator[Metric]:
         try:
-            queue = queue_state()
+            queue, undelivered = queue_state(), count_undelivered(db)
         except OperationalError:
             queue = None  # The other metrics matter most in an outage.
         yield GaugeMetricFamily("retrylab_database_up", "1 if the database answers.", int(queue is not None))
@@ -46,3 +48,7 @@ class QueueCollector:
             yield GaugeMetricFamily("retrylab_queue_running", "Jobs being graded.", queue.running)
             yield GaugeMetricFamily("retrylab_queue_oldest_wait_seconds", "The longest wait.", queue.oldest_wait)
             yield GaugeMetricFamily("retrylab_queue_regrades_waiting", "Regrades that wait.", queue.regrades_waiting)
+            outbox = GaugeMetricFamily("retrylab_outbox_messages", "Undelivered messages.", labels=["kind", "state"])
+            for kind, is_refused, number in undelivered:
+                outbox.add_metric([kind, "refused" if is_refused else "waiting"], number)
+            yield outbox

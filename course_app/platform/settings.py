@@ -1,5 +1,6 @@
 """The operator's settings. Each field is read from the environment variable RETRYLAB_<FIELD>."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Mapping
@@ -33,6 +34,13 @@ class Settings:
     tutor_url: str | None = None
     tutor_model: str | None = None
     tutor_key: str | None = field(default=None, repr=False)
+    passwords: str = "on"
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = field(default=None, repr=False)
+    oidc_domains: str | None = None
+    mail_url: str | None = field(default=None, repr=False)
+    mail_from: str | None = None
 
     def __post_init__(self) -> None:
         if not self.database_url:
@@ -43,12 +51,42 @@ class Settings:
         _require_url("BROKER_URL", self.broker_url, "redis", "rediss")
         _require_url("URL", self.url, "http", "https")
         _require_url("TUTOR_URL", self.tutor_url, "http", "https")
+        self._check_sign_on()
+        self._check_mail()
         if self.url and urlsplit(self.url).path:
             raise BadSetting("RETRYLAB_URL must have no path: the site needs a host name or a port of its own.")
         if (self.broker_url or not self.database_url.startswith("sqlite")) and not find_spec("celery"):
             raise BadSetting(
                 "PostgreSQL and Redis need the extra `cluster`: run pip install '.[cluster]' in the source."
             )
+
+    def _check_sign_on(self) -> None:
+        if self.passwords not in ("on", "off"):
+            raise BadSetting(f"RETRYLAB_PASSWORDS must be 'on' or 'off', not {self.passwords!r}.")
+        if not any((self.oidc_issuer, self.oidc_client_id, self.oidc_client_secret, self.oidc_domains)):
+            return
+        if not (self.oidc_issuer and self.oidc_client_id):
+            raise BadSetting("Sign-on needs both RETRYLAB_OIDC_ISSUER and RETRYLAB_OIDC_CLIENT_ID.")
+        _require_url("OIDC_ISSUER", self.oidc_issuer, "https", "http")
+        issuer = urlsplit(self.oidc_issuer)
+        if issuer.scheme == "http" and not is_loopback(issuer.hostname or ""):
+            raise BadSetting("RETRYLAB_OIDC_ISSUER must begin with https://, unless it is on this machine.")
+        if "/.well-known/" in issuer.path:
+            raise BadSetting("RETRYLAB_OIDC_ISSUER must end before /.well-known/.")
+        if self.oidc_domains and not re.fullmatch(r"[\w.@, -]+", self.oidc_domains):
+            raise BadSetting("RETRYLAB_OIDC_DOMAINS must list whole domains, such as example.edu,cs.example.edu.")
+
+    def _check_mail(self) -> None:
+        if not self.mail_url:
+            return
+        _require_url("MAIL_URL", self.mail_url, "smtp", "smtps")
+        server = urlsplit(self.mail_url)
+        if server.path.strip("/") or server.fragment or server.query not in ("", "tls=off"):
+            raise BadSetting("RETRYLAB_MAIL_URL takes no path, and no option but ?tls=off. Percent-encode a password.")
+        if not re.fullmatch(r'(("[^"\n]*" *|[^"<>,;:@\n]*)<)?[\w.+-]+@[\w.-]+(?(1)>)', self.mail_from or "", re.ASCII):
+            raise BadSetting("Mail needs RETRYLAB_MAIL_FROM, such as lab@example.edu or Retry Lab <lab@example.edu>.")
+        if not self.url:
+            raise BadSetting("Mail needs RETRYLAB_URL, the site's public address, for the links in it.")
 
     @classmethod
     def from_env(cls, environ: Mapping[str, str] = os.environ) -> Self:
@@ -94,6 +132,13 @@ def _sign_of_course(folder: Path) -> Path | None:
 
 def sqlite_url(file: Path) -> str:
     return f"sqlite:///{quote(str(file))}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def current_settings() -> Settings:

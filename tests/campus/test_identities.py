@@ -37,6 +37,13 @@ def test_only_the_issuer_and_the_subject_say_who_it_is(arrive):
     assert who_is(arrive(issuer="https://other.test", email="ada@example.test")) != first
 
 
+def test_a_name_and_an_address_that_come_later_fill_the_gaps(arrive):
+    arrive()
+    arrive(name="Zoë", email="zoe@example.test", is_email_verified=True)
+    (user,) = arrive(name="Other", email="x@example.test", is_email_verified=True).get("/account/export").json["users"]
+    assert (user["name"], user["email"], user["is_email_verified"]) == ("Zoë", "zoe@example.test", True)
+
+
 def test_an_unusable_name_or_address_counts_as_absent():
     said = [(None, None), (7, ["a@b"]), ("\0 \n", "nobody"), ("A\r\nB\ud800" + "c" * 200, "x@y.3.invalid")]
     users = [account_for(Claim(issuer="i", subject=repr(pair), name=pair[0], email=pair[1])) for pair in said]

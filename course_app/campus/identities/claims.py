@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from flask import flash, render_template
 from markupsafe import Markup
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from course_app.accounts import logins
-from course_app.accounts.addresses import free_address, no_address, user_with
+from course_app.accounts.addresses import choose_address, free_address, no_address, user_with
 from course_app.accounts.models import User
 from course_app.accounts.rules import MAX_NAME, normal_email, without_controls
 from course_app.campus.identities.models import Identity
@@ -74,6 +74,7 @@ def attach(claim: Claim, user: User) -> None:
 def sign_in_with(claim: Claim) -> User:
     """Sign this browser in, in place of whoever it was. If the address is another account's, offer to join the two."""
     user = account_for(claim)
+    _fill_gaps(user, claim)
     logins.sign_in(user, by_identity=True)
     if user.address is None and claim.address and user_with(claim.address):
         flash(Markup(render_template("campus/address_in_use.html", email=claim.address)), "warn")
@@ -82,6 +83,20 @@ def sign_in_with(claim: Claim) -> User:
 
 def identities_of(user: User) -> Sequence[Identity]:
     return db.scalars(select(Identity).filter_by(user_id=user.id).order_by(Identity.created_at)).all()
+
+
+def forget_strangers(user: User) -> None:
+    """The owner of the address has taken the account. Whoever signed up with it must not keep a way in."""
+    db.execute(delete(Identity).where(Identity.user_id == user.id, Identity.email.is_distinct_from(user.email)))
+
+
+def _fill_gaps(user: User, claim: Claim) -> None:
+    """An issuer that once gave no name or address may give them now. What the account has is never overwritten."""
+    if user.name == NAMELESS:
+        user.name = claim.usable_name
+    if claim.is_email_verified and user.address is None and (free := _free_or_none(claim.address)):
+        user.is_email_verified = True
+        choose_address(user, free)
 
 
 def _free_or_none(address: str | None) -> str | None:

@@ -11,6 +11,7 @@ from course_app.accounts.addresses import address_chosen
 from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.tokens import revoke_tokens
 from course_app.campus.identities import collisions
+from course_app.campus.identities.claims import Claim, attach, known_account
 from course_app.campus.identities.models import Identity
 from course_app.classes.merging import lock_classes_of
 from course_app.platform.forms.refusals import Refused
@@ -44,6 +45,16 @@ def merge_accounts(one: User, other: User) -> User:
     address_chosen.send(kept)
     collisions.derive_again(kept)
     accounts_merged.send(kept)
+    return kept
+
+
+def join_identity(claim: Claim, user: User) -> User:
+    """Let the identity open this account, which is merged with any that it opened before. Returns the account."""
+    other = known_account(claim)
+    if other is None and claim.issuer in _issuers(user):
+        raise Refused(None, "This account is already connected to another person at your school.")
+    kept = merge_accounts(user, other) if other and other.id != user.id else db.get_one(User, user.id)
+    attach(claim, kept)
     return kept
 
 

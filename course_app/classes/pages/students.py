@@ -75,7 +75,11 @@ def preview_with_domain() -> ResponseReturnValue:
 def import_roster() -> ResponseReturnValue:
     domain = request.form.get("domain", "")
     rows = _read(*_roster_in_form(), domain and normal_domain(domain))
-    return redirect_with(roster.import_roster(classroom, rows).summary, ".students")
+    plan = roster.import_roster(classroom, rows)
+    reply = redirect_with(plan.summary, ".students")
+    if "mail" in request.form:
+        invitations.students_invited.send(roster.added_by(plan, classroom))
+    return reply
 
 
 def _roster_in_form() -> tuple[str, str]:

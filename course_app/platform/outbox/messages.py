@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from course_app.platform.outbox.models import Message
@@ -47,3 +47,10 @@ def undelivered(session: Session, kind: str, topic: str) -> Sequence[Message]:
 def retry_now(session: Session, kind: str, topic: str) -> None:
     """For when someone has mended the cause. A pause that the receiver asked for still holds."""
     session.execute(update(Message).filter_by(kind=kind, topic=topic).values(ready_at=utc_now(), attempts=0))
+
+
+def count_undelivered(session: Session) -> Sequence[tuple[str, bool, int]]:
+    """For each kind, and whether they were refused, how many there are."""
+    is_refused = Message.ready_at.is_(None)
+    counts = select(Message.kind, is_refused, func.count()).group_by(Message.kind, is_refused)
+    return [(kind, refused, number) for kind, refused, number in session.execute(counts)]

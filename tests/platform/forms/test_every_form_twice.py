@@ -10,6 +10,7 @@ from flask import request
 from sqlalchemy import event, update
 
 from course_app.accounts.models import Purpose
+from course_app.campus.identities.models import Identity
 from course_app.course.current import current_course
 from course_app.grading.models import Submission
 from course_app.grading.queue.worker import Worker
@@ -181,6 +182,9 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     twice.form(al, "/account", "/delete", confirm="a newer password")
     twice.form(al, "/sign-in", email="not.al@example.test", password=PASSWORD)
     twice.form(al, "/account/join", current=PASSWORD, email=make_user().email, password=PASSWORD)
+    db.add(Identity(issuer="https://lms.test", subject="al", user_id=who_is(al)))
+    db.commit()
+    twice.form(al, f"/password/{token_for(make_user(), Purpose.PASSWORD)}", "/join", current=PASSWORD)
     assert who_is(al)
 
     posts = [rule for rule in app.url_map.iter_rules() if "POST" in rule.methods]

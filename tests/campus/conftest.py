@@ -1,0 +1,3 @@
+from tests.classes.school import course_folder
+
+__all__ = ["course_folder"]
