@@ -94,8 +94,8 @@ def _fill_gaps(user: User, claim: Claim) -> None:
     """An issuer that once gave no name or address may give them now. What the account has is never overwritten."""
     if user.name == NAMELESS:
         user.name = claim.usable_name
-    if claim.is_email_verified and user.address is None and (free := _free_or_none(claim.address)):
-        user.is_email_verified = True
+    if user.address is None and (free := _free_or_none(claim.address)):
+        user.is_email_verified = claim.is_email_verified
         choose_address(user, free)
 
 
