@@ -76,3 +76,11 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="retrylab", prog_name="retrylab")
 def main() -> None:
     """Retry Lab: a course on timeouts, retries and idempotency, with a sandboxed grader."""
+
+
+def announce_go_build() -> None:
+    """The first Go verdict on a machine would otherwise seem to hang."""
+    from graders.toolchain import is_prepared, runnable_languages
+
+    if "go" in runnable_languages() and not is_prepared("go"):
+        click.echo("Preparing Go's standard library, which happens once and takes about a minute.", err=True)

@@ -7,12 +7,13 @@ import sys
 import click
 
 from course_app.campus.probes import probe_campus
+from course_app.cli import announce_go_build
 from course_app.operations.probes import probe, probe_go
 from course_app.platform.settings import Settings
 from graders.grader import Grader
 from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
 from graders.report.defects import explain
-from graders.toolchain import find_go, is_prepared
+from graders.toolchain import find_go
 
 
 def _report_go() -> bool:
@@ -23,8 +24,7 @@ def _report_go() -> bool:
         click.echo(f"No Go, so only Python can be graded. {explain(error.defect)}")
         return False
     click.echo(f"{go.version} at {go.command}")
-    if not is_prepared("go"):
-        click.echo("Preparing Go's standard library, which happens once and takes about a minute.")
+    announce_go_build()
     return True
 
 

@@ -12,7 +12,7 @@ import click
 from course_app.batch.files import File, Graded, read_files
 from course_app.batch.grading import grade_in_turn, usable_cores
 from course_app.batch.printing import Printer
-from course_app.cli import CannotRun
+from course_app.cli import CannotRun, announce_go_build
 from course_app.platform.settings import course_folder
 from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
 from graders.report.defects import explain_with_place
@@ -111,6 +111,8 @@ def exercise_folder(name: str) -> Path:
 
 
 def _results(folder: Path, files: Sequence[File], jobs: int | None, *, sandbox: bool) -> Iterator[Graded]:
+    if any(file.language == "go" for file in files):
+        announce_go_build()
     jobs = min(jobs, len(files)) if jobs else min(usable_cores(), len(files) // FILES_WORTH_A_PROCESS)
     if jobs <= 1:
         return grade_in_turn(folder, files, sandbox=sandbox)

@@ -1,10 +1,14 @@
-from graders import RetryPolicy, catalogue, chance, check, reply, rules
+from graders import RetryPolicy, by_language, catalogue, chance, check, reply, rules
 
 
 class FirstRetry(RetryPolicy):
     def judge_giving_up(self, made, stop):
         if stop == "limit" and made.attempts[-1].outcome == "response":
-            rules.reports_status(made, "Raise the last attempt's own error, or raise yours `from` it.")
+            advice = by_language(
+                python="Raise the last attempt's own error, or raise yours `from` it.",
+                go="Return the last attempt's own error, or wrap it with %w.",
+            )
+            rules.reports_status(made, advice)
         rules.raises(made)
 
 

@@ -6,6 +6,8 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from graders.model.defects import GoMissing
 from graders.model.errors import AuthorError
 from graders.protocol import GO_ON_OFFER
 
+UNUSED_SECONDS = 30 * 86_400
 _FLAGS = ["-tags=faketime", "-trimpath", "-gcflags=all=-dwarf=false", "-buildmode=exe"]
 _LISTING = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
 
@@ -23,26 +26,39 @@ _LISTING = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
 def folder_for(go: Installation) -> Path:
     compiler = (go.tools / "compile").stat().st_size  # Two distributions may build one version differently.
     digest = hashlib.sha256(repr((go, compiler, GO_ON_OFFER, _FLAGS, overlay_digest())).encode()).hexdigest()
-    caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
-    return caches / "retrylab" / "go" / digest[:16]
+    return _caches() / "retrylab" / "go" / digest[:16]
+
+
+def _caches() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
 
 
 def prepared(go: Installation) -> Path:
     """A folder with every package's archive, their list in `importcfg`, and the program `instrument`."""
     folder = folder_for(go)
     if folder.exists():
+        with suppress(OSError):  # An operator may have made the cache read-only.
+            os.utime(folder)
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with (folder.parent / "lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not folder.exists():
+                _remove_unused(folder.parent)
                 _build(go, folder)
     except (OSError, PatchFailed) as error:
         raise AuthorError(GoMissing(go.version, str(error))) from error
     except subprocess.CalledProcessError as error:
         raise AuthorError(GoMissing(go.version, error.stderr.strip())) from error
     return folder
+
+
+def _remove_unused(libraries: Path) -> None:
+    """Every upgrade of Go or of the engine leaves one behind."""
+    for folder in libraries.glob("*/"):
+        if time.time() - folder.stat().st_mtime > UNUSED_SECONDS:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _build(go: Installation, folder: Path) -> None:
@@ -53,7 +69,8 @@ def _build(go: Installation, folder: Path) -> None:
         _mirror(go.root, root, {Path("src", name): text for name, text in overlay(go.root / "src").items()})
 
         def run(command: str, *arguments: str) -> str:
-            line, settings = [str(go.command), command, *_FLAGS, *arguments], go_environment() | {"GOROOT": str(root)}
+            line = [str(go.command), command, *_FLAGS, *arguments]
+            settings = go_environment() | {"GOROOT": str(root), "XDG_CACHE_HOME": str(_caches())}
             return subprocess.run(
                 line, env=settings, cwd=root / "src", capture_output=True, text=True, check=True
             ).stdout

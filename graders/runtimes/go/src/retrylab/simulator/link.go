@@ -54,10 +54,10 @@ func leave() {
 	syscall.Exit(0)
 }
 
-// breach reports only what was printed, and when. Any other action could end the run before the judge saw the breach.
+// breach leaves out every action that could end the run before the judge saw the breach.
 func breach(limit string) {
 	actions = slices.DeleteFunc(actions, func(action any) bool {
-		return action.(list)[0] != "Output" && action.(list)[0] != "Slept"
+		return !slices.Contains(list{"Loaded", "Output", "Slept"}, action.(list)[0])
 	})
 	actions = append(actions[:min(len(actions), hooks.MessageActions-1)], list{"Breach", limit, learnerLine()})
 	leave()

@@ -11,7 +11,7 @@ import (
 const statementsInSlice = 1000
 
 // Go's own limit on a stack is beyond the limit on memory.
-const largestStack = hooks.MemoryBytes / 8
+const largestStack = hooks.MemoryBytes / 32
 
 // The calls that overlap take their turn in this order: the chosen one, the others, and the chosen one again if it
 // was stopped. At first all are held, so that the order does not depend on which wakes first.

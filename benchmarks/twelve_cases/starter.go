@@ -1,0 +1,5 @@
+package solution
+
+import "context"
+
+func Fetch(ctx context.Context, url string) (any, error) { return nil, nil }
