@@ -13,7 +13,8 @@ import httpx
 import msgspec
 
 from course_app.campus.lti import keys
-from course_app.campus.lti.models import Platform
+from course_app.campus.lti.claims import LTI
+from course_app.campus.lti.models import Context
 from course_app.campus.lti.platforms import is_safe_url, origin_of
 from course_app.campus.lti.reasons import Reason
 from course_app.platform.outbox.kinds import NotDelivered, TryLater, Undeliverable, retry_after_seconds
@@ -43,7 +44,7 @@ class _Grant(msgspec.Struct):
     expires_in: float = 3600
 
 
-_Access = tuple[str, str, str]  # a token URL, a client id and a scope
+_Access = tuple[str, str, str, str]  # a token URL, a client id, a deployment and a scope
 _tokens: dict[_Access, tuple[str, float]] = {}  # each with the time until which it is used
 _token_locks: defaultdict[_Access, threading.Lock] = defaultdict(threading.Lock)
 
@@ -74,9 +75,9 @@ def call(method: str, url: str, *, timeout: float = TIMEOUT_SECONDS, **options: 
     return Reply(bytes(body), urljoin(url, following["url"]) if following else None)
 
 
-def call_service(platform: Platform, scope: str, method: str, url: str, media_type: str, body: object = None) -> Reply:
-    access = platform.token_url, platform.client_id, scope
-    headers = {"Authorization": f"Bearer {_access_token(platform, access)}"}
+def call_service(context: Context, scope: str, method: str, url: str, media_type: str, body: object = None) -> Reply:
+    access = context.platform.token_url, context.platform.client_id, context.deployment, scope
+    headers = {"Authorization": f"Bearer {_access_token(context, access)}"}
     headers["Accept" if body is None else "Content-Type"] = media_type
     try:
         return call(method, url, headers=headers, content=None if body is None else msgspec.json.encode(body))
@@ -86,11 +87,11 @@ def call_service(platform: Platform, scope: str, method: str, url: str, media_ty
         raise
 
 
-def pages(platform: Platform, scope: str, url: str, media_type: str, shape: type[T]) -> Iterator[T]:
+def pages(context: Context, scope: str, url: str, media_type: str, shape: type[T]) -> Iterator[T]:
     seen, following = set[str](), url
     while following not in seen and len(seen) < MAX_PAGES:
         seen.add(following)
-        reply = call_service(platform, scope, "GET", following, media_type)
+        reply = call_service(context, scope, "GET", following, media_type)
         yield reply.read(shape)
         if reply.next_page is None:
             return
@@ -100,23 +101,24 @@ def pages(platform: Platform, scope: str, url: str, media_type: str, shape: type
     raise Undeliverable(Reason.UNREADABLE, following)
 
 
-def _access_token(platform: Platform, access: _Access) -> str:
+def _access_token(context: Context, access: _Access) -> str:
     db.commit()  # Another thread may hold the lock for as long as the platform takes.
     with _token_locks[access]:
         token, until = _tokens.get(access, ("", 0.0))
         if time.monotonic() >= until:
-            grant = _ask_for_token(platform, scope=access[2])
+            grant = _ask_for_token(context, scope=access[-1])
             token = grant.access_token
             _tokens[access] = token, time.monotonic() + 0.8 * grant.expires_in
         return token
 
 
-def _ask_for_token(platform: Platform, scope: str) -> _Grant:
-    assertion = keys.sign({"iss": platform.client_id, "sub": platform.client_id, "aud": platform.audience})
+def _ask_for_token(context: Context, scope: str) -> _Grant:
+    platform = context.platform
+    parties = {"iss": platform.client_id, "sub": platform.client_id, "aud": platform.audience}
     form = {
         "grant_type": "client_credentials",
         "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-        "client_assertion": assertion,
+        "client_assertion": keys.sign(parties | {f"{LTI}deployment_id": context.deployment}),
         "scope": scope,
     }
     try:

@@ -48,7 +48,7 @@ def send_score(message: Message) -> None:
         "https://canvas.instructure.com/lti/submission": {"new_submission": False},
     }
     try:
-        call_service(column.context.platform, SCORE_SCOPE, "POST", _url(column.url, "/scores"), SCORE_TYPE, body)
+        call_service(column.context, SCORE_SCOPE, "POST", _url(column.url, "/scores"), SCORE_TYPE, body)
     except Undeliverable as refusal:
         # Moodle also refuses a score that it holds already, as it does when the reply to an earlier try was lost.
         if not (refusal.reason is Reason.NOT_NEWER and _holds(column, member, score)):
@@ -65,10 +65,10 @@ def find_column(message: Message) -> None:
     wanted = describe_column(assignment)
     scope = COLUMNS_SCOPE if context.may_add_columns else READ_COLUMNS_SCOPE
     search = _url(context.columns_url, resource_id=wanted["resourceId"])
-    listed = pages(context.platform, scope, search, COLUMNS_TYPE, list[_LineItem])
+    listed = pages(context, scope, search, COLUMNS_TYPE, list[_LineItem])
     urls = [item.id for page in listed for item in page if item.resource_id == wanted["resourceId"]]
     if not urls and column.link_id and context.may_add_columns:
-        reply = call_service(context.platform, scope, "POST", context.columns_url, COLUMN_TYPE, wanted)
+        reply = call_service(context, scope, "POST", context.columns_url, COLUMN_TYPE, wanted)
         urls = [reply.read(_LineItem).id]
     if not urls:
         raise TryLater(Reason.NO_COLUMN)
@@ -80,7 +80,7 @@ def _holds(column: GradeColumn, member: Member, score: Score) -> bool:
     with suppress(NotDelivered):
         return any(
             isclose(result.score / result.maximum, score.points / score.possible, abs_tol=1e-4)
-            for page in pages(column.context.platform, RESULTS_SCOPE, url, RESULTS_TYPE, list[_Result])
+            for page in pages(column.context, RESULTS_SCOPE, url, RESULTS_TYPE, list[_Result])
             for result in page
             if str(result.user_id) == member.subject and result.score is not None and result.maximum
         )

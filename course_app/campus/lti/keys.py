@@ -28,7 +28,7 @@ def public_keys() -> dict[str, Any]:
 
 def sign(claims: dict[str, Any]) -> str:
     key, now = _load(_newest_first()[1]), int(time.time())
-    # Canvas refuses a token that was issued in what its own clock calls the future.
+    # A platform whose clock is a little behind must not take the token for one from the future.
     times = {"iat": now - 5, "exp": now + SIGNATURE_SECONDS, "jti": secrets.token_urlsafe(16)}
     return jwt.encode({"alg": ALGORITHM, "kid": key.kid}, claims | times, key)
 

@@ -37,7 +37,7 @@ def read_roster(message: Message) -> None:
     earlier = db.scalars(present.where(Member.was_on_roster)).all()
     listed = {
         str(person.user_id): person
-        for page in pages(context.platform, MEMBERS_SCOPE, context.members_url, MEDIA_TYPE, _Page)
+        for page in pages(context, MEMBERS_SCOPE, context.members_url, MEDIA_TYPE, _Page)
         for person in page.members
         if person.status in (None, "Active") and person.role
     }
