@@ -18,7 +18,7 @@ PEOPLE_PER_COMMIT = 250  # Verdicts wait while the class is locked.
 
 
 class _Listed(Person, kw_only=True):
-    user_id: Id | int  # Some releases of Moodle send a number.
+    user_id: Id | int  # Moodle sends its database's id, which may be a number.
     roles: list[str] = field(default_factory=list)
     status: str | None = None
 

@@ -18,6 +18,9 @@ from tests.classes.school import TaughtClass
 from tests.fixtures.forms import form_of
 from tests.fixtures.site import Client, who_is
 
+# The other tests take the same paths on SQLite.
+on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+
 
 @pytest.fixture
 def campus(app):

@@ -5,10 +5,11 @@ from sqlalchemy import select
 
 from course_app.campus.lti.claims import DEEP_LINKING, LTI, Person
 from course_app.classes.models import Classroom, Role, Teacher
+from tests.campus.lti.campus import on_postgresql
 from tests.campus.lti.lms import ASSISTANT, INSTRUCTOR, LEARNER, MEMBERSHIP, PAGE_SIZE
 from tests.classes.school import words
 from tests.fixtures.forms import form_of
-from tests.fixtures.site import PASSWORD, on_both_databases, who_is
+from tests.fixtures.site import PASSWORD, who_is
 
 SCHOOL = "http://purl.imsglobal.org/vocab/lis/v2/institution/person"
 
@@ -80,7 +81,7 @@ def test_a_link_leads_to_its_lesson_or_assignment_also_in_a_copied_course(campus
     assert "is not here" in words(campus.launch("ada"))
 
 
-@on_both_databases
+@on_postgresql
 def test_the_roster_is_read_through_all_its_pages_and_follows_the_platform(campus):
     lms = campus.lms
     for number in range(2 * PAGE_SIZE):

@@ -6,8 +6,8 @@ import pytest
 from course_app.campus.lti import calls
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import utc_now
+from tests.campus.lti.campus import on_postgresql
 from tests.classes.school import words
-from tests.fixtures.site import on_both_databases
 from tests.grading.queue.fixtures import drain
 
 
@@ -33,7 +33,7 @@ def override(linked, points):
     return path
 
 
-@on_both_databases
+@on_postgresql
 def test_every_change_of_a_grade_arrives_even_within_one_second(campus, linked, ada, submit, settings, grader):
     def held():
         assert campus.deliver() == []
