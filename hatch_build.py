@@ -9,10 +9,15 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-# By the folder of its recipe. Only the first is sent to browsers.
+# By its entry point, whose folder is the recipe. Only those under static/ are sent to browsers.
 BUNDLES = {
-    "course_app/editor": "course_app/static/vendor/libraries.js",
-    "course_app/course/mermaid": "course_app/course/vendor/libraries.js",
+    "course_app/editor/libraries.js": "course_app/static/vendor/libraries.js",
+    "course_app/editor/go.js": "course_app/static/vendor/go.js",
+    "course_app/course/mermaid/libraries.js": "course_app/course/vendor/libraries.js",
+}
+# The packages that a bundle does not hold, but imports from the libraries.js beside it.
+SHARED = {
+    "go.js": ["@codemirror/autocomplete", "@codemirror/language", "@lezer/common", "@lezer/highlight", "@lezer/lr"]
 }
 
 
@@ -29,11 +34,16 @@ class Bundles(BuildHookInterface[Any]):
 def bundle(source: Path) -> str:
     """One minified ES module, made of exactly the packages in deno.lock and headed by their licences."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = shutil.copytree(source, Path(scratch, "recipe"))
+        folder = shutil.copytree(source.parent, Path(scratch, "recipe"))
         options = ["--quiet", "--frozen-lockfile", "--minify", "--platform=browser", "--output=bundle.js"]
+        shared = SHARED.get(source.name, [])
+        options += [f"--external={package}" for package in shared]
         # Installers put build requirements on PATH. deno.find_deno_bin() misses the place where pip puts them.
-        subprocess.run(["deno", "bundle", *options, "libraries.js"], cwd=folder, check=True)
-        return licence_notices(folder / "node_modules") + (folder / "bundle.js").read_text(encoding="utf-8")
+        subprocess.run(["deno", "bundle", *options, source.name], cwd=folder, check=True)
+        code = (folder / "bundle.js").read_text(encoding="utf-8")
+        for package in shared:
+            code = code.replace(f'from"{package}"', 'from"./libraries.js"')
+        return licence_notices(folder / "node_modules") + code
 
 
 def licence_notices(node_modules: Path) -> str:

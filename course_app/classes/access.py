@@ -20,6 +20,7 @@ from course_app.classes.schedule import Schedule, last_moment
 from course_app.course.model import Course
 from course_app.course.restrictions import Access, Restrictions
 from course_app.platform.storage.database import db, utc_now
+from graders.model.source import Language
 
 _RESTRICTS = (
     Assignment.opens.is_not(None) | SectionDates.opens.is_not(None) | ~Assignment.has_hints | ~Assignment.has_tutor
@@ -30,6 +31,13 @@ _IS_RESTRICTED = select(
         .join(Assignment, Assignment.class_id == Student.class_id)
         .outerjoin(SectionDates)
         .where(Student.user_id == bindparam("user_id"), _RESTRICTS)
+    )
+)
+_HAS_LANGUAGE = select(
+    exists().where(
+        Student.user_id == bindparam("user_id"),
+        Assignment.class_id == Student.class_id,
+        Assignment.language.is_not(None),
     )
 )
 
@@ -53,7 +61,7 @@ def restrictions_of_reader(course: Course) -> Restrictions | None:
     return _restrictions(user, list(db.scalars(assisted).unique()) if roles else [])
 
 
-def admit_submission(submission_id: int, exercise: str) -> None:
+def admit_submission(submission_id: int, exercise: str, language: Language) -> None:
     """Runs when a submission is stored but not committed, so of two at once the second counts the first."""
     places = list(_assigning(user := current_user, exercise))
     if not places or not all(assignment.has_window_or_limit for _, assignment in places):
@@ -61,13 +69,15 @@ def admit_submission(submission_id: int, exercise: str) -> None:
     for student, assignment in places:
         records = Records(db, student.classroom, [student], [assignment])
         terms = records.schedule.terms(student, assignment)
-        counted, _, _ = count_submissions(terms, records.submissions[user.id][exercise])
+        counted, _, _ = count_submissions(assignment, terms, records.submissions[user.id][exercise])
         if any(result.submission_id == submission_id for result in counted):
             return
     if terms.opens and not terms.has_opened(utc_now()):
         abort(403, f"{assignment.title} opens {format_time(terms.opens, terms.zone)}. This was not submitted.")
     if terms.closes and terms.has_closed(utc_now()):
         abort(403, f"{assignment.title} closed {format_time(terms.closes, terms.zone)}. This was not submitted.")
+    if assignment.language not in (None, language):
+        abort(403, f"{assignment.title} takes only {str(assignment.language).capitalize()}. This was not submitted.")
     abort(403, f"You have no submissions left: {assignment.title} allows you {terms.attempts}. This was not submitted.")
 
 
@@ -77,6 +87,16 @@ def withhold_solutions(exercise: str) -> None:
         zone = student.classroom.time_zone
         if assignment.withholds_solutions and utc_now() < late_from(last_moment(db, assignment), zone):
             abort(403, f"The solutions open when {assignment.title} is over for everyone in {student.classroom.name}.")
+        if assignment.language:  # Otherwise a pass in the other language would give the answer away.
+            grade = Records(db, student.classroom, [student], [assignment]).grade(student, assignment)
+            if not grade.mark_for(exercise).passed_at and not grade.has_closed:
+                abort(403, f"The solutions open once you have passed in {assignment.language.capitalize()}.")
+
+
+def assigned_languages(exercise: str) -> list[Language]:
+    if not (student_view(current_user) or db.connection().scalar(_HAS_LANGUAGE, {"user_id": current_user.id})):
+        return []  # One query settles it for most learners.
+    return [assignment.language for _, assignment in _assigning(current_user, exercise) if assignment.language]
 
 
 def _assigning(user: User, exercise: str) -> Iterator[tuple[Student, Assignment]]:

@@ -14,6 +14,7 @@ from course_app.classes.models import AssignedLesson, Assignment, Classroom, loc
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from graders.model.source import Language
 
 _OF_CLASS = select(Assignment).filter_by(class_id=bindparam("class_id")).order_by(Assignment.due, Assignment.id)
 
@@ -32,6 +33,7 @@ class Rules:
     has_hints: bool = True
     has_tutor: bool = True
     withholds_solutions: bool = True
+    language: Language | None = None
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Rules":
@@ -68,6 +70,7 @@ def save_assignment(
             raise Refused("opens", f"The assignment is due before this for the section {dates.section}.")
     possible_before = assignment.possible
     in_order = _checked_exercises(classroom, assignment, exercises)
+    _check_offered(in_order, rules.language)
     assignment.lessons = _checked_lessons(classroom, assignment, lessons)
     assignment.title, assignment.exercises, assignment.points = normal_name(title), in_order, dict(exercises)
     for name, value in vars(rules).items():
@@ -118,6 +121,12 @@ def _checked_exercises(classroom: Classroom, assignment: Assignment, chosen: Ite
         if exercise in taken:
             raise Refused(None, f"{exercise_title(exercise)} is already part of {taken[exercise]}.")
     return [exercise for exercise in known if exercise in chosen]
+
+
+def _check_offered(exercises: Iterable[str], language: Language | None) -> None:
+    for exercise in filter(None, map(current_course().exercises.get, exercises)):
+        if language and language not in exercise.tasks:
+            raise Refused(None, f"{exercise.title} is not offered in {language.capitalize()}.")
 
 
 def _checked_lessons(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from course_app.platform.forms.refusals import Refused
+from graders.model.source import LANGUAGES, Language
 
 MAX_POINTS = 10_000
 MAX_ATTEMPTS = 1_000
@@ -37,3 +38,10 @@ def parse_text(text: str, field: str, *, longest: int) -> str:
 def plain_number(value: float) -> int | float:
     """So that whole points are written as 10, and not as 10.0."""
     return int(value) if value == int(value) else value
+
+
+def parse_language(text: str) -> Language | None:
+    """None lets every language count."""
+    if (name := text.strip().lower()) not in ("", "any", *LANGUAGES):
+        raise Refused(None, "The language is python, go or any.")
+    return next((language for language in LANGUAGES if language == name), None)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select, tuple_
 
 from course_app.classes.assignments import assignments_of
 from course_app.classes.deadlines import late_from
@@ -17,11 +17,14 @@ from course_app.classes.roster import accounts_in
 from course_app.classes.schedule import MAX_NAMED_STUDENTS, Schedule
 from course_app.course.current import current_course, is_hidden
 from course_app.grading.models import Progress, Submission
+from course_app.grading.progress import best_results
 from course_app.platform.storage.database import db
 
 NEVER = datetime.max.replace(tzinfo=UTC)
 
 State = Literal["passed", "late", "attempted", "untried"]
+# The last three fields of `Work`, by account and exercise.
+ProgressByAccount = dict[int | None, dict[str, tuple[int, float, datetime | None]]]
 
 
 class Work(NamedTuple):
@@ -108,19 +111,32 @@ class Gradebook:
         return stored_grades(db, self.students, self.assignments)
 
     @cached_property
-    def _progress(self) -> dict[int | None, dict[str, tuple[int, float, datetime | None]]]:
-        """The last three fields of `Work`, by account and exercise."""
+    def _progress(self) -> ProgressByAccount:
         ids = [student.user_id for student in self.students]
         accounts = ids if len(ids) <= MAX_NAMED_STUDENTS else accounts_in(self._classroom)
         columns = Progress.user_id, Progress.exercise, Progress.attempts, Progress.best_score, Progress.passed_at
         rows = db.connection().execute(select(*columns).where(Progress.user_id.in_(accounts))).all()
-        progress: dict[int | None, dict[str, tuple[int, float, datetime | None]]] = defaultdict(dict)
+        progress: ProgressByAccount = defaultdict(dict)
         for user_id, exercise, attempts, best_score, passed_at in rows:
             progress[user_id][exercise] = attempts, best_score, passed_at
         for kept in db.scalars(select(KeptPass).filter_by(class_id=self._classroom.id)):
             if row := progress[kept.user_id].get(kept.exercise):
                 progress[kept.user_id][kept.exercise] = row[0], row[1], min(kept.passed_at, row[2] or kept.passed_at)
+        self._drop_other_languages(progress, accounts)
         return progress
+
+    def _drop_other_languages(self, progress: ProgressByAccount, accounts: Sequence[int | None] | Select[Any]) -> None:
+        """Where an assignment names a language, work in another is only an attempt."""
+        named = {exercise: each.language for exercise, each in self.assignment_with.items() if each.language}
+        if not named:
+            return
+        counted = best_results().where(
+            Submission.user_id.in_(accounts), tuple_(Submission.exercise, Submission.language).in_(named.items())
+        )
+        results = {(user_id, exercise): (score, at) for user_id, exercise, score, at in db.execute(counted)}
+        for user_id, rows in progress.items():
+            for exercise in named.keys() & rows.keys():
+                rows[exercise] = rows[exercise][0], *results.get((user_id, exercise), (0.0, None))
 
 
 def ungraded(classroom: Classroom) -> tuple[int, int]:

@@ -59,7 +59,11 @@ class Insights:
             self._failing[user_id, failed].add(name)
         self._titles = {
             each: {SOURCE_CHECK: source_title()}
-            | {check.name: check.title for check in current_course().exercises[each].spec.checks}
+            | {
+                check.name: check.title
+                for language in reversed(current_course().exercises[each].tasks)
+                for check in current_course().exercises[each].spec.checks_in(language)
+            }
             for each in self._exercises
         }
 

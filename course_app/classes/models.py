@@ -3,11 +3,12 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, ColumnElement, DateTime, ForeignKey, Index, UniqueConstraint, select, text, update
+from sqlalchemy import JSON, ColumnElement, DateTime, ForeignKey, Index, String, UniqueConstraint, select, text, update
 from sqlalchemy.orm import Mapped, attribute_keyed_dict, mapped_column, relationship
 
 from course_app.accounts.models import User
 from course_app.platform.storage.database import Base, db, utc_now
+from graders.model.source import Language
 
 DEFAULT_POINTS = 10.0
 
@@ -157,6 +158,7 @@ class Assignment(Base):
     has_hints: Mapped[bool] = mapped_column(default=True)
     has_tutor: Mapped[bool] = mapped_column(default=True)
     withholds_solutions: Mapped[bool] = mapped_column(default=True)
+    language: Mapped[Language | None] = mapped_column(String)  # If it names one, work in no other counts.
 
     lessons: Mapped[dict[str, "AssignedLesson"]] = relationship(
         collection_class=attribute_keyed_dict("lesson"), cascade="all, delete-orphan", lazy="joined"

@@ -27,6 +27,7 @@ from course_app.classes.pages import (
 )
 from course_app.course.current import restrict_readers
 from course_app.grading.intake import submission_stored
+from course_app.grading.languages import asking_assigned_languages
 from course_app.workbench.api import showing_solutions
 from graders.report.quantities import count
 
@@ -44,6 +45,7 @@ learners.blueprint.register_blueprint(teaching.blueprint)
 deleting_account.connect(classrooms.stop_teaching)
 address_chosen.connect(show_new_address)
 submission_stored.connect(access.admit_submission)
+asking_assigned_languages.connect(access.assigned_languages)
 showing_solutions.connect(access.withhold_solutions)
 
 

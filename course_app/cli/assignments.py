@@ -9,7 +9,7 @@ import click
 from course_app.classes import assignments, extensions, sections
 from course_app.classes.classrooms import find_class
 from course_app.classes.deadlines import format_time, parse_due, parse_window
-from course_app.classes.entries import parse_attempts, parse_points
+from course_app.classes.entries import parse_attempts, parse_language, parse_points
 from course_app.classes.grades import overrides
 from course_app.classes.models import DEFAULT_POINTS, Assignment, Classroom
 from course_app.classes.roster import student_with
@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[str], object]] = {
     "opens": lambda text: parse_window(text, "")[0],
     "closes": lambda text: parse_window("", text)[1],
     "attempts": lambda text: parse_attempts(text, "attempts"),
+    "language": parse_language,
     "late_penalty": lambda text: parse_points(text.removesuffix("%"), None, highest=100),
 }
 
@@ -39,6 +40,7 @@ _READERS: dict[str, Callable[[str], object]] = {
 @click.option("--closes", metavar="WHEN", help='Nothing can be submitted after it. "" takes the closing away.')
 @click.option("--attempts", metavar="N", help='The most submissions to each exercise. "" takes the limit away.')
 @click.option("--late-penalty", metavar="PERCENT", help="Taken off what late work earns.")
+@click.option("--language", metavar="python|go|any", help="The one that counts. Default: any.")
 @click.option("--per-day/--flat", "is_penalty_daily", default=None, help="How the penalty is taken. Default: flat.")
 @click.option("--all-or-nothing/--partial-credit", "is_all_or_nothing", default=None, help="Default: partial credit.")
 @click.option("--hints/--no-hints", "has_hints", default=None, help="Default: hints.")

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from course_app.cli.remote import open_client, submit_command
-from course_app.workbench.local_copy import ANSWER, Outcome, write_local_copy
+from course_app.workbench.local_copy import Outcome, answer_name, write_local_copy
+from graders.model.source import LANGUAGES, Language
 
 _OUTCOMES = {
     Outcome.WRITTEN: "Wrote {path}",
@@ -18,14 +19,17 @@ _OUTCOMES = {
 @click.command()
 @click.argument("exercise")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path), required=False)
-def fetch(exercise: str, folder: Path | None) -> None:
+@click.option("--language", type=click.Choice(LANGUAGES), help="Default: the one that the exercise's page opens in.")
+def fetch(exercise: str, folder: Path | None, language: Language | None) -> None:
     """Copy the task, the starter and any provided modules into FOLDER, by default one named after the exercise.
 
     It never changes a file that exists. It needs RETRYLAB_URL and RETRYLAB_TOKEN, as `submit` does.
     """
     folder = folder or Path(exercise)
     with open_client() as client:
-        for path, outcome in write_local_copy(client.handout(exercise), client.url, folder):
+        handout = client.handout(exercise, language)
+        for path, outcome in write_local_copy(handout, client.url, folder):
             click.echo(_OUTCOMES[outcome].format(path=path))
-    click.echo(f"\nTo run the visible checks on every save:\n  {submit_command(exercise, folder / ANSWER, '--watch')}")
-    click.echo(f"To hand in:\n  {submit_command(exercise, folder / ANSWER)}")
+    answer = folder / answer_name(handout)
+    click.echo(f"\nTo run the visible checks on every save:\n  {submit_command(exercise, answer, '--watch')}")
+    click.echo(f"To hand in:\n  {submit_command(exercise, answer)}")

@@ -10,7 +10,7 @@ import click
 from course_app.cli import CannotRun
 from course_app.cli.remote import open_client, show_progress, submit_command
 from course_app.grading.client import Client
-from graders.model.source import UnreadableSource, read_source
+from graders.model.source import Language, UnreadableSource, language_of, read_source
 from graders.report.defects import explain_with_place
 from graders.report.terminal import report
 
@@ -25,6 +25,7 @@ HOW_TO_HAND_IN = "Watching runs only the visible checks, and hands nothing in. T
 def submit(exercise: str, file: Path, *, watch: bool) -> None:
     """Submit FILE to the server at RETRYLAB_URL, with the API token in RETRYLAB_TOKEN.
 
+    A file that ends in .go is Go, and any other is Python.
     Exits with 0 if it passes, 1 if it fails and 2 on anything else.
     """
     with open_client() as client:
@@ -38,12 +39,18 @@ def submit(exercise: str, file: Path, *, watch: bool) -> None:
 
 def _hand_in(client: Client, exercise: str, file: Path, code: str) -> str:
     failure_is_shown = False
-    for submission in client.submit(exercise, code):
+    for submission in client.submit(exercise, code, _language_of(file)):
         if not failure_is_shown and (so_far := submission.get("first_failure")):
             _show_first_failure(so_far["checks"][-1])
             failure_is_shown = True
     click.echo(report(submission, str(file), code))
+    if note := submission.get("note"):
+        show_progress(note)
     return str(submission["status"])
+
+
+def _language_of(file: Path) -> Language:
+    return language_of(file) or "python"
 
 
 def _show_first_failure(check: dict[str, Any]) -> None:
@@ -64,7 +71,7 @@ def _watch(client: Client, exercise: str, file: Path) -> str:
                     continue
                 status = "error"
                 show_progress("Running the visible checks...")
-                verdict = client.run_visible_checks(exercise, code)
+                verdict = client.run_visible_checks(exercise, code, _language_of(file))
                 if read_source(file) != code:  # It was saved again meanwhile, so the next round begins at once.
                     continue
                 status, judged_code, text = verdict["status"], code, report(verdict, str(file), code)

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from course_app.course.problems import Problem
 from graders.authoring.exercise import Exercise
 from graders.model.source import Language
+from graders.wire.modules import Module
 
 PageKind = Literal["lesson", "exercise", "glossary", "file"]
 
@@ -161,6 +162,13 @@ class CourseExercise:
 
     def lesson_in(self, language: Language) -> str | None:
         return self.lesson_ids.get(language, self.lesson_id)
+
+    def named(self, language: Language | None) -> Language | None:
+        """For its address, which names a language only where there is a choice."""
+        return language if language in self.tasks and len(self.tasks) > 1 else None
+
+    def provided_in(self, language: Language) -> tuple[Module, ...]:
+        return self.spec.provided if language == "python" else ()
 
     def opens_in(self, lesson: Lesson) -> Language:
         return lesson.code_language if lesson.code_language in self.tasks else "python"

@@ -31,3 +31,20 @@ export {
 export { tags } from "@lezer/highlight";
 export { diffArrays } from "diff";
 export { Lexer } from "marked";
+
+// What go.js takes from this bundle. Python's support needs nearly all of it too.
+export { completeFromList, snippetCompletion } from "@codemirror/autocomplete";
+export {
+  continuedIndent,
+  delimitedIndent,
+  flatIndent,
+  foldInside,
+  foldNodeProp,
+  indentNodeProp,
+  LanguageSupport,
+  LRLanguage,
+  syntaxTree,
+} from "@codemirror/language";
+export { IterMode, NodeWeakMap } from "@lezer/common";
+export { styleTags } from "@lezer/highlight";
+export { ContextTracker, ExternalTokenizer, LocalTokenGroup, LRParser } from "@lezer/lr";

@@ -14,6 +14,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from course_app.grading.handout import Handout
+from graders.model.source import Language
 
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 10
@@ -34,10 +35,10 @@ class Client:
         self._session = requests.Session()
         self._session.auth = self._authorise  # A plain header would be replaced by any entry in ~/.netrc.
 
-    def submit(self, exercise: str, code: str) -> Iterator[dict[str, Any]]:
+    def submit(self, exercise: str, code: str, language: Language) -> Iterator[dict[str, Any]]:
         """The submission, each time that the server describes it. The last has its verdict."""
         key = {"Idempotency-Key": str(uuid.uuid4())}  # One for all attempts, so a lost reply cannot submit twice.
-        body = {"exercise": exercise, "code": code}
+        body = {"exercise": exercise, "code": code, "language": language}
         submission = self._call("POST", "/api/submissions", json=body | {"until_first_failure": True}, headers=key)
         yield submission
         if submission.get("first_failure"):  # The same key gives the same submission, as soon as it has its verdict.
@@ -45,20 +46,25 @@ class Client:
         if "retry_after" in submission:
             ahead = submission["position"]
             self._show_progress(f"Stored as submission {submission['id']}, with {ahead} ahead. Waiting...")
+            if note := submission.get("note"):
+                self._show_progress(note)
         while "retry_after" in submission:
             time.sleep(submission["retry_after"] * random.uniform(1, 1.25))
             yield (submission := self._call("GET", f"/api/submissions/{submission['id']}"))
 
-    def handout(self, exercise: str) -> Handout:
-        body = self._call("GET", f"/api/exercises/{quote(exercise, safe='')}", expected="starter")
+    def handout(self, exercise: str, language: Language | None) -> Handout:
+        """Without a language, the server chooses as the exercise's page would."""
+        body = self._call(
+            "GET", f"/api/exercises/{quote(exercise, safe='')}", expected="starter", params={"language": language}
+        )
         try:
             return msgspec.convert(body, Handout)
         except msgspec.ValidationError as error:
             raise RequestFailed(f"{self.url} sent an exercise that cannot be used: {error}.") from error
 
-    def run_visible_checks(self, exercise: str, code: str) -> dict[str, Any]:
+    def run_visible_checks(self, exercise: str, code: str, language: Language) -> dict[str, Any]:
         """A run records nothing, so it is safe to repeat for as long as the server is away or busy."""
-        body = {"exercise": exercise, "code": code}
+        body = {"exercise": exercise, "code": code, "language": language}
         return self._call("POST", "/api/runs", json=body, timeout=RUN_TIMEOUT_SECONDS, gives_up=False)
 
     def _call(

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from graders.model.source import Language
+
 
 class ProvidedFile(Struct):
     # The client writes to this path, so it must not lead out of the learner's folder.
@@ -18,3 +20,4 @@ class Handout(Struct):
     offer: str  # the sentence that names the libraries on offer
     starter: str
     provided: list[ProvidedFile]
+    language: Language = "python"

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
+from course_app.grading.languages import what_to_install
 from course_app.grading.models import Submission
 from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.jobs import enqueue
@@ -19,16 +20,16 @@ from course_app.grading.quotas import check_room_in_queue, check_room_in_storage
 from course_app.grading.write_lock import write_lock
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
-from graders.model.source import MAX_SOURCE_BYTES
+from graders.model.source import MAX_SOURCE_BYTES, Language
 
 SUBMISSION_RATE = "60 per minute"
 VERDICT_WAIT_SECONDS = 3
 
-# Sent with the submission's id and `exercise`, before the commit. A receiver may refuse it by aborting the request.
+# Sent with the submission's id, `exercise` and `language`, before the commit. A receiver may refuse it by aborting.
 submission_stored = Signal()
 
 _KEY = re.compile(r"[ -~]{1,255}")
-_EARLIER = select(Submission.id, Submission.exercise, Submission.code).where(
+_EARLIER = select(Submission.id, Submission.exercise, Submission.language, Submission.code).where(
     Submission.user_id == bindparam("user_id"), Submission.idempotency_key == bindparam("idempotency_key")
 )
 _STORE = insert(Submission).returning(Submission.id)
@@ -53,10 +54,12 @@ def read_key(header: str | None) -> str:
     return key
 
 
-def submit(user_id: int, exercise: str, code: str, key: str, *, until_first_failure: bool = False) -> int:
+def submit(
+    user_id: int, exercise: str, language: Language, code: str, key: str, *, until_first_failure: bool = False
+) -> int:
     """Store the submission unless its key is known, wait briefly for its verdict, and return its id."""
-    row = {"user_id": user_id, "idempotency_key": key, "exercise": exercise, "code": code}
-    submission_id, job_id = _find_repeat(row) or _store(user_id, row)
+    row = {"user_id": user_id, "idempotency_key": key, "exercise": exercise, "language": language, "code": code}
+    submission_id, job_id = _find_repeat(row) or _store(user_id, language, row)
 
     def can_reply() -> bool | None:
         job = db.connection().execute(_HAS_FAILURE, {"job_id": job_id}).first()
@@ -71,22 +74,24 @@ def _find_repeat(row: dict[str, object]) -> tuple[int, int | None] | None:
     """The ids of the submission with this key and, while it waits, of its job."""
     if (earlier := db.connection().execute(_EARLIER, row).first()) is None:
         return None
-    if (earlier.exercise, earlier.code) != (row["exercise"], row["code"]):
+    if (earlier.exercise, earlier.language, earlier.code) != (row["exercise"], row["language"], row["code"]):
         abort(422, "This Idempotency-Key was already used for another submission. Send a new key with new code.")
     return earlier.id, job_of(earlier.id)
 
 
-def _store(user_id: int, row: dict[str, object]) -> tuple[int, int | None]:
+def _store(user_id: int, language: Language, row: dict[str, object]) -> tuple[int, int | None]:
     _count_against_rate()
     check_room_in_storage(user_id)
     dispatcher = current_dispatcher()
+    if not dispatcher.workers_may_join and (remedy := what_to_install(language)):
+        abort(422, f"This was not submitted. {remedy}")
     dispatcher.publish_course()
     try:
         with write_lock.held():
             check_room_in_queue(Kind.SUBMISSION, user_id)
             submission_id = db.connection().execute(_STORE, row).scalar_one()
-            submission_stored.send(submission_id, exercise=row["exercise"])
-            job_id = enqueue(db, Kind.SUBMISSION, user_id, submission_id=submission_id)
+            submission_stored.send(submission_id, exercise=row["exercise"], language=language)
+            job_id = enqueue(db, Kind.SUBMISSION, user_id, language=language, submission_id=submission_id)
             db.commit()
     except IntegrityError:  # A copy of this request was stored first, or the account has just been deleted.
         db.rollback()
@@ -94,7 +99,7 @@ def _store(user_id: int, row: dict[str, object]) -> tuple[int, int | None]:
     except HTTPException:
         db.rollback()  # Other writers should not wait while the refusal is sent.
         raise
-    dispatcher.wake_worker()
+    dispatcher.wake_worker(language)
     return submission_id, job_id
 
 

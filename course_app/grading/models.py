@@ -6,11 +6,12 @@ Exercises are named by id and not by foreign key, so no change to the course can
 from datetime import datetime
 from uuid import uuid4
 
-from sqlalchemy import ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from course_app.platform.storage.compressed import CompressedText
 from course_app.platform.storage.database import Base, utc_now
+from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
 from graders.report.presentation import present
@@ -30,6 +31,7 @@ class Submission(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
     exercise: Mapped[str]
+    language: Mapped[Language] = mapped_column(String, server_default="python")
     idempotency_key: Mapped[str] = mapped_column(default=lambda: uuid4().hex)
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     status: Mapped[str] = mapped_column(default="queued", index=True)  # Once graded, its verdict's status.

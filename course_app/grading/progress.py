@@ -1,6 +1,7 @@
 """Who has passed what. Pages read the `progress` table, whose size does not grow with the number of submissions."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from blinker import Signal
 from sqlalchemy import Integer, Select, bindparam, case, delete, func, insert, select
@@ -35,6 +36,15 @@ def latest_failures() -> Select[int, str, str]:
     )
 
 
+_PASSED_AT = func.min(case((Submission.status == "passed", Submission.created_at)))
+
+
+def best_results() -> Select[int, str, float, datetime | None]:
+    """A query for (user_id, exercise, best score, time of the first pass), to be narrowed to some submissions."""
+    results = select(Submission.user_id, Submission.exercise, func.max(Submission.score), _PASSED_AT)
+    return results.where(Submission.status.in_(JUDGED)).group_by(Submission.user_id, Submission.exercise)
+
+
 _USERS = bindparam("user_ids", type_=Integer, expanding=True)
 _LOCK = select(User.id).where(User.id.in_(_USERS)).order_by(User.id).with_for_update(key_share=True)
 _FORGET = delete(Progress).where(Progress.user_id.in_(_USERS), Progress.exercise == bindparam("exercise_id"))
@@ -45,7 +55,7 @@ _SUMMARISE = insert(Progress).from_select(
         Submission.exercise,
         func.count(),
         func.max(Submission.score),
-        func.min(case((Submission.status == "passed", Submission.created_at))),
+        _PASSED_AT,
         func.max(Submission.created_at),
         func.max(Submission.id),
     )

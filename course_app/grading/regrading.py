@@ -49,10 +49,12 @@ def start_regrade(exercise: str, user_ids: Collection[int]) -> Regrade:
     # A submission that is still queued will be graded by the present checks anyway.
     graded = (
         select(literal(Kind.REGRADE.value), turn, Submission.user_id, Submission.id, literal(regrade.id))
+        .add_columns(Submission.language)
         .where(Submission.exercise == exercise, Submission.user_id.in_(user_ids), Submission.status != "queued")
         .order_by(Submission.id)
     )
-    db.execute(insert(Job).from_select(["kind", "turn_at", "user_id", "submission_id", "regrade_id"], graded))
+    columns = ["kind", "turn_at", "user_id", "submission_id", "regrade_id", "language"]
+    db.execute(insert(Job).from_select(columns, graded))
     return regrade
 
 

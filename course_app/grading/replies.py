@@ -6,9 +6,11 @@ from flask import abort
 from sqlalchemy import bindparam, select
 
 from course_app.course.current import current_course
+from course_app.grading.languages import assigned_languages, what_to_install
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import Place, place_in_queue
 from course_app.platform.storage.database import db
+from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
 from graders.report.presentation import present
@@ -16,9 +18,9 @@ from graders.report.presentation import present
 PAGE_SIZE = 50
 MAX_POLL_SECONDS = 15
 
-_SUMMARY = select(Submission.id, Submission.exercise, Submission.created_at, Submission.status, Submission.score).where(
-    Submission.user_id == bindparam("user_id")
-)
+_SUMMARY = select(
+    Submission.id, Submission.exercise, Submission.language, Submission.created_at, Submission.status, Submission.score
+).where(Submission.user_id == bindparam("user_id"))
 _WHOLE = (
     _SUMMARY.add_columns(Submission.code, StoredVerdict.body, StoredVerdict.regrade_id.is_not(None).label("regraded"))
     .outerjoin(StoredVerdict, (StoredVerdict.submission_id == Submission.id) & StoredVerdict.is_current)
@@ -30,6 +32,8 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
     row = db.connection().execute(_WHOLE, {"user_id": user_id, "id": submission_id}).first()
     shown = dict(row._mapping) if row else abort(404, "You have no such submission.")
     body = shown.pop("body")
+    if note := _note_on(shown["exercise"], shown["language"], is_waiting=shown["status"] == "queued"):
+        shown["note"] = note
     if shown["status"] != "queued":
         return shown | describe_verdict(decode_verdict(body), shown["exercise"])
     if (place := place_in_queue(submission_id)) is None:  # The verdict came just now.
@@ -47,6 +51,15 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
     }
 
 
+def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str | None:
+    """What the author of a submission must know that its verdict will not tell them."""
+    exercise = current_course().exercises.get(exercise_id)
+    for assigned in assigned_languages(exercise) if exercise else ():
+        if assigned != language:
+            return f"This submission earns no points in your assignment, which counts only {assigned.capitalize()}."
+    return what_to_install(language) if is_waiting else None
+
+
 def describe_verdict(verdict: Verdict, exercise_id: str | None) -> dict[str, Any]:
     """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
     shown, exercise = present(verdict.for_learner()), current_course().exercises.get(exercise_id or "")
@@ -56,11 +69,15 @@ def describe_verdict(verdict: Verdict, exercise_id: str | None) -> dict[str, Any
     return shown
 
 
-def list_submissions(user_id: int, exercise: str | None, before: int | None) -> dict[str, Any]:
+def list_submissions(
+    user_id: int, exercise: str | None, language: Language | None, before: int | None
+) -> dict[str, Any]:
     """A page of summaries, newest first."""
     query = _SUMMARY.order_by(Submission.id.desc()).limit(PAGE_SIZE + 1)
     if exercise is not None:
         query = query.where(Submission.exercise == exercise)
+    if language is not None:
+        query = query.where(Submission.language == language)
     if before is not None:
         query = query.where(Submission.id < before)
     rows = db.execute(query, {"user_id": user_id}).all()

@@ -10,6 +10,7 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from course_app.course.current import current_course
 from course_app.grading.intake import check_code, find_exercise
+from course_app.grading.languages import check_can_run, offered_language
 from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.jobs import enqueue
 from course_app.grading.queue.models import Job, Kind
@@ -18,6 +19,7 @@ from course_app.grading.quotas import check_room_in_queue
 from course_app.grading.write_lock import write_lock
 from course_app.platform.storage.database import db
 from graders.authoring.trial import MAX_FAULTS, Fault
+from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
 
@@ -33,6 +35,7 @@ class RunRequest(Struct):
     exercise: str | None = None
     check: str | None = None
     code: str | None = None
+    language: Language | None = None  # A snippet has its own.
     faults: Annotated[list[Fault], Meta(max_length=MAX_FAULTS)] = []
 
 
@@ -45,18 +48,20 @@ def plan_run(wanted: RunRequest, *, signed_in: bool) -> RunWork:
         abort(400, 'Send either "lesson" and "snippet", or "exercise" and "code".')
     if not signed_in:
         abort(401, "Sign in to run your own code.")
-    visible = {check.name: check for check in find_exercise(wanted.exercise).spec.checks if not check.hidden}
+    exercise = find_exercise(wanted.exercise)
+    language = offered_language(exercise, wanted.language)
+    visible = {check.name: check for check in exercise.spec.checks_in(language) if not check.hidden}
     if wanted.check is None:
         if wanted.faults:
             abort(400, 'Faults go ahead of the scenario of one check. Name it in "check".')
         if not visible:
             abort(404, "All the checks of this exercise are hidden, so they run only when you hand in your code.")
-        return TrialWork(wanted.exercise, wanted.code, None, [])
+        return TrialWork(wanted.exercise, wanted.code, None, [], language)
     if (check := visible.get(wanted.check)) is None:
         abort(404, f"This exercise has no visible check {wanted.check[:80]!r}.")
     if wanted.faults and not check.takes_faults:
         abort(422, "This check has a server of its own, so faults cannot be added to it.")
-    return TrialWork(wanted.exercise, wanted.code, check.name, wanted.faults)
+    return TrialWork(wanted.exercise, wanted.code, check.name, wanted.faults, language)
 
 
 def _plan_snippet(lesson_id: str, snippet_id: str, code: str | None, *, signed_in: bool) -> SnippetWork:
@@ -64,17 +69,19 @@ def _plan_snippet(lesson_id: str, snippet_id: str, code: str | None, *, signed_i
     snippet = lesson.snippets.get(snippet_id) or abort(404, f"This lesson has no snippet {snippet_id[:80]!r}.")
     if code not in (None, snippet.code) and not signed_in:
         abort(401, "Sign in to run your own code.")
-    return SnippetWork(lesson.id, snippet.code if code is None else code, snippet.scenario)
+    return SnippetWork(lesson.id, snippet.code if code is None else code, snippet.scenario, snippet.language)
 
 
 def perform_run(work: RunWork, user_id: int | None) -> Verdict:
+    check_can_run(work.language)
     dispatcher = current_dispatcher()
     dispatcher.publish_course()
     with write_lock.held():
         check_room_in_queue(Kind.RUN, user_id)
-        job = {"job_id": enqueue(db, Kind.RUN, user_id, request=msgspec.json.encode(work).decode())}
+        request = msgspec.json.encode(work).decode()
+        job = {"job_id": enqueue(db, Kind.RUN, user_id, language=work.language, request=request)}
         db.commit()
-    dispatcher.wake_worker()
+    dispatcher.wake_worker(work.language)
     result = dispatcher.wait(job["job_id"], RUN_WAIT_SECONDS, lambda: db.connection().scalar(_RESULT, job))
     with write_lock.held():
         db.connection().execute(_REMOVE, job)

@@ -8,12 +8,14 @@ from msgspec import Struct
 
 from course_app.accounts.logins import current_user, login_required
 from course_app.grading.intake import check_code, find_exercise, read_key, submit
+from course_app.grading.languages import language_in_query, offered_language
 from course_app.grading.progress import exercise_states
 from course_app.grading.queue.dispatcher import Dispatcher
 from course_app.grading.replies import describe_submission, describe_verdict, list_submissions
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
+from graders.model.source import Language
 
 RUN_RATE = "120 per minute"
 
@@ -28,6 +30,7 @@ def register(app: Flask) -> None:
 class NewSubmission(Struct):
     exercise: str
     code: str
+    language: Language | None = None
     until_first_failure: bool = False
 
 
@@ -35,10 +38,12 @@ class NewSubmission(Struct):
 @login_required
 def create() -> Response:
     new = read_json(NewSubmission)
-    find_exercise(new.exercise)
+    language = offered_language(find_exercise(new.exercise), new.language)
     check_code(new.code)
     key = read_key(request.headers.get("Idempotency-Key"))
-    submission_id = submit(current_user.id, new.exercise, new.code, key, until_first_failure=new.until_first_failure)
+    submission_id = submit(
+        current_user.id, new.exercise, language, new.code, key, until_first_failure=new.until_first_failure
+    )
     response = _show(submission_id)
     if response.retry_after:
         response.status_code = 202
@@ -60,7 +65,7 @@ def index() -> Response:
         find_exercise(exercise)
     if before is not None and not re.fullmatch("[0-9]{1,9}", before):
         abort(400, '"before" must be the id of a submission.')
-    return _json(list_submissions(current_user.id, exercise, int(before) if before else None))
+    return _json(list_submissions(current_user.id, exercise, language_in_query(), int(before) if before else None))
 
 
 @blueprint.post("/runs")

@@ -15,10 +15,11 @@ from course_app.platform.storage.database import db
 ROWS = 50
 
 
-def next_jobs(viewer: User) -> Sequence[Row[int, int | None, str, datetime, int, str | None, datetime | None]]:
+def next_jobs(viewer: User) -> Sequence[Row[int, int | None, str, datetime, int, str | None, datetime | None, str]]:
     """The jobs being graded, then those next in line."""
     return db.execute(
         select(Job.kind, Job.submission_id, Submission.exercise, Job.created_at, Job.attempts, Job.worker, Job.ready_at)
+        .add_columns(Job.language)
         .outerjoin(Submission)
         .where(Job.result.is_(None), _is_visible_to(viewer, Job.user_id))
         .order_by(Job.worker.is_(None), Job.turn_at, Job.id)

@@ -4,6 +4,7 @@ from flask import Blueprint, after_this_request, flash, redirect, render_templat
 from werkzeug import Response
 
 from course_app.accounts.logins import current_user, instructor_required
+from course_app.grading.languages import what_to_install
 from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.models import Kind
 from course_app.grading.queue.overview import queue_state
@@ -21,6 +22,7 @@ def overview() -> str:
     return render_template(
         "operations/queue.html",
         state=queue_state(),
+        what_to_install=what_to_install("go"),
         jobs=queue_lists.next_jobs(current_user),
         failed=queue_lists.failed_submissions(current_user),
         errors=queue_lists.recent_errors(current_user),

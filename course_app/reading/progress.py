@@ -8,8 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from course_app.accounts.logins import current_user
 from course_app.course.model import Course, Embed, Lesson, Quiz
-from course_app.grading.models import Progress
-from course_app.grading.progress import progress_by_exercise
+from course_app.grading.models import Progress, Submission
 from course_app.platform.storage.database import db
 from course_app.reading.models import SolvedQuiz, quiz_solved
 
@@ -20,6 +19,11 @@ _STATES = union_all(
         Progress.user_id == _USER
     ),
     select(SolvedQuiz.quiz, literal("solved")).where(SolvedQuiz.user_id == _USER, SolvedQuiz.lesson == bindparam("id")),
+)
+_LATEST_WORK = (
+    select(Progress.exercise, Progress.passed_at, Progress.last_submitted_at, Submission.language)
+    .join(Submission, Submission.id == Progress.last_submission_id)
+    .where(Progress.user_id == _USER)
 )
 
 
@@ -93,10 +97,10 @@ def course_progress(course: Course) -> CourseProgress:
     solved: dict[str, set[str]] = {}
     activity: list[tuple[datetime, str | None]] = []
     if current_user.is_authenticated:
-        for exercise_id, row in progress_by_exercise(current_user.id).items():
+        for exercise_id, passed_at, at, language in db.execute(_LATEST_WORK, {"user": current_user.id}):
             if exercise := course.exercises.get(exercise_id):
-                states[exercise_id] = "passed" if row.passed_at else "attempted"
-                activity.append((row.last_submitted_at, exercise.lesson_id))
+                states[exercise_id] = "passed" if passed_at else "attempted"
+                activity.append((at, exercise.lesson_in(language)))
         quizzes = select(SolvedQuiz.lesson, SolvedQuiz.quiz, SolvedQuiz.solved_at).filter_by(user_id=current_user.id)
         for lesson_id, quiz_id, solved_at in db.execute(quizzes):
             solved.setdefault(lesson_id, set()).add(quiz_id)

@@ -13,6 +13,7 @@ from course_app.course.highlighting import highlight, with_code
 from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
 from course_app.course.references import published_path
+from course_app.grading.languages import what_to_install
 from course_app.platform.api import read_json
 from course_app.reading.answers import Answer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
@@ -41,9 +42,8 @@ def outline() -> str:
 @blueprint.get("/lessons/<lesson_id>")
 def lesson(lesson_id: str) -> str:
     course, lesson = current_course(), _find_lesson(lesson_id)
-    return render_template(
-        "reading/lesson.html", lesson=lesson, article=_article(course, lesson_progress(course, lesson))
-    )
+    article = _article(course, lesson_progress(course, lesson), what_to_install(lesson.code_language))
+    return render_template("reading/lesson.html", lesson=lesson, article=article)
 
 
 @blueprint.get("/glossary")
@@ -102,6 +102,7 @@ def _find_lesson(lesson_id: str) -> Lesson:
 
 
 @lru_cache(maxsize=512)
-def _article(course: Course, progress: LessonProgress) -> Markup:
+def _article(course: Course, progress: LessonProgress, what_to_install: str | None) -> Markup:
     """Readers with the same progress share one rendering, so it must hold nothing else about a reader."""
-    return Markup(render_template("reading/article.html", lesson=progress.lesson, progress=progress))
+    shown = {"lesson": progress.lesson, "progress": progress, "what_to_install": what_to_install}
+    return Markup(render_template("reading/article.html", **shown))

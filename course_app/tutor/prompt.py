@@ -8,6 +8,7 @@ from course_app.course.model import Course, CourseExercise
 from course_app.tutor.readings import find_section
 from graders.authoring.checks import Check
 from graders.authoring.suites.suite import Test
+from graders.model.source import Language
 from graders.model.verdict import SOURCE_CHECK
 from graders.report.checks import source_title
 from graders.report.language import clipped
@@ -57,13 +58,15 @@ class Question(Struct, frozen=True):
     earlier: tuple[Turn, ...] = ()
 
 
-def messages(course: Course, exercise: CourseExercise, asked: Question) -> list[dict[str, str]]:
-    check = next((each for each in exercise.spec.checks if asked.run and each.name == asked.run.check), None)
-    provided = clipped(_provided(exercise), _PROVIDED_CHARACTERS)
-    lesson = _lesson(course, (check and check.see) or exercise.lesson_id or "")
+def messages(course: Course, exercise: CourseExercise, language: Language, asked: Question) -> list[dict[str, str]]:
+    checks = exercise.spec.checks_in(language)
+    check = next((each for each in checks if asked.run and each.name == asked.run.check), None)
+    provided = clipped(_provided(exercise, language), _PROVIDED_CHARACTERS)
+    lesson = _lesson(course, (check and check.see) or exercise.lesson_in(language) or "")
     material = {
+        "Programming language": language.capitalize(),
         "Lesson": clipped(lesson, _LESSON_CHARACTERS - len(provided)),
-        "Task": clipped(f"{exercise.title}\n{exercise.tasks['python'].text}", _TASK_CHARACTERS),
+        "Task": clipped(f"{exercise.title}\n{exercise.tasks[language].text}", _TASK_CHARACTERS),
         "Modules that the code may import": provided,
         "The learner's code": clipped(_numbered(asked.code), _CODE_CHARACTERS),
     }
@@ -94,8 +97,8 @@ def _lesson(course: Course, see: str) -> str:
     return "\n".join(f"## {section.title}\n{section.text}" for section in sections)
 
 
-def _provided(exercise: CourseExercise) -> str:
-    return "\n".join(f"## {module.path}\n{module.source}" for module in exercise.spec.provided)
+def _provided(exercise: CourseExercise, language: Language) -> str:
+    return "\n".join(f"## {module.path}\n{module.source}" for module in exercise.provided_in(language))
 
 
 def _numbered(code: str) -> str:

@@ -6,6 +6,7 @@ import textwrap
 from msgspec import Struct
 
 from course_app.course.model import Course, CourseExercise, Lesson, Section
+from graders.model.source import Language
 
 _EXCERPT_CHARACTERS = 280
 
@@ -25,9 +26,10 @@ def find_section(course: Course, see: str) -> tuple[Lesson, Section] | None:
     return None
 
 
-def section_previews(course: Course, exercise: CourseExercise) -> dict[str, SectionPreview]:
+def section_previews(course: Course, exercise: CourseExercise, language: Language) -> dict[str, SectionPreview]:
     """A preview for each check's `see`. The key "" is for checks without one, and has the exercise's own lesson."""
-    targets = {"": exercise.lesson_id or ""} | {check.see: check.see for check in exercise.spec.checks if check.see}
+    checks = exercise.spec.checks_in(language)
+    targets = {"": exercise.lesson_in(language) or ""} | {check.see: check.see for check in checks if check.see}
     found = {}
     for key, see in targets.items():
         if place := find_section(course, see):

@@ -7,6 +7,7 @@ from course_app.accounts.logins import login_required
 from course_app.course.current import current_course
 from course_app.course.model import CourseExercise
 from course_app.grading.intake import find_exercise
+from course_app.grading.languages import offered_language
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
 from course_app.platform.settings import current_settings
@@ -25,8 +26,9 @@ def register(app: Flask) -> None:
 
 @blueprint.get("/<exercise_id>")
 def guide(exercise_id: str) -> Response:
+    exercise = _tutored(exercise_id)
     return jsonify(
-        readings=to_builtins(section_previews(current_course(), _tutored(exercise_id))),
+        readings=to_builtins(section_previews(current_course(), exercise, offered_language(exercise))),
         takes_questions=bool(current_settings().tutor_url),
     )
 
@@ -40,7 +42,8 @@ def ask(exercise_id: str) -> Response:
         abort(404, "This site's tutor takes no questions: its operator has not named a model.")
     from course_app.tutor.answers import stream_to_learner  # It imports httpx, which is slow to load.
 
-    conversation = messages(current_course(), _tutored(exercise_id), read_json(Question))
+    exercise = _tutored(exercise_id)
+    conversation = messages(current_course(), exercise, offered_language(exercise), read_json(Question))
     db.close()  # The answer may take minutes.
     return stream_to_learner(settings, conversation)
 

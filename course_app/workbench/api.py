@@ -9,12 +9,16 @@ from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import asdict
 
 from course_app.accounts.logins import current_user, login_required
+from course_app.course.current import current_course
 from course_app.grading.handout import Handout, ProvidedFile
 from course_app.grading.intake import check_code, find_exercise
+from course_app.grading.languages import language_in_query, offered_language
 from course_app.grading.progress import exercise_states
 from course_app.platform.api import read_json
+from course_app.workbench.choice_of_language import usual_language
 from course_app.workbench.drafts import StaleDraft, keep_snapshot, list_snapshots, read_draft, save_draft
-from graders.report.exceptions import offer
+from course_app.workbench.imports import offer_in
+from graders.model.source import Language
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -25,26 +29,30 @@ showing_solutions = Signal()
 class DraftUpdate(Struct):
     code: str
     version: Annotated[int, Meta(ge=0, lt=2**31 - 1)]
+    language: Language | None = None
 
 
 class NewSnapshot(Struct):
     code: str
     reason: Literal["reset", "restore", "conflict"]
+    language: Language | None = None
 
 
 @blueprint.get("/drafts/<exercise_id>")
 @login_required
 def draft(exercise_id: str) -> ResponseReturnValue:
-    return asdict(read_draft(current_user.id, find_exercise(exercise_id)))
+    exercise = find_exercise(exercise_id)
+    return asdict(read_draft(current_user.id, exercise, offered_language(exercise)))
 
 
 @blueprint.put("/drafts/<exercise_id>")
 @login_required
 def replace_draft(exercise_id: str) -> ResponseReturnValue:
     exercise, update = find_exercise(exercise_id), read_json(DraftUpdate)
+    language = offered_language(exercise, update.language)
     check_code(update.code)
     try:
-        return asdict(save_draft(current_user.id, exercise.id, update.code, replaces=update.version))
+        return asdict(save_draft(current_user.id, exercise.id, language, update.code, replaces=update.version))
     except StaleDraft:
         abort(409, f"Version {update.version} is not the draft's current one. Read the draft again before saving.")
 
@@ -52,7 +60,8 @@ def replace_draft(exercise_id: str) -> ResponseReturnValue:
 @blueprint.get("/drafts/<exercise_id>/snapshots")
 @login_required
 def snapshots(exercise_id: str) -> ResponseReturnValue:
-    kept = list_snapshots(current_user.id, find_exercise(exercise_id).id)
+    exercise = find_exercise(exercise_id)
+    kept = list_snapshots(current_user.id, exercise.id, offered_language(exercise))
     return {"snapshots": [{"code": s.code, "reason": s.reason, "created_at": s.created_at.isoformat()} for s in kept]}
 
 
@@ -61,7 +70,7 @@ def snapshots(exercise_id: str) -> ResponseReturnValue:
 def add_snapshot(exercise_id: str) -> ResponseReturnValue:
     exercise, new = find_exercise(exercise_id), read_json(NewSnapshot)
     check_code(new.code)
-    keep_snapshot(current_user.id, exercise.id, new.code, new.reason)
+    keep_snapshot(current_user.id, exercise.id, offered_language(exercise, new.language), new.code, new.reason)
     return "", 204
 
 
@@ -69,13 +78,17 @@ def add_snapshot(exercise_id: str) -> ResponseReturnValue:
 @login_required
 def handout(exercise_id: str) -> ResponseReturnValue:
     exercise = find_exercise(exercise_id)
+    language = offered_language(
+        exercise, language_in_query() or usual_language(current_course(), exercise, current_user.id)
+    )
     shown = Handout(
         id=exercise.id,
         title=exercise.title,
-        task_html=str(exercise.tasks["python"].html),
-        offer=offer(exercise.spec.offer.names),
-        starter=exercise.spec.starter,
-        provided=[ProvidedFile(module.path, module.source) for module in exercise.spec.provided],
+        task_html=str(exercise.tasks[language].html),
+        offer=offer_in(exercise, language),
+        starter=exercise.spec.starter_in(language),
+        language=language,
+        provided=[ProvidedFile(module.path, module.source) for module in exercise.provided_in(language)],
     )
     return jsonify(to_builtins(shown))
 
@@ -87,6 +100,6 @@ def solutions(exercise_id: str) -> ResponseReturnValue:
     if exercise_states(current_user.id).get(exercise.id) != "passed":
         abort(403, "The solutions open once you have passed this exercise.")
     showing_solutions.send(exercise.id)
-    task = exercise.tasks["python"]
+    task = exercise.tasks[offered_language(exercise)]
     others = [(name.replace("_", " ").capitalize(), code) for name, code in task.accepted.items()]
     return {"solutions": [{"title": t, "code": code} for t, code in [("Model solution", task.solution), *others]]}

@@ -8,8 +8,9 @@ from course_app.course.model import CourseExercise
 from course_app.grading.progress import lock_learners
 from course_app.platform.storage.database import db
 from course_app.workbench.models import Draft, Snapshot
+from graders.model.source import Language
 
-MAX_SNAPSHOTS = 50  # for each learner and exercise
+MAX_SNAPSHOTS = 50  # for each learner, exercise and language
 
 
 class StaleDraft(Exception):
@@ -21,17 +22,17 @@ class VersionedCode(Struct):
     version: int
 
 
-def read_draft(user_id: int | None, exercise: CourseExercise) -> VersionedCode:
+def read_draft(user_id: int | None, exercise: CourseExercise, language: Language) -> VersionedCode:
     """The saved draft, or the starter as version 0."""
-    draft = db.get(Draft, (user_id, exercise.id)) if user_id else None
-    return VersionedCode(draft.code, draft.version) if draft else VersionedCode(exercise.spec.starter, 0)
+    draft = db.get(Draft, (user_id, exercise.id, language)) if user_id else None
+    return VersionedCode(draft.code, draft.version) if draft else VersionedCode(exercise.spec.starter_in(language), 0)
 
 
-def save_draft(user_id: int, exercise: str, code: str, replaces: int) -> VersionedCode:
+def save_draft(user_id: int, exercise: str, language: Language, code: str, replaces: int) -> VersionedCode:
     if replaces == 0:
-        db.add(Draft(user_id=user_id, exercise=exercise, code=code, version=1))
+        db.add(Draft(user_id=user_id, exercise=exercise, language=language, code=code, version=1))
     else:
-        current = update(Draft).filter_by(user_id=user_id, exercise=exercise, version=replaces)
+        current = update(Draft).filter_by(user_id=user_id, exercise=exercise, language=language, version=replaces)
         if db.scalar(current.values(code=code, version=replaces + 1).returning(Draft.version)) is None:
             raise StaleDraft
     try:
@@ -45,18 +46,19 @@ def drafted_exercises(user_id: int) -> set[str]:
     return set(db.scalars(select(Draft.exercise).filter_by(user_id=user_id)))
 
 
-def list_snapshots(user_id: int, exercise: str) -> list[Snapshot]:
+def list_snapshots(user_id: int, exercise: str, language: Language) -> list[Snapshot]:
     """Newest first."""
-    return list(db.scalars(select(Snapshot).filter_by(user_id=user_id, exercise=exercise).order_by(Snapshot.id.desc())))
+    own = select(Snapshot).filter_by(user_id=user_id, exercise=exercise, language=language)
+    return list(db.scalars(own.order_by(Snapshot.id.desc())))
 
 
-def keep_snapshot(user_id: int, exercise: str, code: str, reason: str) -> None:
+def keep_snapshot(user_id: int, exercise: str, language: Language, code: str, reason: str) -> None:
     """A text is kept once, under its latest reason, so a repeated request pushes no other text out."""
     # Locking and writing come before reading, so that of two requests at once the second sees the first one's row.
     lock_learners(db, [user_id])
-    db.add(added := Snapshot(user_id=user_id, exercise=exercise, code=code, reason=reason))
+    db.add(added := Snapshot(user_id=user_id, exercise=exercise, language=language, code=code, reason=reason))
     db.flush()
-    earlier = [snapshot for snapshot in list_snapshots(user_id, exercise) if snapshot is not added]
+    earlier = [snapshot for snapshot in list_snapshots(user_id, exercise, language) if snapshot is not added]
     staying = [snapshot for snapshot in earlier if snapshot.code != code][: MAX_SNAPSHOTS - 1]
     db.execute(delete(Snapshot).where(Snapshot.id.in_(snapshot.id for snapshot in earlier if snapshot not in staying)))
     db.commit()

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from course_app.platform.storage.compressed import CompressedText
 from course_app.platform.storage.database import Base, utc_now
+from graders.model.source import Language
 
 
 class Draft(Base):
@@ -16,6 +17,7 @@ class Draft(Base):
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True)
     exercise: Mapped[str] = mapped_column(primary_key=True)
+    language: Mapped[Language] = mapped_column(String, primary_key=True, default="python", server_default="python")
     version: Mapped[int]
     saved_at: Mapped[datetime] = mapped_column(default=utc_now, onupdate=utc_now)
     code: Mapped[str] = mapped_column(CompressedText)
@@ -30,6 +32,7 @@ class Snapshot(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
     exercise: Mapped[str]
+    language: Mapped[Language] = mapped_column(String, server_default="python")
     reason: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     code: Mapped[str] = mapped_column(CompressedText)

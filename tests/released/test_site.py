@@ -18,10 +18,12 @@ from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.classes.grades.models import Cause, StoredGrade
 from course_app.classes.grades.updates import update_grades
+from course_app.classes.models import Assignment
 from course_app.operations.backups import restore
 from course_app.platform.base_app import create_base_app
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import db, open_database
+from course_app.workbench.models import Draft
 from tests.fixtures.server import LiveServer
 from tests.fixtures.site import Client, sign_in, who_is
 
@@ -126,6 +128,16 @@ def test_drafts_snapshots_and_progress_are_kept(get, then):
     for who, person in then["people"].items():
         for name, path in paths.items():
             assert cut_to(person[name], get(who, path).json) == person[name]
+
+
+def test_all_stored_work_is_python_and_a_draft_in_go_can_stand_beside_it(app, get, then):
+    export = get("zoe", "/account/export").json
+    assert {row["language"] for table in ("submissions", "drafts", "snapshots") for row in export[table]} == {"python"}
+    with app.app_context():
+        assert set(db.scalars(select(Assignment.language))) == {None}
+        db.add(Draft(user_id=then["people"]["zoe"]["id"], exercise="jitter", language="go", code="", version=1))
+        db.flush()
+        db.rollback()
 
 
 def test_every_verdict_tells_the_same_story(get, then):

@@ -48,7 +48,7 @@ def test_solutions_are_closed_before_a_pass(client, client_for, learner):
 )
 def test_the_next_step_finishes_the_lesson_then_moves_on(course_folder, current, passed, expected):
     course = load_course(course_folder)
-    step = next_step(course, course.exercises[current], dict.fromkeys(passed, "passed"))
+    step = next_step(course, course.exercises[current], "python", dict.fromkeys(passed, "passed"))
     assert (step and step.id) == expected
 
 

@@ -52,7 +52,8 @@ def _keep_older_draft_as_snapshot(kept: User, absorbed: User) -> None:
     for pair in _pairs(Draft, kept, absorbed):
         older, newer = sorted(pair, key=lambda draft: draft.saved_at)
         if older.code != newer.code:
-            db.add(Snapshot(user_id=kept.id, exercise=older.exercise, code=older.code, reason="conflict"))
+            text = {"exercise": older.exercise, "language": older.language, "code": older.code}
+            db.add(Snapshot(user_id=kept.id, reason="conflict", **text))
         newer.version = older.version + newer.version  # An editor that is open on either must not overwrite it.
         db.delete(older)
 

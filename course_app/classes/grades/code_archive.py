@@ -13,13 +13,14 @@ from course_app.classes.schedule import in_batches
 from course_app.course.current import current_course
 from course_app.grading.models import Submission
 from course_app.platform.storage.database import db
+from graders.model.source import SUFFIXES
 
 
 def code_archive(classroom: Classroom, students: Sequence[Student], assignments: Sequence[Assignment]) -> bytes:
-    """EXERCISE/STUDENT/EXERCISE.py, and under `_starters/` what the tools should ignore as given."""
+    """EXERCISE/STUDENT/EXERCISE.py or .go, and under `_starters/` what the tools should ignore as given."""
     records, served = Records(db, classroom, students, assignments), current_course().exercises
     paths = {
-        mark.best.submission_id: f"{mark.id}/{_folder_of(student)}/{mark.id}.py"
+        mark.best.submission_id: f"{mark.id}/{_folder_of(student)}/{mark.id}{SUFFIXES[mark.best.language]}"
         for student in students
         for grade in records.grades(student)
         for mark in grade.marks
@@ -27,7 +28,8 @@ def code_archive(classroom: Classroom, students: Sequence[Student], assignments:
     }
     with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for exercise in (each for assignment in assignments for each in assignment.exercises if each in served):
-            archive.writestr(f"_starters/{exercise}/{exercise}.py", served[exercise].spec.starter)
+            for language in (spec := served[exercise].spec).languages:
+                archive.writestr(f"_starters/{exercise}/{exercise}{SUFFIXES[language]}", spec.starter_in(language))
         for ids in in_batches(list(paths)):
             for submission_id, code in db.execute(select(Submission.id, Submission.code).where(Submission.id.in_(ids))):
                 archive.writestr(paths[submission_id], code)

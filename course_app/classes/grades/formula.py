@@ -13,6 +13,7 @@ from course_app.classes.grades.standing import Standing
 from course_app.classes.models import Assignment
 from course_app.classes.terms import Terms
 from course_app.grading.models import JUDGED
+from graders.model.source import Language
 
 
 class Result(NamedTuple):
@@ -23,6 +24,7 @@ class Result(NamedTuple):
     score: float  # from 0 to 1
     submission_id: int | None = None
     is_free: bool = False  # It once ended in an error, so it uses no attempt, even if it has been graded since.
+    language: Language = "python"
 
 
 class Mark(NamedTuple):
@@ -38,7 +40,7 @@ class Mark(NamedTuple):
     penalty: float  # percent
     passed_at: datetime | None
     attempts: int
-    not_counted: int  # submissions outside the window, or past the limit
+    not_counted: int  # submissions outside the window, past the limit, or in another language
     override: Override | None
 
     @property
@@ -67,7 +69,7 @@ def compute_grade(
     """`submissions` and `overrides` go by exercise. `solved` has the time of each lesson's and quick check's answer."""
     marks = []
     for exercise in assignment.exercises:
-        counted, attempts, not_counted = count_submissions(terms, submissions.get(exercise, ()))
+        counted, attempts, not_counted = count_submissions(assignment, terms, submissions.get(exercise, ()))
         earnings = _earnings(assignment, terms, assignment.points_for(exercise), counted)
         marks.append(Mark(exercise, False, *earnings, attempts, not_counted, overrides.get(exercise)))
     for lesson in assignment.graded_lessons:
@@ -85,11 +87,14 @@ def compute_grade(
     return Grade(assignment, terms, points, lateness.count(False), lateness.count(True), marks, override)
 
 
-def count_submissions(terms: Terms, submissions: Iterable[Result]) -> tuple[list[Result], int, int]:
+def count_submissions(
+    assignment: Assignment, terms: Terms, submissions: Iterable[Result]
+) -> tuple[list[Result], int, int]:
     """Those that count, oldest first; how many attempts they have used; and how many others there are."""
     counted, attempts, others = [], 0, 0
     for result in sorted(submissions, key=lambda each: each.submission_id or 0):
-        if terms.has_opened(result.at) and not terms.has_closed(result.at) and attempts != terms.attempts:
+        is_in_window = terms.has_opened(result.at) and not terms.has_closed(result.at)
+        if is_in_window and attempts != terms.attempts and assignment.language in (None, result.language):
             counted.append(result)
             attempts += result.status != "error" and not result.is_free
         else:

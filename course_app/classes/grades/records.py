@@ -17,7 +17,7 @@ from course_app.reading.models import SolvedQuiz
 _NAMES = bindparam("names", type_=String, expanding=True)
 _WANTED = Submission.user_id.in_(USER_IDS), Submission.exercise.in_(_NAMES)
 _SUBMISSIONS = (
-    select(Submission.user_id, Submission.exercise, Submission.id, Submission.created_at)
+    select(Submission.user_id, Submission.exercise, Submission.id, Submission.language, Submission.created_at)
     .add_columns(Submission.status, Submission.score, KeptScore.status, KeptScore.score)
     .outerjoin(
         KeptScore,
@@ -84,12 +84,12 @@ class Records:
         free = set(connection.scalars(_ONCE_IN_ERROR, {"user_ids": user_ids, "names": limited}) if limited else ())
         exercises = [exercise for each in self.assignments for exercise in each.exercises]
         rows = connection.execute(_SUBMISSIONS, {"user_ids": user_ids, "names": exercises, "class_id": classroom.id})
-        for user_id, exercise, submission_id, at, status, score, kept_status, kept_score in rows.all():
+        for user_id, exercise, submission_id, language, at, status, score, kept_status, kept_score in rows.all():
             if submission_id in proposals and status != "queued":
                 status, score = proposals[submission_id]
             elif kept_status and (kept_status == "passed", kept_score) > (status == "passed", score):
                 status, score = kept_status, kept_score
-            yield user_id, exercise, Result(at, status, score, submission_id, submission_id in free)
+            yield user_id, exercise, Result(at, status, score, submission_id, submission_id in free, language)
 
 
 def _proposals(session: Session, regrade: Regrade) -> dict[int, tuple[str, float]]:

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from course_app.classes import assignments as assigning
 from course_app.classes import sections
 from course_app.classes.deadlines import format_time, parse_due, parse_window
-from course_app.classes.entries import parse_attempts, parse_points
+from course_app.classes.entries import parse_attempts, parse_language, parse_points
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.models import DEFAULT_POINTS
 from course_app.classes.pages.teaching import classroom, for_assistants_too, own_assignment, redirect_with
@@ -55,6 +55,7 @@ def save_assignment(assignment_id: int | None = None) -> ResponseReturnValue:
         has_hints="no_hints" not in form,
         has_tutor="no_tutor" not in form,
         withholds_solutions="early_solutions" not in form,
+        language=parse_language(form.get("language", "")),
     )
     saved = assigning.save_assignment(
         classroom, assignment, form["name"], rules, _chosen("exercises"), _chosen("lessons")

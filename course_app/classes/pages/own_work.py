@@ -38,7 +38,11 @@ def own_submission(class_id: int, submission_id: int) -> ResponseReturnValue:
         classroom=student.classroom,
         submission=submission,
         threads=comments.threads_on(class_id, submission),
-        drawn={"code": submission.code, "verdict": None if submission.status == "queued" else shown},
+        drawn={
+            "code": submission.code,
+            "language": submission.language,
+            "verdict": None if submission.status == "queued" else shown,
+        },
     )
 
 

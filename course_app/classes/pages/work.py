@@ -52,7 +52,7 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
         verdicts=verdicts,
         shown=shown,
         defect=shown and explain_with_place(shown.verdict.defect),
-        drawn={"code": submission.code, "verdict": shown and present(shown.verdict)},
+        drawn={"code": submission.code, "language": submission.language, "verdict": shown and present(shown.verdict)},
     )
 
 

@@ -21,10 +21,13 @@ from course_app.grading.queue.worker import Worker
 from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.settings import Settings
 from graders.grader import Grader
+from graders.model.source import Language
+from graders.toolchain import runnable_languages
 
 log = logging.getLogger(__name__)
 
 QUEUE = "retrylab"
+QUEUES: dict[Language, str] = {"python": QUEUE, "go": f"{QUEUE}.go"}  # A worker hears those of its languages.
 TASK = "retrylab.work"
 TIMEOUTS = {"socket_connect_timeout": 1, "socket_timeout": 2}
 TASK_SECONDS = 2  # A task takes job after job, but ends soon, so that the worker can obey SIGTERM.
@@ -66,22 +69,22 @@ class ClusterDispatcher(Dispatcher):
         self._broker_is_up = True
         threading.Thread(target=self._listen, name="job messages", daemon=True).start()
 
-    def wake_worker(self) -> None:
+    def wake_worker(self, language: Language = "python") -> None:
         if not self._broker_is_up:  # The request need not wait for another timeout. `wake_workers` tries again.
             return
         try:
-            self._celery.send_task(TASK, retry=False)
+            self._celery.send_task(TASK, queue=QUEUES[language], retry=False)
         except (KombuError, RedisError, OSError) as error:
             self._broker_is_up = False
             log.error("broker unavailable", extra={"cause": str(error)})
 
-    def wake_workers(self, due: int) -> None:
+    def wake_workers(self, due: int, language: Language = "python") -> None:
         """Send only as many tasks as the broker lacks, so that they do not pile up while there are no workers."""
         with suppress(RedisError):
-            missing = min(due, ALL_WORKERS) - self._redis.llen(QUEUE)
+            missing = min(due, ALL_WORKERS) - self._redis.llen(QUEUES[language])
             self._broker_is_up = True
             for _ in range(missing):
-                self.wake_worker()
+                self.wake_worker(language)
 
     def can_wake_workers(self) -> bool:
         try:
@@ -128,5 +131,10 @@ def run_workers(settings: Settings, broker_url: str, *, processes: int) -> None:
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Keeps Celery from replacing our log format.
     app.task(work, name=TASK)
     app.Worker(
-        concurrency=processes, quiet=True, without_gossip=True, without_mingle=True, without_heartbeat=True
+        queues=[QUEUES[language] for language in runnable_languages()],
+        concurrency=processes,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
     ).start()

@@ -13,6 +13,7 @@ from course_app.grading.queue.models import ServedCourse
 from graders.authoring.exercise import Exercise
 from graders.authoring.scenarios import ScenarioFile
 from graders.model.errors import AuthorError
+from graders.model.source import Language
 
 SERVED_VERSION = select(ServedCourse.version)
 
@@ -23,6 +24,7 @@ class CourseCode(NamedTuple):
     exercises: dict[str, Exercise]
     scenarios: dict[str, ScenarioFile]  # by lesson id
     version: str  # It leaves out the prose, so that correcting a typo stops no worker.
+    languages: frozenset[Language]  # of its exercises and snippets
 
     @classmethod
     def of(cls, course: Course) -> Self:
@@ -35,7 +37,10 @@ class CourseCode(NamedTuple):
         parts = [f"{name} {exercise.version}" for name, exercise in exercises.items()]
         parts += [f"{name} {file.source}" for name, file in scenarios.items()]
         parts += [f"{name} {each.name} {each.source}" for name, file in scenarios.items() for each in file.helpers]
-        return cls(exercises, scenarios, hashlib.sha256("\0".join(sorted(parts)).encode()).hexdigest()[:12])
+        languages = {snippet.language for lesson in course.lessons.values() for snippet in lesson.snippets.values()}
+        languages |= {language for exercise in exercises.values() for language in exercise.languages}
+        version = hashlib.sha256("\0".join(sorted(parts)).encode()).hexdigest()[:12]
+        return cls(exercises, scenarios, version, frozenset(languages))
 
 
 def publish_version(session: Session, version: str) -> None:

@@ -12,6 +12,7 @@ from course_app.grading.queue.course_code import CourseCode, publish_version
 from course_app.grading.queue.presence import any_worker_has_served_course
 from course_app.grading.queue.waiting_room import WaitingRoom
 from course_app.platform.storage.database import db
+from graders.model.source import Language
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ class Dispatcher:
     """
 
     expects_workers = False
+    workers_may_join = True  # So a submission in a language that no worker has may yet be graded.
 
     def __init__(self) -> None:
         self.waiting_room = WaitingRoom()
@@ -38,10 +40,10 @@ class Dispatcher:
     def wait_until_ready(self) -> None:
         """Raises WorkersCannotStart."""
 
-    def wake_worker(self) -> None:
+    def wake_worker(self, language: Language = "python") -> None:
         """For a job that has just been stored. Never raises."""
 
-    def wake_workers(self, due: int) -> None:
+    def wake_workers(self, due: int, language: Language = "python") -> None:
         """For this many jobs that are due, and for which no worker may have been woken. Never raises."""
 
     def can_wake_workers(self) -> bool:

@@ -10,11 +10,16 @@ from graders.model.verdict import Verdict
 
 def grade_work(work: Work, course: CourseCode, grader: Grader, observer: Observer) -> tuple[Verdict, str]:
     """The verdict, and the version of the exercise that gave it, if any did."""
+    code, language = work.code, work.language
     if isinstance(work, SnippetWork):
         scenarios = course.scenarios[work.lesson] if work.scenario else None
-        return grader.snippet(work.code, scenarios=scenarios, scenario=work.scenario, observer=observer), ""
+        verdict = grader.snippet(
+            code, scenarios=scenarios, scenario=work.scenario, language=language, observer=observer
+        )
+        return verdict, ""
     if (exercise := course.exercises.get(work.exercise)) is None:
         return Verdict.not_judged(UnknownExercise(work.exercise)), ""
     if isinstance(work, SubmissionWork):
-        return grader.grade(exercise, work.code, observer=observer), exercise.version
-    return grader.trial(exercise, work.code, check=work.check, faults=work.faults, observer=observer), exercise.version
+        return grader.grade(exercise, code, language=language, observer=observer), exercise.version
+    verdict = grader.trial(exercise, code, check=work.check, faults=work.faults, language=language, observer=observer)
+    return verdict, exercise.version

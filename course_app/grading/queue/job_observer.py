@@ -1,7 +1,7 @@
 """Follows a job while it is graded: counts its CPU time, stores its first failure, and sets it aside if it is slow."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from course_app.grading.queue.jobs import Claim, must_make_way, store_first_failure
 from graders.judge.observer import Observer
+from graders.model.source import Language
 from graders.model.verdict import Verdict
 
 # Sound code takes a few milliseconds for each scenario, while an endless loop never leaves its first. So a job's
@@ -28,8 +29,15 @@ class SetAside(BaseException):
 
 
 class JobObserver(Observer):
-    def __init__(self, claim: Claim, sessions: sessionmaker[Session], job_changed: Callable[[int], object]) -> None:
+    def __init__(
+        self,
+        claim: Claim,
+        languages: Sequence[Language],
+        sessions: sessionmaker[Session],
+        job_changed: Callable[[int], object],
+    ) -> None:
         self._claim, self._sessions, self._job_changed = claim, sessions, job_changed
+        self._languages = languages  # It makes way only for a job that its worker can take.
         self.cpu_seconds = 0.0
         self._allowance = FIRST_ALLOWANCE_SECONDS
         self._is_set_aside = False
@@ -56,7 +64,7 @@ class JobObserver(Observer):
         with suppress(SQLAlchemyError):  # Neither step is needed for the verdict, so grading goes on in an outage.
             self._store_failure()
             with self._sessions.begin() as session:
-                self._is_set_aside = is_slow and must_make_way(session, self._claim)
+                self._is_set_aside = is_slow and must_make_way(session, self._claim, self._languages)
 
     def _store_failure(self) -> None:
         so_far, self._unstored_failure = self._unstored_failure, None

@@ -3,6 +3,8 @@
 Every change is one conditional statement, so any number of processes can share the table. Callers commit.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from course_app.grading.queue.models import Job, Kind
 from course_app.grading.queue.turns import standing_of
 from course_app.grading.verdicts import add_verdict, record_verdict
 from course_app.platform.storage.database import utc_now
+from graders.model.source import LANGUAGES, Language
 from graders.model.stored import encode_verdict
 from graders.model.verdict import Verdict
 
@@ -38,12 +41,18 @@ _ENQUEUE = insert(Job).returning(Job.id)
 
 
 def enqueue(
-    session: Session, kind: Kind, user_id: int | None, *, submission_id: int | None = None, request: str | None = None
+    session: Session,
+    kind: Kind,
+    user_id: int | None,
+    *,
+    language: Language = "python",
+    submission_id: int | None = None,
+    request: str | None = None,
 ) -> int:
     standing = standing_of(session, user_id)
     place = {"turn_at": standing.turn_of(kind), "is_slow": standing.is_slow}
     job = {"kind": kind.value, "user_id": user_id, "submission_id": submission_id, "request": request}
-    return session.connection().execute(_ENQUEUE, job | place).scalar_one()
+    return session.connection().execute(_ENQUEUE, job | place | {"language": language}).scalar_one()
 
 
 # A learner has one worker at a time, so one learner's flood leaves the other workers free.
@@ -52,10 +61,11 @@ _OWNER_IS_BEING_SERVED = exists().where(
     _running.user_id == Job.user_id, _running.worker.is_not(None), _running.kind != Kind.REGRADE
 )
 _DUE = (Job.ready_at <= bindparam("now")) & ~_OWNER_IS_BEING_SERVED
+_IN_LANGUAGES = Job.language.in_(bindparam("languages", type_=String, expanding=True))
 _VERSION = bindparam("version", type_=String)
 _NEXT = (
     select(Job.id)
-    .where(_DUE, func.coalesce(SERVED_VERSION.scalar_subquery(), _VERSION) == _VERSION)
+    .where(_DUE, _IN_LANGUAGES, func.coalesce(SERVED_VERSION.scalar_subquery(), _VERSION) == _VERSION)
     .order_by(Job.turn_at, Job.id)
     .limit(1)
     .with_for_update(skip_locked=True)
@@ -69,17 +79,21 @@ _CLAIM = (
 )
 
 
-def claim_next(session: Session, worker: str, course_version: str) -> Claim | None:
-    """The first job in line that is due. None also if the site serves another version of the course."""
+def claim_next(
+    session: Session, worker: str, course_version: str, languages: Sequence[Language] = ("python",)
+) -> Claim | None:
+    """The first job in line that is due, in one of these languages. None also if the site serves another course."""
     now = utc_now()
     values = {"now": now, "version": course_version, "worker": worker, "lease_until": now + LEASE}
-    row = session.connection().execute(_CLAIM, values).first()
+    row = session.connection().execute(_CLAIM, values | {"languages": languages}).first()
     return Claim._make(row) if row else None
 
 
-def count_due(session: Session, at_most: int) -> int:
-    due = select(Job.id).where(_DUE).limit(at_most).subquery()
-    return session.execute(select(func.count()).select_from(due), {"now": utc_now()}).scalar_one()
+def count_due(session: Session, at_most: int) -> Counter[Language]:
+    """Each language is counted by itself, so that jobs which no worker can take hide no others."""
+    due = select(Job.id).where(_DUE, Job.language == bindparam("language")).limit(at_most).subquery()
+    count, now = select(func.count()).select_from(due), utc_now()
+    return Counter({each: session.execute(count, {"now": now, "language": each}).scalar_one() for each in LANGUAGES})
 
 
 _CLAIM_HOLDS = (
@@ -106,14 +120,14 @@ def store_first_failure(session: Session, claim: Claim, so_far: Verdict) -> None
     update_claimed(session, claim, first_failure=encode_verdict(so_far))
 
 
-_QUICK_JOB_WAITS = select(exists().where(_DUE, ~Job.is_slow, Job.kind != Kind.REGRADE))
+_QUICK_JOB_WAITS = select(exists().where(_DUE, _IN_LANGUAGES, ~Job.is_slow, Job.kind != Kind.REGRADE))
 _RUNNING_SLOW_JOBS = select(Job.id).where(Job.worker.is_not(None), Job.is_slow).order_by(Job.id)
 
 
-def must_make_way(session: Session, claim: Claim) -> bool:
+def must_make_way(session: Session, claim: Claim, languages: Sequence[Language] = ("python",)) -> bool:
     """Whether a job that has used up its allowance of CPU time should free its worker for a job that may be quick."""
     connection = session.connection()
-    if not connection.scalar(_QUICK_JOB_WAITS, {"now": utc_now() - PICKUP_TIME}):
+    if not connection.scalar(_QUICK_JOB_WAITS, {"now": utc_now() - PICKUP_TIME, "languages": languages}):
         return False
     # Of the jobs already marked as slow only the newest makes way, and never the last one. So slow work also ends.
     slow = connection.scalars(_RUNNING_SLOW_JOBS).all()

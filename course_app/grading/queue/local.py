@@ -21,6 +21,7 @@ from course_app.grading.queue.recovery import recover_from_worker
 from course_app.grading.queue.worker import worker_name
 from course_app.platform.settings import Settings
 from course_app.platform.storage.database import open_database
+from graders.model.source import Language
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ RESTART_PAUSE_SECONDS = 1
 
 class LocalDispatcher(Dispatcher):
     expects_workers = True
+    workers_may_join = False
 
     def __init__(self, settings: Settings, *, workers: int, confined: bool) -> None:
         super().__init__()
@@ -55,11 +57,11 @@ class LocalDispatcher(Dispatcher):
         for start in self._first_starts:
             start.result()
 
-    def wake_worker(self) -> None:
+    def wake_worker(self, language: Language = "python") -> None:
         with suppress(OSError):  # The pipe is full, so every worker will wake anyway, or the server is stopping.
             os.write(self._wake_writer, b".")
 
-    def wake_workers(self, due: int) -> None:
+    def wake_workers(self, due: int, language: Language = "python") -> None:
         for _ in range(min(due, len(self._supervisors))):
             self.wake_worker()
 

@@ -3,11 +3,12 @@
 from datetime import datetime
 from enum import IntEnum
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import JSON, ForeignKey, Index, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from course_app.platform.storage.compressed import CompressedText
 from course_app.platform.storage.database import Base, utc_now
+from graders.model.source import Language
 
 
 class Kind(IntEnum):
@@ -24,6 +25,7 @@ class Job(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[int]
+    language: Mapped[Language] = mapped_column(String, server_default="python")
     turn_at: Mapped[datetime]  # its place in line: see `turns`
     is_slow: Mapped[bool] = mapped_column(default=False)  # It, or another job of its owner's, has been set aside.
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
@@ -57,6 +59,7 @@ class LiveWorker(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     course_version: Mapped[str]
+    languages: Mapped[dict[Language, bool]] = mapped_column(JSON, server_default="{}")  # installed, and whether ready
     lease_until: Mapped[datetime]
 
 

@@ -92,7 +92,7 @@ def forget_old(session: Session) -> None:
 def run_again(session: Session, submission_id: int) -> bool:
     """Queue a submission that ended in an error. False if it is in any other state."""
     failed = update(Submission).filter_by(id=submission_id, status="error").values(status="queued")
-    if (user_id := session.connection().scalar(failed.returning(Submission.user_id))) is None:
+    if (row := session.connection().execute(failed.returning(Submission.user_id, Submission.language)).first()) is None:
         return False
-    enqueue(session, Kind.SUBMISSION, user_id, submission_id=submission_id)
+    enqueue(session, Kind.SUBMISSION, row.user_id, language=row.language, submission_id=submission_id)
     return True

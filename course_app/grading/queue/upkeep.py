@@ -37,7 +37,8 @@ def do_upkeep(*, tidy: bool = False) -> None:
         forget_old(db)
     due = count_due(db, at_most=ALL_WORKERS)
     if not any_worker_has_served_course(db):
-        due += 1  # A worker looks for newer files only when it is woken.
+        due["python"] += 1  # A worker looks for newer files only when it is woken.
     db.commit()
-    if due:
-        dispatcher.wake_workers(due)
+    for language, count in due.items():
+        if count:
+            dispatcher.wake_workers(count, language)

@@ -3,17 +3,20 @@
 from msgspec import Struct
 
 from graders.authoring.trial import Fault
+from graders.model.source import Language
 
 
 class SubmissionWork(Struct):
     exercise: str
     code: str
+    language: Language
 
 
 class SnippetWork(Struct, tag=True):
     lesson: str
     code: str
     scenario: str | None
+    language: Language = "python"
 
 
 class TrialWork(Struct, tag=True):
@@ -21,6 +24,7 @@ class TrialWork(Struct, tag=True):
     code: str
     check: str | None  # None for all the visible ones
     faults: list[Fault]
+    language: Language = "python"
 
 
 RunWork = SnippetWork | TrialWork

@@ -23,6 +23,7 @@ from course_app.grading.queue.recovery import Cause, give_back, log_error
 from course_app.grading.queue.turns import charge
 from course_app.grading.queue.work import RunWork, SubmissionWork, Work
 from course_app.grading.queue.worker_course import WorkerCourse
+from course_app.grading.queue.worker_languages import WorkerLanguages
 from course_app.platform.settings import Settings
 from course_app.platform.signals import load_listeners
 from course_app.platform.storage.database import open_database
@@ -34,7 +35,7 @@ log = logging.getLogger(__name__)
 
 # The engine ends every job well before this. A worker that takes longer is stuck, and stops renewing its leases.
 STUCK_SECONDS = 2 * WALL_SECONDS
-_SUBMISSION = select(Submission.exercise, Submission.code).where(Submission.id == bindparam("id"))
+_SUBMISSION = select(Submission.exercise, Submission.code, Submission.language).where(Submission.id == bindparam("id"))
 
 
 def worker_name(pid: int) -> str:
@@ -58,6 +59,7 @@ class Worker:
         # If a power cut undoes a commit, the job is back in the queue and gets the same verdict.
         self._sessions = sessionmaker(open_database(settings.database_url, durable=False))
         self._grading: tuple[Claim, float] | None = None  # the job under way, and when it began
+        self._languages = WorkerLanguages(self._build_ended)
 
     def work_once(self) -> bool:
         """Make one attempt at the next job. False means that there is nothing to do for now."""
@@ -87,15 +89,16 @@ class Worker:
                 forget_worker(session, self.name)
 
     def _claim(self) -> tuple[Claim, Work] | None:
+        languages = self._languages.ready()
         with self._sessions.begin() as session:
-            if (claim := claim_next(session, self.name, self.course.code.version)) is None:
+            if (claim := claim_next(session, self.name, self.course.code.version, languages)) is None:
                 return None
             if claim.request is not None:
                 return claim, msgspec.json.decode(claim.request, type=RunWork)
             return claim, SubmissionWork(*session.connection().execute(_SUBMISSION, {"id": claim.submission_id}).one())
 
     def _attempt(self, claim: Claim, work: Work) -> None:
-        observer = JobObserver(claim, self._sessions, self._job_changed)
+        observer = JobObserver(claim, self._languages.ready(), self._sessions, self._job_changed)
         self._grading = claim, time.monotonic()
         try:
             verdict, version = grade_work(work, self.course.code, self._grader, observer)
@@ -123,8 +126,17 @@ class Worker:
     def _follow_served_course(self) -> bool:
         with self._sessions.begin() as session:
             if changed := self.course.follow_served(session, self.name):
-                record_presence(session, self.name, self.course.code.version)
+                self._record_presence(session)
         return changed
+
+    def _record_presence(self, session: Session) -> None:
+        record_presence(session, self.name, self.course.code.version, self._languages.readiness())
+
+    def _build_ended(self, failure: str | None) -> None:
+        with suppress(SQLAlchemyError), self._sessions.begin() as session:
+            self._record_presence(session)
+            if failure:
+                log_error(session, Cause.PLATFORM, failure, self.name)
 
     def _renew_until(self, done: threading.Event) -> None:
         while not done.wait(LEASE.total_seconds() / 4):
@@ -135,6 +147,7 @@ class Worker:
         if grading and time.monotonic() - grading[1] > STUCK_SECONDS:
             return
         with suppress(SQLAlchemyError), self._sessions.begin() as session:
-            record_presence(session, self.name, self.course.code.version)
+            self._record_presence(session)
             if grading:
                 renew(session, grading[0])
+        self._languages.start_building(self.course.code.languages)

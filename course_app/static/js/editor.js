@@ -1,15 +1,18 @@
-// The Python editor of exercises and lesson snippets. It is heavy, so lessons import it only when asked to.
+// The code editor of exercises and lesson snippets. It is heavy, so lessons import it only when asked to.
 
 import * as cm from "../vendor/libraries.js";
 import { completion } from "./editor/completion.js";
 import { errorMarks, lineHighlight, setErrors, setHighlight } from "./editor/marks.js";
-import { plainTripleQuotes } from "./editor/quotes.js";
+import { python } from "./editor/python.js";
 import { theme } from "./editor/theme.js";
 import { touchKeys } from "./editor/touch-keys.js";
-import { INDENT, indentWithSpaces, typeOverSelection } from "./editor/typing.js";
+import { indentToNextStop, typeOverSelection } from "./editor/typing.js";
 import { wrapping } from "./editor/wrapping.js";
 
-export function createEditor(parent, { code, label, onChange, onRun, onSubmit, readOnly = false }) {
+/** What `createEditor` takes as its `language`. Only a page with Go in it loads Go's. */
+export const loadLanguage = async (name) => (name === "go" ? (await import("./editor/go.js")).go : python);
+
+export function createEditor(parent, { code, language, label, onChange, onRun, onSubmit, readOnly = false }) {
   // A lone surrogate cannot be sent as UTF-8.
   const getCode = () => view.state.doc.toString().toWellFormed();
   const view = new cm.EditorView({
@@ -22,12 +25,12 @@ export function createEditor(parent, { code, label, onChange, onRun, onSubmit, r
       cm.lineNumbers(),
       // No-break spaces come with code pasted from documents, and look like plain ones.
       cm.highlightSpecialChars({ addSpecialChars: /[\u00a0\u2007\u202f]/ }),
-      cm.pythonLanguage,
+      language.syntax,
       theme,
       wrapping,
       errorMarks,
       lineHighlight,
-      readOnly ? cm.EditorState.readOnly.of(true) : editing(onRun, onSubmit),
+      readOnly ? cm.EditorState.readOnly.of(true) : editing(language, onRun, onSubmit),
     ],
   });
 
@@ -55,7 +58,7 @@ export function createEditor(parent, { code, label, onChange, onRun, onSubmit, r
   };
 }
 
-function editing(onRun, onSubmit) {
+function editing(language, onRun, onSubmit) {
   const calling = (action) => () => {
     action?.();
     return Boolean(action);
@@ -67,19 +70,19 @@ function editing(onRun, onSubmit) {
     cm.highlightActiveLineGutter(),
     cm.highlightSelectionMatches(),
     cm.bracketMatching(),
-    plainTripleQuotes,
+    language.typing,
     cm.closeBrackets(),
     cm.indentOnInput(),
-    cm.indentUnit.of(INDENT),
+    cm.indentUnit.of(language.indent),
     cm.search({ top: true }),
     typeOverSelection,
-    touchKeys,
-    completion,
+    touchKeys(language.keys),
+    completion(language.suggestions),
     cm.keymap.of([
       { key: "Mod-Enter", run: calling(onRun) },
       { key: "Shift-Mod-Enter", run: calling(onSubmit) },
       // CodeMirror lets a Tab that follows Escape move the focus, so this is no keyboard trap.
-      { key: "Tab", run: indentWithSpaces, shift: cm.indentLess },
+      { key: "Tab", run: indentToNextStop, shift: cm.indentLess },
       ...cm.closeBracketsKeymap,
       ...cm.defaultKeymap,
       ...cm.searchKeymap,

@@ -28,7 +28,7 @@ def prompt_worker(app, worker):
     """Grades each job the moment that it is stored."""
 
     class Prompt(Dispatcher):
-        def wake_worker(self):
+        def wake_worker(self, language="python"):
             drain(worker)
 
     app.extensions["dispatcher"] = Prompt()

@@ -191,7 +191,7 @@ def test_the_site_is_healthy_only_while_a_workers_lease_lasts(app, client, worke
 
     with worker.keeping_leases():
         assert client.get("/healthz").status_code == 200
-    record_presence(db, "killed", worker.course.code.version)
+    record_presence(db, "killed", worker.course.code.version, {"python": True})
     db.execute(update(LiveWorker).values(lease_until=utc_now()))
     db.commit()
     assert client.get("/healthz").status_code == 503

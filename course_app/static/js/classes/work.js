@@ -1,10 +1,11 @@
 // A student's code beside its verdict. Selecting an attempt highlights the line that sent it.
 
-import { createEditor } from "../editor.js";
+import { createEditor, loadLanguage } from "../editor.js";
 import { renderVerdict } from "../verdict/index.js";
 
-const { code, verdict } = JSON.parse(document.querySelector("#work").textContent);
-const editor = createEditor(document.querySelector("#code"), { code, label: "The student's code", readOnly: true });
+const { code, verdict, language: name } = JSON.parse(document.querySelector("#work").textContent);
+const language = await loadLanguage(name);
+const editor = createEditor(document.querySelector("#code"), { code, language, label: "The student's code", readOnly: true });
 if (verdict) renderVerdict(document.querySelector("#verdict"), verdict, { onLine: editor.highlightLine });
 
 // A comment's line can be chosen by its number in the code, or by answering an earlier comment.

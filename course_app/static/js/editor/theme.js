@@ -56,10 +56,10 @@ const frame = cm.EditorView.theme({
 const syntax = cm.HighlightStyle.define([
   { tag: tags.comment, color: "var(--code-comment)" },
   { tag: [tags.keyword, tags.null, tags.bool], color: "var(--code-keyword)" },
-  { tag: tags.string, color: "var(--code-string)" },
+  { tag: [tags.string, tags.character], color: "var(--code-string)" },
   { tag: [tags.number, tags.escape], color: "var(--code-number)" },
   {
-    tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.className, tags.meta],
+    tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.className, tags.typeName, tags.meta],
     color: "var(--code-function)",
   },
   { tag: tags.operator, color: "var(--code-operator)" },

@@ -1,16 +1,16 @@
-// A row of the keys that Python needs and that a phone's keyboard lacks or hides.
+// A row of the keys that code needs and that a phone's keyboard lacks or hides.
 
 import * as cm from "../../vendor/libraries.js";
 import { html } from "../dom.js";
 import { type } from "./typing.js";
 
-const KEYS = [
+const keysFor = (characters) => [
   { face: "⇥", label: "Indent", press: cm.indentMore },
   { face: "⇤", label: "Outdent", press: cm.indentLess },
-  ...Array.from(`()[]{}:"=_`, (face) => ({ face, press: (view) => type(view, face) })),
+  ...Array.from(characters, (face) => ({ face, press: (view) => type(view, face) })),
 ];
 
-function keyRow(view) {
+function keyRow(view, characters) {
   const button = ({ face, label, press }) => {
     const click = () => {
       press(view);
@@ -20,11 +20,11 @@ function keyRow(view) {
     const mousedown = (event) => event.preventDefault();
     return html("button", { type: "button", "aria-label": label, on: { click, mousedown } }, face);
   };
-  return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": "Code keys" }, KEYS.map(button)) };
+  return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": "Code keys" }, keysFor(characters).map(button)) };
 }
 
-export const touchKeys = [
-  cm.showPanel.of(keyRow),
+export const touchKeys = (characters) => [
+  cm.showPanel.of((view) => keyRow(view, characters)),
   cm.EditorView.theme({
     ".cm-touch-keys": { display: "none", borderTop: "1px solid var(--border)" },
     ".cm-touch-keys button": {

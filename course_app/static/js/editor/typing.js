@@ -2,8 +2,6 @@
 
 import * as cm from "../../vendor/libraries.js";
 
-export const INDENT = "    ";
-
 /** Acts as a typed character does, so a bracket is closed, or wraps the selection. */
 export function type(view, text) {
   const { from, to } = view.state.selection.main;
@@ -22,12 +20,12 @@ export const typeOverSelection = cm.EditorView.domEventHandlers({
   },
 });
 
-export function indentWithSpaces(view) {
+export function indentToNextStop(view) {
   const { doc, selection, tabSize } = view.state;
   if (!selection.main.empty) return cm.indentMore(view);
   const line = doc.lineAt(selection.main.head);
   const column = cm.countColumn(line.text, tabSize, selection.main.head - line.from);
-  const spaces = view.state.replaceSelection(INDENT.slice(column % INDENT.length));
-  view.dispatch(spaces, { scrollIntoView: true, userEvent: "input" });
+  const unit = view.state.facet(cm.indentUnit);
+  view.dispatch(view.state.replaceSelection(unit.slice(column % unit.length)), { scrollIntoView: true, userEvent: "input" });
   return true;
 }

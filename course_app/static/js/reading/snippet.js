@@ -18,11 +18,13 @@ export function setUpSnippet(element, lesson) {
   const showProblem = (...words) => part("output").replaceChildren(html("p", { class: "snippet-ending" }, words));
 
   async function openEditor() {
-    const { createEditor } = await import("../editor.js");
+    const { createEditor, loadLanguage } = await import("../editor.js");
+    const language = await loadLanguage(element.dataset.language);
     if (editor) return;
     listing.remove();
     editor = createEditor(part("code"), {
       code: original.code,
+      language,
       label: `Code of ${element.ariaLabel}`,
       onChange: (code) => edits.write(code === original.code ? null : code),
       onRun: actions.run,

@@ -8,7 +8,7 @@ import { chat } from "./chat.js";
 import { explanation } from "./explanation.js";
 
 /** Returns `{setVerdict(verdict or null, {trial}), explain(checkName)}`. */
-export function mountTutor(container, { exercise, getCode, onLine }) {
+export function mountTutor(container, { exercise, language }, { getCode, onLine }) {
   const path = `/api/tutor/${encodeURIComponent(exercise)}`;
   const explained = html("div", { class: "tutor-explanation", tabindex: -1 });
   const panel = html("section", { class: "tutor", hidden: true }, html("h3", {}, "Tutor"), explained);
@@ -37,10 +37,10 @@ export function mountTutor(container, { exercise, getCode, onLine }) {
     return { code: getCode(), run };
   }
 
-  api("GET", path).then(
+  api("GET", `${path}?language=${language}`).then(
     (reply) => {
       guide = reply;
-      if (guide.takes_questions) panel.append(chat(`${path}/questions`, context));
+      if (guide.takes_questions) panel.append(chat(`${path}/questions?language=${language}`, context));
       draw();
     },
     () => {}, // The explanation comes with the verdict, so it does without the guide.

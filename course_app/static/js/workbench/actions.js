@@ -28,14 +28,14 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
   const run = () =>
     perform("Running…", async (code, onWait, signal) => {
       const choice = scenario.choice();
-      results.showRun(await grading.run(page.exercise, code, choice, onWait, signal), code, choice);
+      results.showRun(await grading.run(page, code, choice, onWait, signal), code, choice);
     });
 
   const submit = () =>
     perform("Grading…", async (code, onWait) => {
       setSubmitting(true);
       try {
-        const submission = await grading.submit(page.exercise, code, {
+        const submission = await grading.submit(page, code, {
           onWait(text) {
             onWait(text);
             submitted.lookFor(code); // It may be stored long before it is graded.

@@ -10,9 +10,9 @@ export class BrowserCopies {
   #key;
 
   /** `user` is null for a visitor. */
-  constructor(user, exercise) {
+  constructor({ user, exercise, language }) {
     this.#user = user;
-    this.#exercise = exercise;
+    this.#exercise = language === "python" ? exercise : `${exercise}.${language}`;
     this.#key = this.#prefix(user) + newIdempotencyKey();
   }
 

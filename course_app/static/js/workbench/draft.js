@@ -34,7 +34,7 @@ export class Draft extends EventTarget {
     this.#page = page;
     this.#base = page.draft;
     this.code = page.draft.code;
-    this.#copies = new BrowserCopies(page.user, page.exercise);
+    this.#copies = new BrowserCopies(page);
     this.#copies.takeOver((copies) => this.#resume(copies));
   }
 
@@ -170,7 +170,8 @@ export class Draft extends EventTarget {
       this.#saveError = error;
       this.#changed();
     };
-    return api(method, `/api/drafts/${this.#page.exercise}${suffix}`, body, { retries: 2, onRetry });
+    const { exercise, language } = this.#page;
+    return api(method, `/api/drafts/${exercise}${suffix}?language=${language}`, body, { retries: 2, onRetry });
   }
 
   #syncIn(ms, options) {

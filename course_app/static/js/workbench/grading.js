@@ -11,10 +11,10 @@ export const isWaiting = (submission) => ["queued", "running"].includes(submissi
  * Resolves to the graded submission. `onWait(text)` hears why that is taking a while, and `onFirstFailure(submission)`
  * hears once of a check that has failed while others are still running.
  */
-export async function submit(exercise, code, { onWait, onFirstFailure }) {
+export async function submit({ exercise, language }, code, { onWait, onFirstFailure }) {
   if (unacknowledged?.code !== code) unacknowledged = { code, idempotencyKey: newIdempotencyKey() };
   const options = { idempotencyKey: unacknowledged.idempotencyKey, onRetry: reportRetry(onWait) };
-  const post = (more) => api("POST", "/api/submissions", { exercise, code, ...more }, options);
+  const post = (more) => api("POST", "/api/submissions", { exercise, language, code, ...more }, options);
   const submission = await post({ until_first_failure: true });
   unacknowledged = null;
   if (!submission.first_failure) return awaitVerdict(submission, { onWait, onFirstFailure });
@@ -28,6 +28,8 @@ export async function awaitVerdict(submission, { onWait, onFirstFailure }) {
     if (submission.first_failure) {
       onFirstFailure?.(submission);
       onFirstFailure = null;
+    } else if (submission.note) {
+      onWait(`Your submission is stored and waits. ${submission.note}`);
     } else if (submission.position) {
       onWait(`Your submission is stored and waits, with ${submission.position} ahead of it. You can leave this page.`);
     } else {
@@ -41,8 +43,8 @@ export async function awaitVerdict(submission, { onWait, onFirstFailure }) {
 }
 
 /** A run changes nothing, so it is safe to repeat without a key. */
-export function run(exercise, code, { check, faults }, onWait, signal) {
-  return api("POST", "/api/runs", { exercise, code, check, faults }, {
+export function run({ exercise, language }, code, { check, faults }, onWait, signal) {
+  return api("POST", "/api/runs", { exercise, language, code, check, faults }, {
     retries: 3,
     onRetry: reportRetry(onWait),
     signal,

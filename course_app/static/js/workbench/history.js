@@ -34,11 +34,12 @@ export function offerHistory({ page, draft, onRestore, onRecall }) {
   }
 
   async function loadSnapshots() {
-    entries.push(...(await get(`/api/drafts/${page.exercise}/snapshots`)).snapshots);
+    entries.push(...(await get(`/api/drafts/${page.exercise}/snapshots?language=${page.language}`)).snapshots);
   }
 
   async function loadSubmissions() {
-    const reply = await get(`/api/submissions?exercise=${page.exercise}${older ? `&before=${older}` : ""}`);
+    const own = `exercise=${page.exercise}&language=${page.language}`;
+    const reply = await get(`/api/submissions?${own}${older ? `&before=${older}` : ""}`);
     entries.push(...reply.submissions);
     older = reply.next;
   }

@@ -1,6 +1,6 @@
 // The exercise page: puts its parts together.
 
-import { createEditor } from "../editor.js";
+import { createEditor, loadLanguage } from "../editor.js";
 import { addCopyButtons } from "../reading/copy.js";
 import { connectActions } from "./actions.js";
 import { Draft } from "./draft.js";
@@ -15,11 +15,13 @@ import { offerSolutions } from "./solutions.js";
 import { asInEditor, showWhetherSubmitted } from "./submitted.js";
 
 const page = JSON.parse(byId("page-data").textContent);
+const language = await loadLanguage(page.language);
 const draft = new Draft(page);
 let undoable = null; // the last reset or restore, as {before, after}
 
 const editor = createEditor(byId("editor"), {
   code: draft.code,
+  language,
   label: "Your code. Press Escape, then Tab, to leave the editor.",
   onChange: (code) => draft.edit(code),
   onRun: () => actions.run(),
@@ -45,7 +47,7 @@ const actions = connectActions({ page, draft, results, submitted, scenario: crea
 const onRestore = (code) => replaceCode(code, "restore", "An earlier version is restored.");
 offerHistory({ page, draft, onRestore, onRecall: actions.recall });
 offerHints(page);
-offerSolutions(page, draft);
+offerSolutions(page, draft, language);
 showSaving(page, draft);
 makePanesResizable();
 addCopyButtons(byId("task"));

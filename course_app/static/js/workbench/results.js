@@ -12,7 +12,7 @@ export function createResults(page, draft, editor) {
   // A verdict's lines are those of the code that was graded, which the learner may have edited since.
   const lineNow = (line) => followLine(line, gradedCode, draft.code);
   const onLine = (line, options) => editor.highlightLine(lineNow(line), options);
-  const tutor = page.has_tutor ? mountTutor(byId("tutor"), { exercise: page.exercise, getCode: editor.getCode, onLine }) : null;
+  const tutor = page.has_tutor ? mountTutor(byId("tutor"), page, { getCode: editor.getCode, onLine }) : null;
   const noteEdits = () => (byId("edited-since").hidden = gradedCode === null || gradedCode === draft.code);
   draft.addEventListener("change", noteEdits);
 

@@ -5,11 +5,11 @@ import { html } from "../dom.js";
 import { createEditor } from "../editor.js";
 import { byId } from "./elements.js";
 
-export function offerSolutions(page, draft) {
+export function offerSolutions(page, draft, language) {
   let viewers = [];
 
   function show(id, code, label) {
-    viewers.push(createEditor(byId(id), { code, label, readOnly: true }));
+    viewers.push(createEditor(byId(id), { code, language, label, readOnly: true }));
     return viewers.at(-1);
   }
 
@@ -20,7 +20,7 @@ export function offerSolutions(page, draft) {
     show("solution-own", draft.code, "Your code");
     const theirs = show("solution-other", "", "Solution");
     try {
-      const { solutions } = await api("GET", `/api/exercises/${page.exercise}/solutions`);
+      const { solutions } = await api("GET", `/api/exercises/${page.exercise}/solutions?language=${page.language}`);
       const choices = solutions.map(({ title, code }, index) => {
         const on = { change: () => theirs.setCode(code) };
         return html("label", {}, html("input", { type: "radio", name: "solution", checked: index === 0, on }), title);

@@ -28,7 +28,7 @@ export function showWhetherSubmitted(page, draft) {
   async function refresh() {
     const get = (path) => api("GET", path, null, { retries: 0 });
     try {
-      const [newest] = (await get(`/api/submissions?exercise=${page.exercise}`)).submissions;
+      const [newest] = (await get(`/api/submissions?exercise=${page.exercise}&language=${page.language}`)).submissions;
       if (newest && newest.id !== last?.id) take(await get(`/api/submissions/${newest.id}`));
     } catch (error) {
       if (error.name !== "ApiError") throw error; // The saving status reports a lost connection or login.
