@@ -3,7 +3,7 @@
 from graders.authoring.violations import Doubt, about, fail
 from graders.rules.calls import builds, finishes_within, raises, reports_status, returns
 from graders.rules.crowds import backs_off, doubles, spreads
-from graders.rules.exchanges import attempts, is_patient, retry_loop, sends, times_out, tries_once
+from graders.rules.exchanges import attempts, closes_bodies, is_patient, retry_loop, sends, times_out, tries_once
 from graders.rules.growth import grows, keeps_growing
 from graders.rules.keys import key_of, one_key_per_call
 from graders.rules.phrases import count, fault, number
@@ -34,6 +34,7 @@ __all__ = [
     "attempts",
     "backs_off",
     "builds",
+    "closes_bodies",
     "count",
     "doubles",
     "fail",

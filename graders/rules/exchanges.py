@@ -79,6 +79,12 @@ def tries_once(subject: Run | Call, method: str, why_stop: str, *, timeout: floa
     attempts(subject, 1, why_stop=why_stop)
 
 
+def closes_bodies(run: Run) -> None:
+    """No connection is left open. Let the server keep none alive, or an idle one in a pool counts too."""
+    if run.open_connections:
+        raise Violation(failures.BodyLeftOpen(run.open_connections), run.calls[-1])
+
+
 _attempts = attempts  # retry_loop has a parameter of that name
 
 

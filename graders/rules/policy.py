@@ -103,6 +103,7 @@ class RetryPolicy:
                 too_many = failures.TooManyAttempts(retry.number, len(made.attempts), attempt.met, stop, limit or 0)
                 raise Violation(too_many, retry.attempt)
             if retry:
+                waits.has_a_unit(retry)
                 self.judge_wait(made, retry)
             elif not stop:
                 raise exchanges.stopped_early(made, None)

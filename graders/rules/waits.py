@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graders.authoring.languages import by_language
 from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Suspicion, Violation
 from graders.model.failures import waiting
@@ -11,6 +12,7 @@ from graders.model.waits import SLACK, is_too_soon
 from graders.rules.calls import every_call
 
 LONGEST_START = 1.6  # seconds that still count as near 1 s
+SHORTEST_WAIT = 5e-6  # seconds, which is more than a number of seconds or milliseconds is as nanoseconds
 
 
 class Retry(NamedTuple):
@@ -34,6 +36,13 @@ def waits_before_retrying(subject: Run | Call) -> None:
         immediate[retry.number] += retry.wait <= 0
         if immediate[retry.number] > by_chance:
             raise Suspicion(waiting.NoWait(retry.number, retry.before.met), retry.attempt)
+
+
+def has_a_unit(retry: Retry) -> None:
+    """In Go, `time.Sleep(2)` compiles and waits 2 ns. Jitter can draw as little, but not time after time."""
+    if 0 < retry.wait < by_language(python=0, go=SHORTEST_WAIT):
+        too_short = waiting.WaitInNanoseconds(retry.number, round(retry.wait * 1e9), retry.before.met)
+        raise Suspicion(too_short, retry.attempt)
 
 
 def no_final_wait(subject: Run | Call) -> None:

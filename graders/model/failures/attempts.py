@@ -64,6 +64,11 @@ class Impatient(Failure, frozen=True):
     allowed: float
 
 
+class BodyLeftOpen(Failure, frozen=True):
+    rule = "own"
+    connections: int
+
+
 class KeyMissing(Failure, frozen=True):
     rule = "key"
     attempt: int

@@ -10,6 +10,13 @@ class NoWait(Failure, frozen=True):
     met: Met
 
 
+class WaitInNanoseconds(Failure, frozen=True):
+    rule = "waiting"
+    attempt: int
+    nanoseconds: int
+    met: Met
+
+
 class FinalWait(Failure, frozen=True):
     rule = "final_wait"
     wait: float

@@ -61,6 +61,15 @@ word(
     "Use a longer timeout.",
 )
 word(
+    attempts.BodyLeftOpen,
+    Plural(
+        "connections",
+        "Your code ended with {connections} connection still held by a response.",
+        "Your code ended with {connections} connections still held by responses.",
+    ),
+    "Close the body of every response, even one that you do not read.",
+)
+word(
     attempts.KeyMissing,
     "Attempt {attempt} had no Idempotency-Key, so a retry looks like a new request.",
     _DID_THE_WORK,

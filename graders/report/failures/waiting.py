@@ -15,6 +15,11 @@ def _why_early(failure: waiting.EarlyRetry) -> str | None:
 
 word(waiting.NoWait, "Attempt {attempt} came straight after {met}.", "Wait before every retry.")
 word(
+    waiting.WaitInNanoseconds,
+    "Attempt {attempt} came only {nanoseconds} ns after {met}.",
+    "A Duration counts nanoseconds, so multiply a number of seconds by `time.Second`.",
+)
+word(
     waiting.FinalWait,
     lambda failure: (
         "After its last attempt ({met}), your code waited {wait} s and then raised."
