@@ -5,6 +5,7 @@ from graders import (
     URL,
     RetryPolicy,
     at_every_position,
+    by_language,
     call,
     case,
     catalogue,
@@ -14,6 +15,12 @@ from graders import (
     generate,
     reply,
     rules,
+)
+
+DOUBLE = by_language(python="backoff-and-jitter#double-the-wait", go="go-errors-and-retries#backoff-and-jitter")
+CAP = by_language(python="backoff-and-jitter#the-cap", go="go-errors-and-retries#backoff-and-jitter")
+WORTH_RETRYING = by_language(
+    python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
 )
 
 
@@ -36,7 +43,6 @@ class Backoff(RetryPolicy):
 
 POLICY = Backoff(attempts=5, statuses=(408, 429, 500, 502, 503, 504))
 BUSY, SLOW = catalogue.error(503), catalogue.error(503, after=1)
-DOUBLE, CAP = "backoff-and-jitter#double-the-wait", "backoff-and-jitter#the-cap"
 
 
 def fetches(*story):
@@ -95,15 +101,23 @@ def backs_off_after_every_fault(run):
         *((2, 1, 30, [step]) for step in (*POLICY.permanent_errors[5:], *catalogue.json_replies())),
         *((n + 1, 1, 30, [*[BUSY] * n, reply(json=0)]) for n in (0, 1)),
     ),
-    see="errors-and-retries#what-is-worth-retrying",
+    see=WORTH_RETRYING,
 )
 def still_stops_at_an_answer(run):
-    """Still returns any JSON, and raises at once on a permanent error."""
+    """Still returns any JSON, and stops at once on a permanent error."""
     judge(run)
 
 
 SETTINGS = [(1, 5), (0.25, 5), (8, 5), (0.5, 30), (0.0015, 0.7), (0.001, 86_400)]
 WAITS = [(n, *settings) for n in (0, 1, 3, 26, 27, 1023, 1100, 5000) for settings in SETTINGS]
+# A time.Duration overflows after far fewer doublings than a float does, and the larger the base, the sooner.
+WAITS += by_language(
+    python=[], go=[(n, base, 86_400) for n in (17, 22, 30, 34, 44, 62, 63, 64) for base in (1, 3600, 86_400)]
+)
+OVERFLOW = by_language(
+    python="The power is worked out before the cap applies: limit n too.",
+    go="The times are in seconds. So many doublings overflow a time.Duration: stop at the cap.",
+)
 
 
 @check(cases=generate(lambda *story: case(calls=[function("backoff", *args) for args in story]), [WAITS]), see=CAP)
@@ -111,9 +125,22 @@ def computes_any_wait(run):
     """Computes a wait for any n."""
     for made in run.calls:
         if not (isinstance(made.result, float) and math.isclose(made.result, wanted(*made.args))):
-            overflowed = made.error and made.error.is_a("OverflowError")
-            advice = "The power is worked out before the cap applies: limit n too." if overflowed else ""
+            n, base, _ = made.args
+            overflowed = by_language(
+                python=made.error and made.error.is_a("OverflowError"), go=base * 2 ** min(n, 64) > 2**63 / 1e9
+            )
+            advice = OVERFLOW if overflowed else ""
             rules.returns(made, wanted(*made.args), f"The call was {made.label}. {advice}")
+
+
+@check(
+    cases=in_one_process((3, 0.1, 1, catalogue.unread(503, 404))),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    judge(run)
+    rules.closes_bodies(run)
 
 
 BASE = chance("base").randint(2, 90) / 100

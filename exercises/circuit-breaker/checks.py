@@ -7,6 +7,7 @@ from graders import (
     URL,
     RetryPolicy,
     Step,
+    by_language,
     call,
     case,
     catalogue,
@@ -23,7 +24,13 @@ from graders import (
     together,
 )
 
-STATES, PROBE = "breakers-and-budgets#three-states", "breakers-and-budgets#one-probe"
+STATES = by_language(python="breakers-and-budgets#three-states", go="go-errors-and-retries#a-circuit-breaker")
+PROBE = by_language(python="breakers-and-budgets#one-probe", go="go-errors-and-retries#a-circuit-breaker")
+WHAT_COUNTS = by_language(
+    python="breakers-and-budgets#what-counts-as-a-failure", go="go-errors-and-retries#a-circuit-breaker"
+)
+
+GET, OPEN = by_language(python=("get()", "CircuitOpen"), go=("Get()", "ErrCircuitOpen"))
 
 
 class OneAttempt(RetryPolicy):
@@ -106,7 +113,7 @@ def follows_the_states(run, calls=None):
 
 def judge_start(made, states):
     """The states that agree with whether the call was sent."""
-    which = f"Call {made.number} of get(), at {rules.number(made.at)} s,"
+    which = f"Call {made.number} of {GET}, at {rules.number(made.at)} s,"
     facts = " ".join(states[0].facts())
     agreeing = [state for state in states if state.admits(made) == bool(made.attempts)]
     if made.attempts:
@@ -119,15 +126,15 @@ def judge_start(made, states):
     elif not agreeing:
         rules.fail(f"{which} sent nothing, but should have been let through. {facts}", made)
     elif made.elapsed:
-        rules.fail(f"{which} took {rules.number(made.elapsed)} s to be refused. Raise at once.", made)
+        rules.fail(f"{which} took {rules.number(made.elapsed)} s to be refused. Refuse it at once.", made)
     else:
-        rules.raises(made, "CircuitOpen")
+        rules.raises(made, OPEN)
     return agreeing
 
 
 def judge_sent(made):
-    if made.error and made.error.is_a("CircuitOpen"):
-        rules.fail(f"Call {made.number} of get() was sent, and then raised CircuitOpen. Let its own error out.", made)
+    if made.error and made.error.is_a(OPEN):
+        rules.fail(f"Call {made.number} of {GET} was sent, and then ended with {OPEN}. Let its own error out.", made)
     replace(POLICY, target=made.args[0].removeprefix(URL)).judge(made)
 
 
@@ -194,7 +201,7 @@ HEALTHY = [MISSING, reply(429), reply(408), *ODD_ANSWERS[:4]]
         *in_turn([*(event for step in HEALTHY for event in (DOWN, step)), DOWN, OK], threshold=2),
         *in_turn([DOWN, *(event for step in HEALTHY for event in (DOWN, pause(31), step, DOWN)), OK], threshold=2),
     ],
-    see="breakers-and-budgets#what-counts-as-a-failure",
+    see=WHAT_COUNTS,
 )
 def counts_only_real_failures(run):
     follows_the_states(run)
@@ -251,7 +258,7 @@ def sends_one_probe_at_a_time(run):
 def sends_one_probe_for_two_calls_at_once(run):
     first, second = sorted(run.calls[2:], key=lambda made: (made.at, not made.attempts))
     if second.attempts and second.at == first.at:
-        both = f"Calls {first.number} and {second.number} of get() came at one instant, and both went out as the probe."
+        both = f"Calls {first.number} and {second.number} of {GET} came at one instant, and both went out as the probe."
         rules.fail(both, max(first.attempts[0], second.attempts[0], key=run.attempts.index))
     follows_the_states(run, [*run.calls[:2], first, second])
 
@@ -294,6 +301,12 @@ MIXED = [DOWN, DOWN, OK, slow(0.13)[1], slow(0.36)[0], slow(0.57)[1], slow(0.94)
 @check(cases=steadily(*sequences(MIXED, length=20)), see=PROBE)
 def follows_the_states_in_any_order(run):
     follows_the_states(run)
+
+
+@check(cases=in_turn(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+def closes_every_body(run):
+    follows_the_states(run)
+    rules.closes_bodies(run)
 
 
 LIMIT, REST = chance("threshold").randint(4, 9), chance("cooldown").randint(40, 300)

@@ -1,10 +1,16 @@
 import json
 
-from graders import URL, call, catalogue, check, one_step_each, reply, rules
+from graders import URL, by_language, call, catalogue, check, one_step_each, reply, rules
+
+OBJECTS = by_language(python="decoding-json#from-a-dict-to-an-object", go="go-decoding-json#structs-and-tags")
+NOT_JSON = by_language(python="decoding-json#when-the-body-is-not-json", go="go-decoding-json#check-read-then-decode")
+NO_BODY = by_language(python="decoding-json#when-there-is-no-body", go="go-decoding-json#check-read-then-decode")
+TIMEOUTS = by_language(
+    python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#a-timeout-for-the-client"
+)
 
 TEA = {"id": 7, "item": "tea", "note": "no milk"}
 AS_JSON, AS_HTML = {"Content-Type": "application/json"}, {"Content-Type": "text/html"}
-OBJECTS, NOT_JSON = "decoding-json#from-a-dict-to-an-object", "decoding-json#when-the-body-is-not-json"
 
 
 def meeting(*steps):
@@ -19,17 +25,20 @@ def obeys(run):
     for made in run.calls:
         rules.tries_once(made, "GET", "One request is enough.")
         attempt = made.attempts[0]
-        if attempt.outcome != "response":
+        if attempt.outcome != "response" or attempt.step in catalogue.SILENCES:
             rules.raises(made)
         elif attempt.status == 204:
             rules.returns(made, None, "A 204 has no body, so do not decode it.")
         elif attempt.status >= 400:
             rules.reports_status(made, "Check the status before you touch the body.")
         elif attempt.step.body in catalogue.NOT_JSON:
-            rules.raises(made, "ValueError", "This body was not JSON, and only a 204 means that no order is waiting.")
+            kind = by_language(python="ValueError", go="Exception")
+            rules.raises(made, kind, "This body was not JSON, and only a 204 means that no order is waiting.")
         else:
             body = json.loads(attempt.step.body)
             advice = f"The body's fields were {', '.join(body)}. Copy id, item and note as they are: note is optional."
+            if body["id"] > 2**53:
+                advice += by_language(python="", go=" A float64 cannot hold this id.")
             rules.builds(made, "Order", {name: body.get(name) for name in TEA}, advice)
 
 
@@ -60,9 +69,9 @@ def copes_with_absent_and_unknown_fields(run):
     obeys(run)
 
 
-@check(cases=meeting(reply(204), order(**TEA), reply(204, headers=AS_JSON)), see="decoding-json#when-there-is-no-body")
+@check(cases=meeting(reply(204), order(**TEA), reply(204, headers=AS_JSON)), see=NO_BODY)
 def returns_none_on_a_204(run):
-    """Returns None on a 204."""
+    """Returns no order on a 204."""
     obeys(run)
 
 
@@ -84,13 +93,19 @@ def reports_an_error_status(run):
     see=NOT_JSON,
 )
 def raises_on_a_bad_body(run):
-    """Raises on a 200 that is not JSON."""
+    """Reports a 200 that is not JSON."""
     obeys(run)
 
 
-@check(cases=meeting(*catalogue.SILENCES), see="timeouts-and-headers#connect-and-read")
+@check(cases=meeting(*catalogue.SILENCES), see=TIMEOUTS)
 def still_times_out(run):
     obeys(run)
+
+
+@check(cases=meeting(*catalogue.unread(404, 500)), languages=["go"], see="go-making-requests#close-the-body")
+def closes_every_body(run):
+    obeys(run)
+    rules.closes_bodies(run)
 
 
 @check(cases=meeting(order(extra=[], note="", item="blend", id=catalogue.unguessable())), hidden=True, see=OBJECTS)

@@ -1,9 +1,23 @@
 import json
 
-from graders import URL, call, catalogue, check, one_step_each, reply, rules
+from graders import URL, by_language, call, catalogue, check, one_step_each, reply, rules
+
+REQUEST = by_language(python="making-requests#a-request-and-its-response", go="go-making-requests#build-the-request")
+QUERY = by_language(python="making-requests#the-query", go="go-making-requests#build-the-request")
+ERROR_STATUS = by_language(
+    python="making-requests#an-error-is-a-response", go="go-making-requests#a-status-is-not-an-error"
+)
 
 STOCK = f"{URL}/stock"
 NUMBER = catalogue.unguessable()
+LARGE = by_language(python=2**53 + 1, go=2**31)  # Go code may decode a count through a float64.
+ENCODE = by_language(
+    python="Pass the name unchanged in params=, and let the library encode it.",
+    go="Put the name unchanged in a url.Values, and let its Encode method build the query.",
+)
+DECODE = 'The number is under "stock" in the body.'
+DECODE += by_language(python="", go=" The decoder fills only fields whose names begin with a capital letter.")
+STATUS = by_language(python="", go=" An error status is not an error to net/http.")
 
 
 def stocks(item, stock):
@@ -19,24 +33,23 @@ def obeys(run):
             assert request.path == "/stock", f"Your code asked for {request.path}. The URL as given ends in /stock."
             assert "item" in request.query, f"Your code asked for {request.target}, with no query parameter named item."
             assert request.query["item"] == item, (
-                f"The item was {item!r}, but the server read {request.query['item']!r} from {request.target}. "
-                "Pass the name unchanged in params=, and let the library encode it."
+                f"The item was {item!r}, but the server read {request.query['item']!r} from {request.target}. {ENCODE}"
             )
         if request.step.status == 200:
-            rules.returns(made, json.loads(request.step.body)["stock"], 'The number is under "stock" in the body.')
+            rules.returns(made, json.loads(request.step.body)["stock"], DECODE)
         else:
-            rules.raises(made, advice="Check the status before you trust the body.")
+            rules.raises(made, advice=f"Check the status before you trust the body.{STATUS}")
 
 
 @check(
-    cases=one_step_each([stocks("tea", 3), *(stocks("tea", number) for number in (NUMBER, *catalogue.INTEGERS[::5]))]),
-    see="making-requests#a-request-and-its-response",
+    cases=one_step_each([stocks("tea", 3), *(stocks("tea", number) for number in (NUMBER, 0, LARGE))]),
+    see=REQUEST,
 )
 def returns_the_stock(run):
     obeys(run)
 
 
-@check(cases=one_step_each(stocks(item, 12) for item in catalogue.TEXTS), see="making-requests#the-query")
+@check(cases=one_step_each(stocks(item, 12) for item in catalogue.TEXTS), see=QUERY)
 def encodes_the_query(run):
     obeys(run)
 
@@ -45,13 +58,22 @@ ERRORS = [reply(404), *(reply(status, json={"stock": 0}) for status in (500, *ca
 ERRORS += catalogue.errors_with_retry_after()
 
 
-@check(
-    cases=one_step_each((call(STOCK, "tea"), error) for error in ERRORS), see="making-requests#an-error-is-a-response"
-)
+@check(cases=one_step_each((call(STOCK, "tea"), error) for error in ERRORS), see=ERROR_STATUS)
 def raises_on_an_error_status(run):
+    """Reports an error status."""
     obeys(run)
 
 
-@check(cases=one_step_each([stocks(f"blend={NUMBER}&co?", NUMBER + 1)]), hidden=True, see="making-requests#the-query")
+@check(
+    cases=one_step_each((call(STOCK, "tea"), step) for step in catalogue.unread(404, 500)),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    obeys(run)
+    rules.closes_bodies(run)
+
+
+@check(cases=one_step_each([stocks(f"blend={NUMBER}&co?", NUMBER + 1)]), hidden=True, see=QUERY)
 def finds_any_item(run):
     obeys(run)

@@ -4,6 +4,7 @@ from functools import partial
 from graders import (
     URL,
     RetryPolicy,
+    by_language,
     call,
     case,
     catalogue,
@@ -18,11 +19,19 @@ from graders import (
     stall,
 )
 
+KEYS = by_language(python="idempotency-keys#one-key-for-every-attempt", go="go-errors-and-retries#idempotency-keys")
+LOOP = by_language(python="idempotency-keys#what-to-retry", go="go-errors-and-retries#idempotency-keys")
+GROWTH = by_language(python="backoff-and-jitter#double-the-wait", go="go-errors-and-retries#backoff-and-jitter")
+STILL_RUNNING = by_language(python="idempotency-keys#still-in-flight", go="go-errors-and-retries#idempotency-keys")
+ATTEMPTS = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
+NEW_KEY = by_language(
+    python="idempotency-keys#a-new-key-for-every-operation", go="go-errors-and-retries#idempotency-keys"
+)
+
 error = catalogue.error
 AMOUNT = chance().randint(200, 9000)
-AMOUNTS = (AMOUNT, AMOUNT, AMOUNT + 1, AMOUNT, 19.99, 2**53 + 1)
-KEYS, LOOP = "idempotency-keys#one-key-for-every-attempt", "idempotency-keys#what-to-retry"
-GROWTH = "backoff-and-jitter#double-the-wait"
+AMOUNTS = (AMOUNT, AMOUNT, AMOUNT + 1, AMOUNT, by_language(python=19.99, go=1999), 2**53 + 1)
+REWIND = by_language(python="", go=" Sending a request uses up its body, so give each attempt a new reader.")
 
 
 def receipt(index, **options):
@@ -50,13 +59,22 @@ class Ledger:
 class Payment(RetryPolicy):
     def judge(self, run):
         rules.one_key_per_call(run)
+        for made in by_language(python=[], go=run.calls):
+            self.judge_unsent(made)
         super().judge(run)
+
+    def judge_unsent(self, made):
+        """Go refuses to send a request whose body is spent, so the server sees no such attempt."""
+        is_unfinished = made.requests and not self.stop_after(made.attempts[-1].step, len(made.attempts))
+        if is_unfinished and made.final_wait and made.error:
+            rules.fail(f"Your code waited, sent nothing more, and failed with “{made.error.text:.200}”.{REWIND}", made)
 
     def judge_request(self, made, number, request):
         super().judge_request(made, number, request)
         if request.json != {"amount": made.args[1]}:
             sent = request.body[:80].decode(errors="replace")
-            rules.fail(f'Attempt {number} sent “{sent}”. Send {{"amount": {made.args[1]}}} as JSON.', request)
+            advice = REWIND if number > 1 and not sent else ""
+            rules.fail(f'Attempt {number} sent “{sent}”. Send {{"amount": {made.args[1]}}} as JSON.{advice}', request)
 
     def judge_wait(self, made, retry):
         """Any single wait will do. Whether they grow takes several calls to tell."""
@@ -105,7 +123,7 @@ def retries_network_faults(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.cases([silence(), IN_FLIGHT], [reset(), *[IN_FLIGHT] * 3]), see="idempotency-keys#still-in-flight")
+@check(cases=POLICY.cases([silence(), IN_FLIGHT], [reset(), *[IN_FLIGHT] * 3]), see=STILL_RUNNING)
 def outlasts_a_charge_in_flight(run):
     POLICY.judge(run)
 
@@ -131,6 +149,7 @@ def retries_passing_statuses(run):
     see=LOOP,
 )
 def raises_at_once_on_other_statuses(run):
+    """Stops at once on other statuses."""
     POLICY.judge(run)
 
 
@@ -141,7 +160,7 @@ def raises_at_once_on_other_statuses(run):
         [reset(), BUSY, silence(), IN_FLIGHT, IN_FLIGHT],
         [error(502), NETWORK[0], error(429), error(504), CUT[0]],
     ),
-    see="errors-and-retries#the-loop",
+    see=ATTEMPTS,
 )
 def gives_up_after_five_attempts(run):
     POLICY.judge(run)
@@ -150,7 +169,7 @@ def gives_up_after_five_attempts(run):
 @check(
     cases=[*POLICY.cases([], [], [], []), *POLICY.cases([error(402)], [])],
     clients=2,
-    see="idempotency-keys#a-new-key-for-every-operation",
+    see=NEW_KEY,
 )
 def makes_a_new_key_for_every_call(run):
     POLICY.judge(run)
@@ -173,6 +192,12 @@ def waits_grow_despite_jitter(run):
 def waits_grow_in_later_calls(run):
     POLICY.judge(run)
     rules.keeps_growing(run, skip=2)
+
+
+@check(cases=POLICY.cases(catalogue.unread(503, 402)), languages=["go"], see="go-making-requests#close-the-body")
+def closes_every_body(run):
+    POLICY.judge(run)
+    rules.closes_bodies(run)
 
 
 @check(cases=POLICY.in_turn(chance("order").sample([*NETWORK, *STATUSES], 8)), hidden=True, see=KEYS)

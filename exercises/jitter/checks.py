@@ -1,4 +1,9 @@
-from graders import RetryPolicy, catalogue, chance, check, reply, rules
+from graders import RetryPolicy, by_language, catalogue, chance, check, reply, rules
+
+JITTER = by_language(python="backoff-and-jitter#jitter", go="go-errors-and-retries#backoff-and-jitter")
+WORTH_RETRYING = by_language(
+    python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
+)
 
 
 class Jitter(RetryPolicy):
@@ -10,7 +15,6 @@ class Jitter(RetryPolicy):
 
 POLICY = Jitter(attempts=8, statuses=(408, 429, 500, 502, 503, 504))
 BUSY = catalogue.error(503)
-JITTER = "backoff-and-jitter#jitter"
 
 
 def reaches_the_cap(run):
@@ -85,10 +89,16 @@ def backs_off_after_every_network_fault(run):
         *([*POLICY.faults[: 3 * n : 3], error] for n, error in enumerate(POLICY.permanent_errors[:4], 1)),
         *zip(POLICY.permanent_errors),
     ),
-    see="errors-and-retries#what-is-worth-retrying",
+    see=WORTH_RETRYING,
 )
 def still_stops_at_a_permanent_error(run):
     POLICY.judge(run)
+
+
+@check(cases=POLICY.cases(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+def closes_every_body(run):
+    POLICY.judge(run)
+    rules.closes_bodies(run)
 
 
 @check(cases=POLICY.cases(*(chance(label).sample(POLICY.faults, 8) for label in "ab")), hidden=True, see=JITTER)

@@ -1,5 +1,6 @@
 from graders import (
     RetryPolicy,
+    by_language,
     catalogue,
     chance,
     check,
@@ -11,6 +12,21 @@ from graders import (
     silence,
     stall_connect,
 )
+
+RETRY = by_language(
+    python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
+)
+LOOP = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
+JITTER = by_language(python="backoff-and-jitter#jitter", go="go-errors-and-retries#backoff-and-jitter")
+LEAST = by_language(python="retry-after#the-least-wait", go="go-errors-and-retries#retry-after")
+DECODING = by_language(python="decoding-json", go="go-decoding-json")
+TIMEOUTS = by_language(
+    python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#a-timeout-for-the-client"
+)
+FAULTS = by_language(python="errors-and-retries#network-faults", go="go-errors-and-retries#what-is-worth-retrying")
+NOT_JSON = by_language(python="decoding-json#when-the-body-is-not-json", go="go-decoding-json#check-read-then-decode")
+JUNK = by_language(python="retry-after#junk", go="go-errors-and-retries#retry-after")
+TOO_LONG = by_language(python="retry-after#too-long", go="go-errors-and-retries#retry-after")
 
 error = catalogue.error
 
@@ -24,8 +40,6 @@ class Resilient(RetryPolicy):
 POLICY = Resilient(attempts=5, statuses=(408, 429, 500, 502, 503, 504), longest_retry_after=60)
 STATUSES, BUSY = catalogue.errors(POLICY.statuses), error(503)
 DATES = [http_date(seconds, form) for seconds, form in zip((20, 58, 40), catalogue.DATE_FORMS, strict=True)]
-RETRY, LOOP = "errors-and-retries#what-is-worth-retrying", "errors-and-retries#the-loop"
-JITTER, LEAST = "backoff-and-jitter#jitter", "retry-after#the-least-wait"
 
 
 def asking(*values):
@@ -33,7 +47,7 @@ def asking(*values):
     return [error(POLICY.statuses[n % 6], retry_after=value) for n, value in enumerate(values)]
 
 
-@check(cases=POLICY.cases([], [], *zip(catalogue.json_replies()), together=20), see="decoding-json")
+@check(cases=POLICY.cases([], [], *zip(catalogue.json_replies()), together=20), see=DECODING)
 def returns_the_json(run):
     """Returns the JSON of a 200."""
     POLICY.judge(run)
@@ -41,7 +55,7 @@ def returns_the_json(run):
 
 @check(
     cases=POLICY.cases(catalogue.SILENCES, [error(429, retry_after=30), silence(), reset(), BUSY, stall_connect()]),
-    see="timeouts-and-headers#connect-and-read",
+    see=TIMEOUTS,
 )
 def times_out_on_a_silent_server(run):
     POLICY.judge(run)
@@ -49,7 +63,7 @@ def times_out_on_a_silent_server(run):
 
 @check(
     cases=POLICY.cases([*catalogue.BREAKS[:4], reply(json=0)], catalogue.BREAKS[4:]),
-    see="errors-and-retries#network-faults",
+    see=FAULTS,
 )
 def retries_network_faults(run):
     POLICY.judge(run)
@@ -74,6 +88,7 @@ def retries_passing_statuses(run):
     see=RETRY,
 )
 def raises_at_once_on_other_statuses(run):
+    """Stops at once on other statuses."""
     POLICY.judge(run)
 
 
@@ -83,10 +98,10 @@ def raises_at_once_on_other_statuses(run):
         [reply(body='{"stock": ', headers={"Content-Type": "application/json"})],
         *([fault, reply(body="OK")] for fault in (BUSY, reset())),
     ),
-    see="decoding-json#when-the-body-is-not-json",
+    see=NOT_JSON,
 )
 def raises_at_once_on_a_bad_body(run):
-    """Raises at once on a complete 200 that is not JSON."""
+    """Stops at once on a complete 200 that is not JSON."""
     POLICY.judge(run)
 
 
@@ -140,7 +155,7 @@ def forgets_an_old_retry_after(run):
         )
 
 
-@check(cases=POLICY.in_turn(asking(*catalogue.JUNK_RETRY_AFTER)), see="retry-after#junk")
+@check(cases=POLICY.in_turn(asking(*catalogue.JUNK_RETRY_AFTER)), see=JUNK)
 def ignores_junk_retry_after(run):
     """Ignores an unreadable or negative Retry-After."""
     POLICY.judge(run)
@@ -153,10 +168,10 @@ def ignores_junk_retry_after(run):
         [reset(), error(503, retry_after=2), error(500), error(503, retry_after=120)],
         together=20,
     ),
-    see="retry-after#too-long",
+    see=TOO_LONG,
 )
 def refuses_to_wait_too_long(run):
-    """Raises at once if Retry-After asks for more than 60 s."""
+    """Stops at once if Retry-After asks for more than 60 s."""
     POLICY.judge(run)
 
 

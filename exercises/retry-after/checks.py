@@ -1,6 +1,15 @@
 from itertools import cycle
 
-from graders import RetryPolicy, case, catalogue, chance, check, http_date, reply, rules
+from graders import RetryPolicy, by_language, case, catalogue, chance, check, http_date, reply, rules
+
+LEAST = by_language(python="retry-after#the-least-wait", go="go-errors-and-retries#retry-after")
+DATES = by_language(python="retry-after#dates", go="go-errors-and-retries#retry-after")
+JUNK = by_language(python="retry-after#junk", go="go-errors-and-retries#retry-after")
+TOO_LONG = by_language(python="retry-after#too-long", go="go-errors-and-retries#retry-after")
+TIMEOUTS = by_language(
+    python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#a-timeout-for-the-client"
+)
+CLOSING = by_language(python="making-requests#closing", go="go-making-requests#close-the-body")
 
 
 class Obedient(RetryPolicy):
@@ -14,7 +23,7 @@ class Obedient(RetryPolicy):
 
 POLICY = Obedient(attempts=3, statuses=(429, 503), network_faults=False, longest_retry_after=60)
 PAST = [http_date(-5, form) for form in catalogue.DATE_FORMS]
-LEAST, STATUSES = "retry-after#the-least-wait", cycle((429, 503, 503, 429, 503))
+STATUSES = cycle((429, 503, 503, 429, 503))
 
 
 def asks(value, after=0):
@@ -41,7 +50,7 @@ def waits_the_seconds_asked(run):
 
 @check(
     cases=before_both_retries(*(http_date(s, form) for s in (20, 3, 58) for form in catalogue.DATE_FORMS), after=0.4),
-    see="retry-after#dates",
+    see=DATES,
 )
 def waits_until_the_date(run):
     POLICY.judge(run)
@@ -49,7 +58,7 @@ def waits_until_the_date(run):
 
 @check(
     cases=before_both_retries(None, 0, *catalogue.JUNK_RETRY_AFTER, *catalogue.RARE_RETRY_AFTER, *PAST),
-    see="retry-after#junk",
+    see=JUNK,
 )
 def ignores_junk(run):
     """Falls back on a wait of its own."""
@@ -81,7 +90,7 @@ def forgets_an_old_retry_after(run):
         ),
         [asks(None)],
     ),
-    see="retry-after#too-long",
+    see=TOO_LONG,
 )
 def refuses_to_wait_too_long(run):
     POLICY.judge(run)
@@ -109,7 +118,7 @@ def still_gives_up(run):
         for before in range(3)
         for fault in catalogue.SILENCES
     ],
-    see="timeouts-and-headers#connect-and-read",
+    see=TIMEOUTS,
 )
 def still_times_out(run):
     rules.times_out(run, within=10)
@@ -120,14 +129,16 @@ def still_times_out(run):
         POLICY.case([reply(status, body="Not now", headers=headers)] * 2)
         for status, headers in ((429, {"Retry-After": 1}), (503, {}))
     ],
-    see="making-requests#closing",
+    see=CLOSING,
 )
 def closes_discarded_responses(run):
     POLICY.judge(run)
     left = run.open_connections
-    assert left <= 1, (
-        f"Your code left {left} connections open. Close each streamed response, or it holds its connection."
+    advice = by_language(
+        python="Close each streamed response, or it holds its connection.",
+        go="Close the body of every response, and let all attempts share one Transport.",
     )
+    assert left <= 1, f"Your code left {left} connections open. {advice}"
 
 
 def any_wait(draw):

@@ -1,9 +1,22 @@
+import json
 from urllib.parse import unquote
 
-from graders import URL, call, catalogue, check, one_step_each, reply, rules, silence, stall_connect
+from graders import URL, by_language, call, catalogue, check, one_step_each, reply, rules, silence, stall_connect
+
+HEADERS = by_language(python="timeouts-and-headers#headers", go="go-timeouts-and-headers#headers")
+BODY = by_language(python="timeouts-and-headers#say-what-the-body-is", go="go-making-requests#methods-and-bodies")
+RESPONSE_HEADERS = by_language(python="timeouts-and-headers#response-headers", go="go-timeouts-and-headers#headers")
+TIMEOUTS = by_language(
+    python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#a-timeout-for-the-client"
+)
 
 NUMBER = catalogue.unguessable()
 TOKEN, ADDRESS = f"tok_{NUMBER:x}", f"{URL}/notes/{NUMBER}"
+ENCODE = by_language(python="Pass a dict to json=.", go="Let json.Marshal write it.")
+READ = by_language(
+    python="response.headers itself ignores letter case.",
+    go="resp.Header.Get ignores letter case, and gives the value unchanged.",
+)
 
 
 def note(text="Buy tea", token=TOKEN, name="Location", address=ADDRESS, **options):
@@ -18,7 +31,8 @@ def posted(made):
 def has_the_body(made):
     request, body = posted(made), {"text": made.args[2]}
     if request.json != body:
-        rules.fail(f"The body was {request.body[:200]!r}, not {body!r:.200} in JSON. Pass a dict to json=.", request)
+        sent, wanted = request.body.decode(errors="replace"), json.dumps(body, ensure_ascii=False)
+        rules.fail(f"The body was “{sent:.200}”, not the JSON {wanted:.200}. {ENCODE}", request)
 
 
 def has_the_headers(made):
@@ -37,14 +51,14 @@ def has_the_ending(made):
     attempt = posted(made)
     if attempt.status == 201:
         name, address = attempt.step.headers[-1]
-        rules.returns(made, address, f"It came in the header {name}. response.headers itself ignores letter case.")
+        rules.returns(made, address, f"It came in the header {name}. {READ}")
     else:
         rules.raises(made)
 
 
 @check(
     cases=one_step_each([note(), note(token=f"Key.{NUMBER:X}+a/b=="), note(token=f"earB{NUMBER}"), note("")]),
-    see="timeouts-and-headers#headers",
+    see=HEADERS,
 )
 def sends_the_headers(run):
     for made in run.calls:
@@ -54,7 +68,7 @@ def sends_the_headers(run):
 TEXTS = ["Buy tea", 'Say "čaj"\n\ttwice\n', "C:\\notes\\u0041", "", "\x00\x1f", "long " * 4000, *catalogue.TEXTS]
 
 
-@check(cases=one_step_each(map(note, TEXTS)), see="timeouts-and-headers#say-what-the-body-is")
+@check(cases=one_step_each(map(note, TEXTS)), see=BODY)
 def sends_a_json_body(run):
     """Sends a JSON body."""
     for made in run.calls:
@@ -69,7 +83,7 @@ def sends_a_json_body(run):
             note(name="LoCaTiOn", json={"location": "/elsewhere"}),
         ]
     ),
-    see="timeouts-and-headers#response-headers",
+    see=RESPONSE_HEADERS,
 )
 def returns_the_location(run):
     for made in run.calls:
@@ -81,17 +95,31 @@ ERRORS = [reply(status, headers={"Location": ADDRESS}) for status in catalogue.E
 
 @check(
     cases=one_step_each((note()[0], step) for step in (reply(401), silence(), stall_connect(), *ERRORS)),
-    see="timeouts-and-headers#connect-and-read",
+    see=TIMEOUTS,
 )
 def raises_on_an_error_or_a_timeout(run):
+    """Reports an error or a timeout."""
     for made in run.calls:
         has_the_ending(made)
 
 
 @check(
+    cases=one_step_each(
+        (note()[0], step) for step in (note(body="Saved", keep_alive=False)[1], *catalogue.unread(401))
+    ),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    for made in run.calls:
+        has_the_ending(made)
+    rules.closes_bodies(run)
+
+
+@check(
     cases=one_step_each([note(f"{NUMBER} & 茶", f"key.{NUMBER + 1}", "LOCATION", f"{ADDRESS}7")]),
     hidden=True,
-    see="timeouts-and-headers#headers",
+    see=HEADERS,
 )
 def saves_any_note(run):
     for rule in (has_the_headers, has_the_body, has_the_ending):

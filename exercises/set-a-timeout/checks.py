@@ -1,9 +1,39 @@
-from graders import URL, call, catalogue, check, hang_up, one_step_each, reply, reset, rules, silence, stall_connect
+import json
+
+from graders import (
+    URL,
+    by_language,
+    call,
+    catalogue,
+    check,
+    hang_up,
+    one_step_each,
+    reply,
+    reset,
+    rules,
+    silence,
+    stall_connect,
+)
+
+NUMBER = by_language(
+    python="timeouts-and-headers#choosing-a-number", go="go-timeouts-and-headers#a-timeout-for-the-client"
+)
+UNKNOWN = by_language(
+    python="timeouts-and-headers#a-timeout-is-not-a-no", go="go-timeouts-and-headers#was-the-request-sent"
+)
+TIMEOUTS = by_language(
+    python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#was-the-request-sent"
+)
+ERROR_STATUS = by_language(
+    python="making-requests#an-error-is-a-response", go="go-making-requests#a-status-is-not-an-error"
+)
 
 ORDERS = f"{URL}/orders"
 TEA = call(ORDERS, "tea")
 PLACED = reply(201, after=0.2)
-NUMBER, UNKNOWN = "timeouts-and-headers#choosing-a-number", "timeouts-and-headers#a-timeout-is-not-a-no"
+NOT_SENT = by_language(
+    python="", go=" Only a net.Dialer's own timeout, if it expires first, gives an error that says so."
+)
 
 
 def takes_the_order_in_silence(request):
@@ -17,7 +47,8 @@ def orders_once(made):
     for request in made.requests:
         with rules.about(request):
             assert request.target == "/orders", f"Your code posted to {request.target}. Use the URL as given."
-            assert request.json == order, f"Your code sent the body {request.body[:200]!r}. Send {order} as JSON."
+            sent, wanted = request.body.decode(errors="replace"), json.dumps(order, ensure_ascii=False)
+            assert request.json == order, f"Your code sent the body “{sent:.200}”. Send {wanted} as JSON."
 
 
 def obeys(run):
@@ -25,7 +56,7 @@ def obeys(run):
         orders_once(made)
         attempt = made.attempts[0]
         if not attempt.method:
-            rules.returns(made, "not sent", "There was never a connection, so the order cannot have left.")
+            rules.returns(made, "not sent", f"There was never a connection, so the order cannot have left.{NOT_SENT}")
         elif attempt.outcome == "timeout":
             rules.returns(made, "unknown", "The server had the order when your read timed out, and here it placed it.")
         elif attempt.status == 201:
@@ -52,7 +83,7 @@ def gives_up_on_a_silent_server(run):
 
 @check(
     cases=one_step_each((TEA, step) for step in (stall_connect(), PLACED, stall_connect(), takes_the_order_in_silence)),
-    see="timeouts-and-headers#connect-and-read",
+    see=TIMEOUTS,
 )
 def gives_up_on_connecting(run):
     obeys(run)
@@ -60,9 +91,10 @@ def gives_up_on_connecting(run):
 
 @check(
     cases=one_step_each((TEA, error) for error in catalogue.errors((504, *catalogue.ERROR_STATUSES))),
-    see="making-requests#an-error-is-a-response",
+    see=ERROR_STATUS,
 )
 def raises_on_an_error_status(run):
+    """Reports an error status."""
     obeys(run)
 
 
@@ -72,6 +104,16 @@ def raises_on_an_error_status(run):
 )
 def never_orders_twice(run):
     obeys(run)
+
+
+@check(
+    cases=one_step_each((TEA, step) for step in catalogue.unread(201, 500)),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    obeys(run)
+    rules.closes_bodies(run)
 
 
 @check(

@@ -3,6 +3,7 @@ from dataclasses import asdict
 from graders import (
     URL,
     RetryPolicy,
+    by_language,
     call,
     case,
     catalogue,
@@ -16,13 +17,31 @@ from graders import (
     together,
 )
 
+ATTEMPTS = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
+WORTH_RETRYING = by_language(
+    python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
+)
+NO_TIME = by_language(
+    python="deadlines-and-cancellation#do-not-wait-in-vain", go="go-errors-and-retries#waits-that-a-context-ends"
+)
+SLOW_ATTEMPT = by_language(
+    python="deadlines-and-cancellation#interrupt-the-attempt", go="go-timeouts-and-headers#a-deadline-for-one-call"
+)
+DEADLINE = by_language(
+    python="deadlines-and-cancellation#one-deadline-for-the-call", go="go-timeouts-and-headers#a-deadline-for-one-call"
+)
+
 SECONDS, LONGEST_WAIT, SLACK = 10.27, 2, 0.001
 SAFETY_MARGIN = 0.25  # code may interrupt an attempt this long before its deadline
 BUSY, SLOW_BUSY, LONG = catalogue.error(503), catalogue.error(503, after=1.9), reply(json=["tea"] * 50)
 # No call has the time to read any of these to its end.
 DRIPS = [drip(LONG, every=every) for every in (0.7, 4.9, 0.13)]
 DRIPS += [drip(LONG, every=0.7, headers=True), drip(reply(503, body=LONG.body), every=0.7)]
-LESSON = "deadlines-and-cancellation"
+TIMED_OUT = by_language(python="TimeoutError", go="context.DeadlineExceeded")
+INTERRUPT = by_language(
+    python="A read timeout limits one silence, not the call: interrupt the attempt.",
+    go="Interrupt the attempt: give its request a context that ends at the deadline.",
+)
 
 
 def may_be_abandoned(made, retry):
@@ -63,7 +82,7 @@ class OutOfTime(InTime):
         if time_left(made) > min(LONGEST_WAIT, made.waits[0] + SAFETY_MARGIN if is_steady else LONGEST_WAIT) + SLACK:
             gave_up = f"Your code gave up after {rules.fault(made.attempts[-1])}"
             rules.fail(f"{gave_up}, with {rules.number(time_left(made))} s left. There was time to try again.", made)
-        rules.raises(made, "TimeoutError")
+        rules.raises(made, TIMED_OUT)
 
 
 POLICY = InTime(attempts=1000, statuses=(503,), timeout=5, patience=2)
@@ -77,7 +96,7 @@ def follows_the_rules(run):
     for made in run.calls:
         deadline = made.at + made.args[1]
         was_reading = any(each.step in DRIPS and each.at < deadline < each.ended for each in made.attempts)
-        advice = "A read timeout limits one silence, not the call: interrupt the attempt." if was_reading else ""
+        advice = INTERRUPT if was_reading else ""
         rules.finishes_within(made, made.args[1], advice)
         if late := [attempt for attempt in made.attempts if attempt.at > made.ended]:
             rules.fail(f"Your code sent a request at {rules.number(late[0].at)} s, after the call had ended.", late[0])
@@ -88,7 +107,7 @@ def follows_the_rules(run):
             patience = POLICY.patience if time_left(made) > SAFETY_MARGIN else 0
             OutOfTime(**asdict(POLICY) | {"attempts": len(made.attempts), "patience": patience}).judge(made)
         else:
-            rules.raises(made, "TimeoutError")
+            rules.raises(made, TIMED_OUT)
 
 
 def fetch(seconds=SECONDS):
@@ -110,7 +129,7 @@ def outage(*faults):
         case(server=[BUSY, POLICY.success(1)], calls=fetch(4.3)),
     ],
     max_requests=2 * catalogue.MANY,
-    see="errors-and-retries#the-loop",
+    see=ATTEMPTS,
 )
 def retries_while_there_is_time(run):
     follows_the_rules(run)
@@ -121,9 +140,10 @@ def retries_while_there_is_time(run):
         *([fault, error] for fault, error in zip(POLICY.faults[:4], POLICY.permanent_errors, strict=False)),
         *([error] for error in POLICY.permanent_errors),
     ),
-    see="errors-and-retries#what-is-worth-retrying",
+    see=WORTH_RETRYING,
 )
 def raises_at_once_on_other_statuses(run):
+    """Stops at once on other statuses."""
     follows_the_rules(run)
 
 
@@ -133,7 +153,7 @@ def raises_at_once_on_other_statuses(run):
         *(case(server=outage(fault)) for fault in (BUSY, SLOW_BUSY, *catalogue.BREAKS[:3])),
         *(case(server=outage(fault), calls=[fetch(0.37), fetch(1.27)]) for fault in (BUSY, *catalogue.BREAKS)),
     ],
-    see=f"{LESSON}#do-not-wait-in-vain",
+    see=NO_TIME,
 )
 def stops_retrying_in_time(run):
     follows_the_rules(run)
@@ -147,7 +167,7 @@ def stops_retrying_in_time(run):
         *(case(server=POLICY.success(1), calls=fetch(seconds)) for seconds in (1.27, 0.37, 0.037, 0)),
         case(server=[DRIPS[0], POLICY.success(1), DRIPS[0]], calls=[fetch(1.27), fetch(), fetch(3.27)]),
     ],
-    see=f"{LESSON}#interrupt-the-attempt",
+    see=SLOW_ATTEMPT,
 )
 def interrupts_a_slow_attempt(run):
     follows_the_rules(run)
@@ -160,10 +180,16 @@ def interrupts_a_slow_attempt(run):
         for jump in (3600, -3600)
     ],
     marks={"deadline": SECONDS},
-    see=f"{LESSON}#the-right-clock",
+    see="deadlines-and-cancellation#the-right-clock",
 )
 def ignores_the_wall_clock(run):
     follows_the_rules(run)
+
+
+@check(cases=POLICY.cases(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+def closes_every_body(run):
+    follows_the_rules(run)
+    rules.closes_bodies(run)
 
 
 @check(
@@ -175,7 +201,7 @@ def ignores_the_wall_clock(run):
         for n in range(3)
     ],
     hidden=True,
-    see=f"{LESSON}#one-deadline-for-the-call",
+    see=DEADLINE,
 )
 def meets_any_deadline(run):
     follows_the_rules(run)

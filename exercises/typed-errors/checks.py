@@ -1,10 +1,36 @@
 import json
 
-from graders import URL, call, catalogue, check, one_step_each, reply, rules
+from graders import URL, by_language, call, catalogue, check, one_step_each, reply, rules
+
+WAYS = by_language(python="errors-and-retries#three-ways-to-fail", go="go-decoding-json#check-read-then-decode")
+CAUSE = by_language(python="errors-and-retries#keep-the-cause", go="go-errors-and-retries#wrap-the-cause")
+EVIDENCE = by_language(
+    python="errors-and-retries#an-error-that-carries-its-evidence",
+    go="go-errors-and-retries#an-error-with-a-status-and-a-body",
+)
 
 PAGE = "<h1>Bad Gateway</h1>\n" + "<p>Please try again later.</p>\n" * 40
-WAYS, CAUSE = "errors-and-retries#three-ways-to-fail", "errors-and-retries#keep-the-cause"
-EVIDENCE = "errors-and-retries#an-error-that-carries-its-evidence"
+CATCH = by_language(
+    python="Catch every kind of network fault.",
+    go="The network can fail in sending the request, and also in reading the body.",
+)
+WRAP = by_language(
+    python="Your {kind} has no cause. Raise it `from` the exception that you caught.",
+    go="Your {kind} has lost its cause. Return that from an `Unwrap` method, and wrap it with `%w`, never `%v`.",
+)
+JOIN = by_language(
+    python="Your {kind} is not an ApiError. Declare it as class {kind}(ApiError).",
+    go="`errors.Is(err, ErrAPI)` is false for your {kind}. Give it an `Is` method.",
+)
+ABSENT = by_language(
+    python="Your StatusError has no attribute {name}. Set self.{name} in __init__.",
+    go="Your StatusError needs the exported fields Status and Body.",
+)
+SOURCES = by_language(
+    python={"status": "response.status_code", "body": "response.text"},
+    go={"status": "resp.StatusCode", "body": "the text in resp.Body"},
+)
+FALSY = by_language(python=" An error response is falsy in requests: test it with `is None`.", go="")
 
 
 def meeting(*steps):
@@ -17,7 +43,7 @@ def obeys(run):
         attempt = made.attempts[0]
         with rules.about(made):
             if getattr(attempt.step, "ending", None) != "complete":
-                fails_from_a_cause(made, "NetworkError", "Catch every kind of network fault.")
+                fails_from_a_cause(made, "NetworkError", CATCH)
             elif attempt.status >= 400:
                 carries(made, attempt.status, attempt.step.body)
             elif attempt.step.body in catalogue.NOT_JSON:
@@ -28,28 +54,28 @@ def obeys(run):
 
 def fails_with(made, kind, advice):
     rules.raises(made, kind, advice)
-    assert made.error.is_a("ApiError"), f"Your {kind} is not an ApiError. Declare it as class {kind}(ApiError)."
+    assert made.error.is_a(by_language(python="ApiError", go="ErrAPI")), JOIN.format(kind=kind)
 
 
 def fails_from_a_cause(made, kind, advice):
     fails_with(made, kind, advice)
-    assert made.error.cause, f"Your {kind} has no cause. Raise it `from` the exception that you caught."
+    # In Go, %v makes a cause that holds only text. The real one has a library's type, such as url.Error.
+    has_cause = by_language(python=bool(made.error.cause), go=any("." in name for name in made.error.types))
+    assert has_cause, WRAP.format(kind=kind)
 
 
 def carries(made, status, content):
-    fails_with(made, "StatusError", "Raise it for any status from 400 up, whatever the body holds.")
+    fails_with(made, "StatusError", "It is the error for any status from 400 up, whatever the body holds.")
     fields, body = made.error.fields, content.decode(errors="replace")
     if "\ufffd" in body and fields.get("body") != body:  # a Latin-1 page, which code may also decode as it declares
         body = content.decode("latin-1")
-    for name, sent, source in (("status", status, "status_code"), ("body", body, "text")):
-        assert name in fields, f"Your StatusError has no attribute {name}. Set self.{name} in __init__."
-        kept = fields[name]
+    for name, sent in (("status", status), ("body", body)):
+        assert name in fields, ABSENT.format(name=name)
+        kept, source = fields[name], SOURCES[name]
         if name == "body" and isinstance(kept, str) and 0 < len(kept) < len(body) and body.startswith(kept):
-            rules.fail(f"Your error holds {len(kept)} of the body's {len(body)} characters. Keep all of response.text.")
-        trap = " An error response is falsy in requests: test it with `is None`." if sent and not kept else ""
-        assert kept == sent, (
-            f"The {name} was {sent!r:.100}, but your error holds {kept!r:.100}. Keep response.{source}.{trap}"
-        )
+            rules.fail(f"Your error holds {len(kept)} of the body's {len(body)} characters. Keep all of {source}.")
+        trap = FALSY if sent and not kept else ""
+        assert kept == sent, f"The {name} was {sent!r:.100}, but your error holds {kept!r:.100}. Keep {source}.{trap}"
     assert str(status) in made.error.text, f"Your error's message is {made.error.text!r}. Put the {status} in it."
 
 

@@ -1,0 +1,40 @@
+// check: computes_any_wait
+// message: overflow a time.Duration
+
+package solution
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+)
+
+func Backoff(n int, base, cap time.Duration) time.Duration {
+	return min(base<<min(n, 62), cap)
+}
+
+func Fetch(_ context.Context, url string, attempts int, base, cap time.Duration) (value any, err error) {
+	client := http.Client{Timeout: 10 * time.Second}
+	for n := range attempts {
+		if n > 0 {
+			time.Sleep(Backoff(n-1, base, cap))
+		}
+		var resp *http.Response
+		if resp, err = client.Get(url); err != nil {
+			continue
+		}
+		if resp.StatusCode == 200 {
+			err = json.NewDecoder(resp.Body).Decode(&value)
+		} else {
+			err = errors.New(resp.Status)
+		}
+		resp.Body.Close()
+		if err == nil || !slices.Contains([]int{200, 408, 429, 500, 502, 503, 504}, resp.StatusCode) {
+			break
+		}
+	}
+	return value, err
+}

@@ -1,0 +1,100 @@
+package solution
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+)
+
+var client = &http.Client{Timeout: 5 * time.Second}
+
+// ErrCircuitOpen means that the call was refused, and nothing was sent.
+var ErrCircuitOpen = errors.New("the circuit is open")
+
+// Breaker stops calling a failing service. Several goroutines may use it at once.
+type Breaker struct {
+	threshold int
+	cooldown  time.Duration
+
+	mu       sync.Mutex // guards the fields below
+	failures int
+	openedAt time.Time
+	probing  bool
+}
+
+// NewBreaker returns a closed breaker.
+func NewBreaker(threshold int, cooldown time.Duration) *Breaker {
+	return &Breaker{threshold: threshold, cooldown: cooldown}
+}
+
+// Get returns the decoded JSON at the URL, or ErrCircuitOpen.
+func (b *Breaker) Get(ctx context.Context, url string) (any, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	isProbe, err := b.admit()
+	if err != nil {
+		return nil, err
+	}
+	status, body, err := send(req)
+	b.record(isProbe, status, err)
+	if err != nil {
+		return nil, err
+	}
+	if status != http.StatusOK {
+		return nil, fmt.Errorf("the server answered %d", status)
+	}
+	var value any
+	err = json.Unmarshal(body, &value)
+	return value, err
+}
+
+// admit returns ErrCircuitOpen, or says whether this call is the probe.
+func (b *Breaker) admit() (isProbe bool, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.failures < b.threshold {
+		return false, nil
+	}
+	if b.probing || time.Since(b.openedAt) < b.cooldown {
+		return false, ErrCircuitOpen
+	}
+	b.probing = true
+	return true, nil
+}
+
+// record counts the result of a call that was sent.
+func (b *Breaker) record(isProbe bool, status int, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.failures >= b.threshold && !isProbe {
+		return // This call left before the breaker opened, so its result is out of date.
+	}
+	b.probing = false
+	switch {
+	case errors.Is(err, context.Canceled):
+	// The caller gave up, which says nothing about the service.
+	case err != nil || status >= 500:
+		b.failures++
+		b.openedAt = time.Now()
+	default:
+		b.failures = 0
+	}
+}
+
+// send returns a whole response. Its error is a network fault, and never a status.
+func send(req *http.Request) (status int, body []byte, err error) {
+	resp, err := client.Do(req)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer resp.Body.Close()
+	body, err = io.ReadAll(resp.Body)
+	return resp.StatusCode, body, err
+}

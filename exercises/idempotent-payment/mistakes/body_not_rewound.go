@@ -1,0 +1,42 @@
+// check: charges_once
+// message: new reader
+
+package solution
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+func Pay(ctx context.Context, url string, amount int64) (string, error) {
+	client := http.Client{Timeout: 10 * time.Second}
+	key, body := rand.Text(), strings.NewReader(fmt.Sprintf(`{"amount": %d}`, amount))
+	var err error
+	for n := range 5 {
+		time.Sleep(time.Duration(n) * time.Second)
+		req, _ := http.NewRequestWithContext(ctx, "POST", url, body)
+		req.Header.Set("Idempotency-Key", key)
+		var resp *http.Response
+		if resp, err = client.Do(req); err != nil {
+			continue
+		}
+		var receipt struct{ ID string }
+		if resp.StatusCode == 201 {
+			err = json.NewDecoder(resp.Body).Decode(&receipt)
+		} else {
+			err = errors.New(resp.Status)
+		}
+		resp.Body.Close()
+		if err == nil || !slices.Contains([]int{201, 409, 429, 502, 503, 504}, resp.StatusCode) {
+			return receipt.ID, err
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,45 @@
+// check: makes_a_new_key_for_every_call
+// message: in separate processes
+
+package solution
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+)
+
+func Pay(ctx context.Context, url string, amount int64) (string, error) {
+	client := http.Client{Timeout: 10 * time.Second}
+	req, err := http.NewRequestWithContext(ctx, "POST", url, strings.NewReader(fmt.Sprintf(`{"amount": %d}`, amount)))
+	if err != nil {
+		return "", err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	req.Header.Set("Idempotency-Key", fmt.Sprint(time.Now().UnixNano()))
+	for n := range 5 {
+		time.Sleep(time.Duration(n) * time.Second)
+		req := req.Clone(ctx)
+		req.Body, _ = req.GetBody()
+		var resp *http.Response
+		if resp, err = client.Do(req); err != nil {
+			continue
+		}
+		var receipt struct{ ID string }
+		if resp.StatusCode == 201 {
+			err = json.NewDecoder(resp.Body).Decode(&receipt)
+		} else {
+			err = errors.New(resp.Status)
+		}
+		resp.Body.Close()
+		if err == nil || !slices.Contains([]int{201, 409, 429, 502, 503, 504}, resp.StatusCode) {
+			return receipt.ID, err
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,68 @@
+package solution
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+)
+
+const (
+	attempts    = 8
+	baseWait    = time.Second
+	longestWait = 30 * time.Second
+)
+
+var client = &http.Client{Timeout: 5 * time.Second}
+
+var retryStatuses = []int{408, 429, 500, 502, 503, 504}
+
+// Fetch returns the decoded JSON at the URL, without retrying in step with other clients.
+func Fetch(ctx context.Context, url string) (any, error) {
+	for attempt := 1; ; attempt++ {
+		value, transient, err := get(ctx, url)
+		if !transient || attempt == attempts {
+			return value, err
+		}
+		wait := min(longestWait, baseWait<<(attempt-1))
+		// Every client sleeps equally long. Make this random.
+		if err := sleep(ctx, wait); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// get makes one attempt. If it fails, transient says whether another is worth making.
+func get(ctx context.Context, url string) (value any, transient bool, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, true, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return nil, slices.Contains(retryStatuses, resp.StatusCode), fmt.Errorf("the server answered %s", resp.Status)
+	}
+	body, err := io.ReadAll(resp.Body)
+	if err != nil {
+		return nil, true, fmt.Errorf("reading the body: %w", err)
+	}
+	err = json.Unmarshal(body, &value)
+	return value, false, err
+}
+
+// sleep waits, unless the context ends first.
+func sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(wait):
+		return nil
+	}
+}

@@ -1,0 +1,45 @@
+package solution
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+)
+
+func PlaceOrder(ctx context.Context, url, item string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, 8*time.Second)
+	defer cancel()
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
+
+	var body bytes.Buffer
+	if err := json.NewEncoder(&body).Encode(map[string]string{"item": item}); err != nil {
+		return "", err
+	}
+	req, err := http.NewRequestWithContext(ctx, "POST", url, &body)
+	if err != nil {
+		return "", err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := http.DefaultClient.Do(req)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && connected.Load():
+		return "unknown", nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return "not sent", nil
+	case err != nil:
+		return "", err
+	}
+	resp.Body.Close()
+	if resp.StatusCode >= 400 {
+		return "", errors.New(resp.Status)
+	}
+	return "placed", nil
+}
