@@ -1,5 +1,12 @@
 from graders import RetryPolicy, by_language, catalogue, chance, check, reply, rules
 
+LOOP = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
+NETWORK = by_language(python="errors-and-retries#network-faults", go="go-errors-and-retries#what-is-worth-retrying")
+STATUSES = by_language(
+    python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
+)
+DECODING = by_language(python="decoding-json", go="go-decoding-json")
+
 
 class FirstRetry(RetryPolicy):
     def judge_giving_up(self, made, stop):
@@ -15,9 +22,6 @@ class FirstRetry(RetryPolicy):
 POLICY = FirstRetry(attempts=3, statuses=(408, 429, 500, 502, 503, 504))
 BUSY = catalogue.error(503)
 UNLIKE = [BUSY, catalogue.BREAKS[0], reply(429, after=1), catalogue.SILENCES[0]]
-LOOP, NETWORK, STATUSES = (
-    f"errors-and-retries#{heading}" for heading in ("the-loop", "network-faults", "what-is-worth-retrying")
-)
 
 
 @check(cases=POLICY.cases([BUSY], [], [BUSY, BUSY], together=1), see=LOOP)
@@ -43,6 +47,7 @@ def retries_passing_statuses(run):
 
 @check(cases=POLICY.ending_with(POLICY.permanent_errors), see=STATUSES)
 def raises_at_once_on_other_statuses(run):
+    """Stops at once on other statuses."""
     POLICY.judge(run)
 
 
@@ -51,7 +56,7 @@ def gives_up_after_three_attempts(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.ending_with(catalogue.json_replies(), everywhere=2), see="decoding-json")
+@check(cases=POLICY.ending_with(catalogue.json_replies(), everywhere=2), see=DECODING)
 def returns_any_json(run):
     """Returns any JSON, on any attempt."""
     POLICY.judge(run)
