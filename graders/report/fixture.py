@@ -34,6 +34,12 @@ def not_allowed(host: str) -> str:
     return say("fake_network keeps this test off real networks. To reach {host}, call fake_network.allow()", host=host)
 
 
+def other_loop(library: str) -> str:
+    return say(
+        "fake_network cannot simulate the event loop of {library}. Use asyncio's own in this test.", library=library
+    )
+
+
 def over_limit(limit: Limit) -> str:
     if limit == "upload":
         return say("This test sent more than 1 GiB to the fake server, the limit.")
