@@ -9,6 +9,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.footnote.index import footnote_ref
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from course_app.course.renderer import Renderer
@@ -28,6 +29,8 @@ _FORMULA = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_FOOTNOTE_REFERENCE = re.compile(r"\[\^[^ \n\[\]]+\]")
+_TOO_LONG_FOR_A_HOST = re.compile(r"[A-Za-z0-9.-]{254}")
 _DOLLAR_BLOCK = math_block_dollar(allow_labels=False, allow_blank_lines=False)
 _TAGS_AND_TEXT = MarkdownIt("zero", {"html": True}).enable(["html_inline", "entity"])
 
@@ -60,6 +63,12 @@ def _inline_formula(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _footnote_reference(state: StateInline, silent: bool) -> bool:
+    """A label ends at the next `[`. The plug-in's rule alone would read the whole text for each unclosed `[^`."""
+    is_closed = _FOOTNOTE_REFERENCE.match(state.src, state.pos, state.posMax) is not None
+    return is_closed and footnote_ref(state, silent, always_match=True)
+
+
 def _marked_quotes(state: StateCore) -> None:
     """Take `[!QUIZ] id` off a block quote's first line, before the rest of that paragraph is parsed."""
     for index, token in enumerate(state.tokens):
@@ -76,6 +85,8 @@ def _bare_addresses() -> LinkifyIt:
     """As on a git host, one needs `http://`, `https://` or `www.`. Otherwise `checks.py` would be a site."""
 
     def length_after_www(_: LinkifyIt, text: str, start: int) -> int:
+        if _TOO_LONG_FOR_A_HOST.match(text, start):  # Otherwise each `www.` inside it would be read to its end.
+            return 0
         return max(0, int(finder.test_schema_at(f"//{text[start:]}", "http:", 0)) - len("//"))
 
     www = {"validate": length_after_www, "normalize": lambda _, match: setattr(match, "url", f"http://{match.url}")}
@@ -85,7 +96,8 @@ def _bare_addresses() -> LinkifyIt:
 
 _OPTIONS = {"html": True, "linkify": True, "alerts": True, "tasklists": True}
 MARKDOWN = MarkdownIt("js-default", _OPTIONS, renderer_cls=Renderer).use(front_matter_plugin)
-MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False)
+MARKDOWN.inline.ruler.at("footnote_ref", _footnote_reference)
 MARKDOWN.linkify = _bare_addresses()
 MARKDOWN.inline.ruler.before("escape", "math_inline", _inline_formula)
 MARKDOWN.block.ruler.before("fence", "math_block", _formula_block)

@@ -32,7 +32,7 @@ def page(course_folder):
     [
         *["$5 and $10", "$5-$10, or $5/$10", "5$ or 10$", "US$5 and A$7", "from $5 to 10$", "$ x $", "价格$5,现在$3"],
         *["$HOME/$USER and ${A}-${B}", "$$ or $$$", "/orders/<id> of List<int>", "Bearer <your token>", "a < b > c"],
-        *["checks.py and api.example.test", "ftp://example.org", "[^a-z] matches"],
+        *["checks.py and api.example.test", "ftp://example.org", "[^a-z] matches", "[^[^[^"],
     ],
 )
 def test_ordinary_text_stays_as_it_is(page, text):
