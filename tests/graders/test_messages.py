@@ -118,6 +118,22 @@ def test_a_learner_sees_little_of_a_hidden_check(grade):
     assert traceback(seen.checks[0]) and not traceback(seen.checks[1])
 
 
+@pytest.mark.parametrize(
+    ("kind", "outcome", "ended"),
+    [
+        ("dns_failure", "unresolved", 8),
+        ("slow_dns", "response", 8),
+        ("stall_handshake", "timeout", 9),
+        ("bad_certificate", "untrusted", 0),
+        ("corrupt_record", "corrupt", 8),
+    ],
+)
+def test_a_trial_plays_faults_of_dns_and_tls(grader, make_exercise, kind, outcome, ended):
+    code = RIGHT.replace("get(url)", "get(url, timeout=9)")
+    verdict = grader.trial(make_exercise(TWO_CHECKS), code, check="first", faults=[Fault(kind, after=8)])
+    assert [(attempt.outcome, attempt.end) for attempt in verdict.history[0].attempts] == [(outcome, ended)]
+
+
 def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
     exercise = make_exercise(TWO_CHECKS)
     verdict = grader.trial(exercise, RIGHT, check="first", faults=[Fault("reset")])
