@@ -24,6 +24,7 @@ from graders.model.failures.endings import MissingFunction, OverLimit
 from graders.model.size import bounded
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Status, Verdict
 from graders.wire.limits import LimitReached
+from graders.wire.modules import importable_names
 
 C = TypeVar("C", Check, Test)
 
@@ -69,7 +70,8 @@ class Examiner(ABC, Generic[C]):
 
     def _finished(self) -> Verdict:
         status: Status = "error" if self.defect else "passed" if all(r.passed for r in self.results) else "failed"
-        results = tuple(blame.with_libraries(each, self.submission.launcher.offer.names) for each in self.results)
+        importable = importable_names(self.submission.launcher.offer, self.submission.provided)
+        results = tuple(blame.with_libraries(each, importable) for each in self.results)
         return Verdict(status, results, tuple(self.history), self.defect)
 
 

@@ -10,7 +10,7 @@ from graders.report.language import say, say_all
 
 
 def offer(libraries: tuple[str, ...] = ()) -> str:
-    """`libraries` are the exercise's own."""
+    """`libraries` are the exercise's own, and the modules that it provides."""
     *others, last = dict.fromkeys((*ON_OFFER, *libraries))
     return say("You can import the standard library, {others} and {last}.", others=tuple(others), last=last)
 

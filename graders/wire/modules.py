@@ -11,6 +11,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from graders.wire.offer import Offer
+
 
 class Module(Struct, frozen=True, array_like=True):
     name: str  # as it is imported, such as `shop.orders`
@@ -21,6 +23,11 @@ class Module(Struct, frozen=True, array_like=True):
     def package(self) -> str:
         """Where its relative imports start."""
         return self.name if PurePath(self.path).name == "__init__.py" else self.name.rpartition(".")[0]
+
+
+def importable_names(offer: Offer, provided: Iterable[Module]) -> tuple[str, ...]:
+    """What an exercise lets the learner import, besides what every exercise does."""
+    return *offer.names, *(module.name for module in provided if "." not in module.name)
 
 
 @lru_cache(maxsize=512)
