@@ -27,10 +27,14 @@ _EXPECTATION = re.compile(r"^(?:#|//) *check: *(\S+) *\n(?:#|//) *message: *(\S.
 
 def prove_exercise(grader: Grader, exercise: CourseExercise) -> list[Problem]:
     spec, folder = exercise.spec, exercise.spec.folder
-    problems = list(lint_suite(folder, spec.suite) if spec.suite else lint_checks(spec))
+    unworkable = list(lint_suite(folder, spec.suite)) if spec.suite else []
+    problems = [problem for _, problem in unworkable] if spec.suite else list(lint_checks(spec))
+    explained = {(spec.path_of(test), test.line) for test, _ in unworkable}  # No change to the solution would help.
     for language in spec.languages:
         if language in runnable_languages():
-            problems += _prove_samples(grader, spec, language)
+            problems += [
+                each for each in _prove_samples(grader, spec, language) if (each.path, each.line) not in explained
+            ]
     return problems
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from course_app.authoring.lint import called_names
 from course_app.course.problems import Problem
-from graders.authoring.suites.suite import Suite
+from graders.authoring.suites.suite import Suite, Test
 
 _READS_SOURCE = (
     "The test {test} cannot work here: {name}() reads the code itself, which stays in the sandbox.",
@@ -29,6 +29,7 @@ _CANNOT_WORK = {
     name: words
     for words, names in {
         _READS_SOURCE: "inspect.getsource inspect.getsourcelines inspect.getsourcefile inspect.getfile inspect.stack "
+        "inspect.currentframe inspect.getouterframes sys._getframe "
         "importlib.reload runpy.run_module runpy.run_path doctest.testmod",
         _STARTS_PROCESS: "subprocess.run subprocess.call subprocess.check_call subprocess.check_output "
         "subprocess.Popen os.system os.popen os.fork multiprocessing.Process multiprocessing.Pool "
@@ -41,7 +42,7 @@ _CANNOT_WORK = {
 }
 
 
-def lint_suite(folder: Path, suite: Suite) -> Iterator[Problem]:
+def lint_suite(folder: Path, suite: Suite) -> Iterator[tuple[Test, Problem]]:
     files = dict(suite.files)
     for file in suite.test_files:
         tree = ast.parse(files[file])
@@ -52,7 +53,7 @@ def lint_suite(folder: Path, suite: Suite) -> Iterator[Problem]:
             for place, name in calls:
                 if any(each.lineno <= place <= (each.end_lineno or 0) for each in reached):
                     message, remedy = _CANNOT_WORK[name]
-                    yield Problem(folder / file, place, message.format(test=test.name, name=name), remedy)
+                    yield test, Problem(folder / file, place, message.format(test=test.name, name=name), remedy)
 
 
 def _reached_from(

@@ -18,7 +18,6 @@ from graders.model.defects import Misuse
 from graders.model.errors import PlatformFault
 from graders.model.failures.endings import OverLimit
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
-from graders.wire import limits
 from graders.wire.limits import LimitReached
 
 # The tester holds the sandbox to the CPU limit itself. This much later, it must be the one that is stuck.
@@ -61,7 +60,7 @@ class _SuiteExaminer(Examiner[Test]):
         except LimitReached as reached:
             path = str(Path(self.job.home, file))
             if reached.limit == "cpu":  # The learner's values may have made the test's own work endless.
-                report = Report(replace(result, failure=OverLimit("cpu")), can_go_on=False)
+                report = Report(replace(result, failure=OverLimit("cpu", in_test=True)), can_go_on=False)
             else:
                 defect = Misuse("test_waits" if reached.limit == "blocked" else "tester_ended", path=path, line=line)
                 report = Report(result, defect=defect, can_go_on=False)
@@ -72,7 +71,7 @@ class _SuiteExaminer(Examiner[Test]):
 
     def _await_report(self, message: Job | None) -> Report:
         budget = self.submission.budget
-        budget.begin_run(limits.REQUESTS)
+        budget.begin_test()
         budget.allowed += GRACE_SECONDS
         while True:
             budget.blocked = 0  # A tester that waits for the sandbox is not blocked, and says so often.

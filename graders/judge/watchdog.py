@@ -25,9 +25,15 @@ class Budget:
         return sum(self.cpu.values()) + thread_time() - self.judge_started
 
     def begin_run(self, max_requests: int) -> None:
-        self.observer.run_began()
         extra = max(0, max_requests - limits.REQUESTS) * limits.CPU_SECONDS_PER_EXTRA_REQUEST
-        self.allowed = min(self.spent + limits.CPU_SECONDS + extra, limits.TOTAL_CPU_SECONDS)
+        self._allow(limits.CPU_SECONDS + extra)
+
+    def begin_test(self) -> None:
+        self._allow(limits.TEST_CPU_SECONDS)
+
+    def _allow(self, seconds: float) -> None:
+        self.observer.run_began()
+        self.allowed = min(self.spent + seconds, limits.TOTAL_CPU_SECONDS)
 
     def report(self) -> None:
         self.observer.cpu_used(self.spent + self.blocked + self.compiling)

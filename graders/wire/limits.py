@@ -22,6 +22,7 @@ DATABASE_ROWS = 1_000
 
 # For one run of one client
 CPU_SECONDS = 3
+TEST_CPU_SECONDS = 10  # for a test of a test file, whose author did not write it with this sandbox in mind
 CPU_SECONDS_PER_EXTRA_REQUEST = 0.005  # where a check allows more than the usual number
 REQUESTS = 100
 VIRTUAL_DAYS = 7
@@ -35,8 +36,8 @@ ECHOES_PER_LINE = 3  # of the learner's code
 UPLOAD_BYTES = 4 * MIB
 RESULT_BYTES = 2 * MIB
 RESULT_VALUES = 100_000
-RESULT_DEPTH = 50
-RESULT_NUMBERS = 1_500_000  # in long lists of nothing else, which cross as live objects without a look at each
+RESULT_DEPTH = 150  # Packing takes four frames for each level, and Python allows 1,000.
+RESULT_SCALARS = 1_500_000  # numbers and strings in long containers of nothing else, which cross without a look at each
 
 # For one simulated process
 SCRATCH_BYTES = 8 * MIB

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from graders.model.text import encodable
-from graders.wire.limits import RESULT_BYTES, RESULT_DEPTH, RESULT_NUMBERS, RESULT_VALUES, LimitReached
+from graders.wire.limits import RESULT_BYTES, RESULT_DEPTH, RESULT_SCALARS, RESULT_VALUES, LimitReached
 from graders.wire.messages import Packed
 
 SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
@@ -58,7 +58,7 @@ class Allowance:
     """Bounds the work of packing or unpacking one value."""
 
     def __init__(self) -> None:
-        self.values, self.size, self.numbers = RESULT_VALUES, RESULT_BYTES, RESULT_NUMBERS
+        self.values, self.size, self.scalars = RESULT_VALUES, RESULT_BYTES, RESULT_SCALARS
 
     def spend(self, depth: int, values: int = 1, size: int = 0) -> None:
         self.values -= values
@@ -66,14 +66,18 @@ class Allowance:
         if self.values < 0 or self.size < 0 or depth > RESULT_DEPTH:
             raise LimitReached("result")
 
-    def spend_on_numbers(self, items: list[Any]) -> bool:
-        """Says whether this is a long list of numbers, whose packed form is the list itself."""
-        if len(items) < LONG_LIST or not set(map(type, items)) <= {int, float, bool}:
+    def spend_on_scalars(self, items: list[Any]) -> bool:
+        """Says whether this is a long list of numbers and strings, whose packed form is the list itself."""
+        if len(items) < LONG_LIST or not set(map(type, items)) <= {int, float, bool, str}:
             return False
         if max(map(abs, (item for item in items if type(item) is int)), default=0) >= 2**63:
             return False
-        self.numbers -= len(items)
-        if self.numbers < 0:
+        text = "".join([item for item in items if type(item) is str])
+        if encodable(text) != text:
+            return False
+        self.scalars -= len(items)
+        self.size -= len(text)
+        if self.scalars < 0 or self.size < 0:
             raise LimitReached("result")
         return True
 

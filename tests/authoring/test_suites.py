@@ -59,3 +59,4 @@ def test_check_names_each_test_that_cannot_work_with_the_reason(grader, tmp_path
         "10: 'The solution fails test_wrong": "is None",
     }.items():
         assert any(line.replace('"', "'").startswith(start) and reason in line for line in found.splitlines()), found
+    assert "fails test_has_no_loop" not in found and "working folder" not in found

@@ -93,6 +93,8 @@ class Access:
 
     def _may_read(self, target: Any, name: str) -> bool:
         kind = type(target)
+        if name in PROTOCOLS:
+            return self.is_open(kind) and not issubclass(kind, type)
         if name.startswith("_"):
             is_tuple_method = name in ("_asdict", "_replace", "_fields") and issubclass(kind, tuple)
             return (name in NAMES and callable(target)) or (is_tuple_method and self.is_open(kind))

@@ -36,6 +36,7 @@ _DATA = {bool, type(None), *containers.KINDS.values()}
 class Exchange(Peer):
     other_module, key_cost = "solution", KEY_COST
     interruptions: tuple[type[BaseException], ...] = (KeyboardInterrupt, SystemExit)  # which signals raise
+    is_timed = True  # whether the author's code has a time limit outside callbacks too
 
     def __init__(self, stage: "Stage", is_authors: Callable[[type], bool] | None = None) -> None:
         super().__init__(first_container=0)
@@ -55,7 +56,8 @@ class Exchange(Peer):
         with nullcontext() if is_in_callback else self.lock:
             if self.halted is None:
                 try:
-                    with time_limit(applies=False):  # The sandbox's own limits count this time.
+                    # The sandbox's own limits count this time.
+                    with time_limit(applies=False) if is_in_callback or self.is_timed else nullcontext():
                         return (self.callbacks.ask_the_caller if is_in_callback else self.open_conversation)(request)
                 except BaseException as reason:  # The author's `except` must not be able to hide it.
                     self.halted = self.halted or reason
@@ -74,7 +76,7 @@ class Exchange(Peer):
 
     def receive(self, parcel: Parcel) -> None:
         letter, left = self.unpack(parcel.content)
-        values = limits.RESULT_VALUES - left.values + limits.RESULT_NUMBERS - left.numbers
+        values = limits.RESULT_VALUES - left.values + limits.RESULT_SCALARS - left.scalars
         self.room -= limits.RESULT_BYTES - left.size + BYTES_PER_VALUE * values
         if self.room < 0:
             raise LimitReached("crossing")

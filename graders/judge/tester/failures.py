@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import re
 import textwrap
 import traceback
 import unittest
@@ -30,6 +31,8 @@ from graders.wire.objects.peer import Halt
 
 _STATEMENT_CHARACTERS, _MESSAGE_CHARACTERS, _LINE_CHARACTERS = 500, 1100, 400
 _MOST_LINES_TO_COMPARE, _MOST_CHARACTERS_TO_COMPARE = 100, 5000
+# Pytest has by then said which items differ. It adds this only because it is asked for whole values.
+_FULL_DIFF = re.compile(r"\n  Full diff:.*(\n  .*)*")
 _SKIPS = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
@@ -86,7 +89,7 @@ def failure_of(session: Session, problem: Problem, uses_files: bool = False) -> 
         return RaisedInTest(statement, problem.subtest, obstacle, subject), raised
     text = ""
     with suppress(Exception, Halt):  # It may hold a stand-in, whose text comes from the learner's code.
-        text = MOCK_ID.sub("", str(error)).replace(folder, ".").replace("\n  \n", "\n").strip()
+        text = _FULL_DIFF.sub("", MOCK_ID.sub("", str(error))).replace(folder, ".").replace("\n  \n", "\n").strip()
     if not isinstance(error, AssertionError | pytest.fail.Exception):
         text = f"{type(error).__name__}: {text}"
     return FailedTest(statement, _shortened(text) or None, problem.subtest, obstacle, subject), None

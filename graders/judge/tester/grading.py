@@ -83,6 +83,8 @@ def _run_tests(run: Pytest, session: Session, judge: _Judge) -> None:
     if problem or session.halted:
         report = _report(session, CheckResult(SOURCE_CHECK, False, weight=0), problem)
         return judge.tell(replace(report, timeline=None, can_go_on=False))
+    if "logs" not in session.surroundings.listening:
+        run.stop_capturing_logs()
     judge.tell(Report())
     tests = session.job.suite.tests
     for test, following in zip(tests, [*tests[1:], None], strict=True):
@@ -116,14 +118,17 @@ def _report(session: Session, result: CheckResult, problem: Problem | None, uses
             cause = problem.error.at if isinstance(problem.error, Violation) else None
             run = (problem.error.run if isinstance(problem.error, Violation) else None) or run
             cause = cause or next((call for call in run.calls[-1:] if error and call.error), None)
-            return Report(blame.with_failure(result, failure, error, None, source), _timeline(result, run, cause))
+            result = blame.with_failure(result, failure, error, None, source)
+            if result.exception and result.exception.kind == "denied" and session.obstacle == ("files", ""):
+                result = replace(result, exception=replace(result.exception, kind="other"))  # The obstacle says why.
+            return Report(result, _timeline(result, run, cause))
         case Violation() as violation:
             result = blame.with_failure(result, violation.failure, None, violation.line, source)
             return Report(result, _timeline(result, run, violation.at))
         case blame.Unloadable() as lack:
             return Report(blame.with_failure(result, lack.failure, lack.error, lack.line, source), can_go_on=False)
         case LimitReached() as limit:
-            result = replace(result, failure=OverLimit(limit.limit, limit.line), line=limit.line)
+            result = replace(result, failure=OverLimit(limit.limit, limit.line, in_test=True), line=limit.line)
             return Report(result, printed_so_far(result.name, run), can_go_on=False)
         case AuthorError() as broken:
             return Report(result, defect=blame.fit_to_store(broken.defect), can_go_on=False)

@@ -17,9 +17,12 @@ from _pytest.runner import runtestprotocol
 
 from graders.authoring.suites.suite import Suite
 
-_UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception unraisableexception"
+_UNUSED_PLUGINS = (
+    "cacheprovider doctest faulthandler junitxml pastebin setuponly setupplan stepwise threadexception "
+    "unraisableexception warnings"
+)
 _OPTIONS = [
-    *(f"-pno:{name}" for name in [*_UNUSED_PLUGINS.split(), "warnings"]),
+    *(f"-pno:{name}" for name in _UNUSED_PLUGINS.split()),
     *("-c", os.devnull, "--noconftest", "--capture=no", "--no-header", "--no-summary"),
     # Otherwise pytest cuts a value in the middle, where a part of an address would differ between runs.
     *("-o", "verbosity_assertions=2"),
@@ -62,6 +65,10 @@ class Pytest:
             found[f"{function} {seen[function]}"] = item
         return found
 
+    def stop_capturing_logs(self) -> None:
+        """Setting up `caplog` for each phase takes a tenth of a short test's time, whether or not it is used."""
+        self._session.config.pluginmanager.unregister(name="logging-plugin")
+
     def play(self, item: pytest.Item, following: pytest.Item | None) -> Problem | None:
         """The first thing that went wrong. Fixtures that the following test needs are kept."""
         self._problems, self._phases = [], set()
@@ -76,6 +83,8 @@ class Pytest:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
         self._session = session
+        # Pytest would work out at every step which folders' conftest.py files apply. Here there is one at most.
+        vars(session)["gethookproxy"] = lambda path: session.config.hook
         session.config.rootpath.rmdir()  # It has served its purpose, and this process may be killed.
         try:
             self._work(self)

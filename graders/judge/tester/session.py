@@ -24,6 +24,7 @@ _USUAL_LIMITS = check()(lambda run: None)
 class Session(Exchange):
     interruptions = ()  # A tester is only ever killed, so a mock may raise anything.
     key_cost = 0
+    is_timed = False  # The judge watches the tester's CPU time instead.
 
     def __init__(self, job: Job, submission: Submission) -> None:
         self.job, self.submission = job, submission
@@ -71,7 +72,7 @@ class Session(Exchange):
         kinds.relate(mirror, module, name)
 
     def _new_stage(self, seed: str) -> Stage:
-        self.submission.budget.begin_run(_USUAL_LIMITS.max_requests)
+        self.submission.budget.begin_test()
         stage = Stage(self.submission, _USUAL_LIMITS, case(), seed)
         stage.exchange, stage.keeps_connections = self, True
         stage.run.clients = [stage.run]  # which the shared rules go through

@@ -68,18 +68,21 @@ class Surroundings:
         self.session = session
         self.patchable: dict[tuple[Any, str], list[Any]] = {}  # by owner and name: the original, and what was last sent
         self.variables = _variables()
+        self.listening: set[str] = set()
         self.seed: Callable[..., None] = random.seed
 
     def install(self, folder: Path) -> None:
         self._share_time()
         self.seed(self.session.submission.source)
         _before(random, "seed", lambda a=None, version=2: self.session.ask("seed", a, version))
+        _before(sys, "setrecursionlimit", partial(self.session.ask, "recursion_limit"))
         _before(mock._patch, "__enter__", lambda patch: self._watch(patch.getter(), patch.attribute))
         _before(pytest.MonkeyPatch, "setattr", self._watch_monkeypatch)
         code = b"".join(path.read_bytes() for path in folder.rglob("*.py"))
         listeners = {"logs": self._log, "warnings": _warn, "stderr": lambda text: sys.stderr.write(text)}
         for name, listener in listeners.items():
             if _LISTENS_TO[name].search(code):
+                self.listening.add(name)
                 self.session.ask("listen", name, listener)
 
     def begin_test(self, seed: str) -> None:

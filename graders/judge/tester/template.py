@@ -23,6 +23,7 @@ from graders.wire.messages import HEADER, frame
 
 _orders = msgpack.Decoder(Fork | Reap)
 _jobs = msgpack.Decoder(Job)
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000  # Nearly all that a tester allocates lives as long as it does.
 _REHEARSAL = b"""
 import unittest, pytest
 class Rehearsal(unittest.TestCase):
@@ -83,6 +84,7 @@ def main(control: int) -> NoReturn:
     try:
         failures.adjust_unittest()
         kinds.adjust_enums()
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         sys.dont_write_bytecode = True
         running.with_pytest(partial(_serve, socket.socket(fileno=control)))
     except (EOFError, ConnectionError):

@@ -57,6 +57,7 @@ class OverLimit(Failure, frozen=True):
     rule = "limit"
     limit: Limit
     line: int | None = None
+    in_test: bool = False  # of a test file
 
 
 class EndlessWait(Failure, frozen=True):

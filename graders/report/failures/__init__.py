@@ -17,6 +17,7 @@ from graders.wire import limits
 
 LIMITS = {
     "cpu_seconds": limits.CPU_SECONDS,
+    "test_cpu_seconds": limits.TEST_CPU_SECONDS,
     "total_cpu_seconds": limits.TOTAL_CPU_SECONDS,
     "memory_mib": limits.MEMORY_BYTES // limits.MIB,
     "compiler_seconds": limits.COMPILER_CPU_SECONDS,

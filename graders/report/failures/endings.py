@@ -4,6 +4,10 @@ from graders.model.events import Phase
 from graders.model.failures import endings
 from graders.report.failures.base import word
 
+_TEST_CPU = (
+    "Your code reached the CPU time limit ({test_cpu_seconds} s for one test, {total_cpu_seconds} s in all). "
+    "Look for a loop that never ends, or for a faster method. Sleeping costs nothing here."
+)
 _LIMITS: dict[endings.Limit, str] = {
     "cpu": "Your code reached the CPU time limit ({cpu_seconds} s for one scenario, {total_cpu_seconds} s in all). "
     "Look for a loop that never ends. Sleeping costs nothing here.",
@@ -72,7 +76,11 @@ word(
     ),
     'Put the code that runs it as a script under `if __name__ == "__main__":`.',
 )
-word(endings.OverLimit, lambda failure: _LIMITS[failure.limit], "It was on line {line}.")
+word(
+    endings.OverLimit,
+    lambda failure: _TEST_CPU if failure.in_test and failure.limit == "cpu" else _LIMITS[failure.limit],
+    "It was on line {line}.",
+)
 word(
     endings.EndlessWait,
     lambda failure: "Your code waits for ever on line {line}." if failure.line else "Your code waits for ever.",

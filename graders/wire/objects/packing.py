@@ -92,9 +92,9 @@ class Packer:
 
     def _contents(self, number: int, depth: int) -> list[Packed]:
         entry = self.peer.containers.entries[number]
-        keys = containers.key_count(entry.container, len(entry.known))
-        if not keys and self.allowance.spend_on_numbers(entry.known):
+        if self.allowance.spend_on_scalars(entry.known):
             return entry.known
+        keys = containers.key_count(entry.container, len(entry.known))
         return [self.value(item, depth + 1, index < keys) for index, item in enumerate(entry.known)]
 
     def _object(self, value: Any, depth: int) -> Packed:

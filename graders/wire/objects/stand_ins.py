@@ -24,7 +24,7 @@ SPECIALS = (
     PROTOCOLS
     | COMPARISONS
     | _dunders("init hash str repr format bytes int float complex index round trunc floor ceil abs neg pos invert")
-    | _dunders("setitem delitem")
+    | _dunders("setitem delitem get set delete set_name")
     | _dunders("add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor", ("", "r", "i"))
 )
 ERROR_SPECIALS = _dunders("init str repr")  # Test frameworks compare exceptions, and take their truth.
@@ -60,7 +60,9 @@ def _get(target: Any, name: str) -> Any:
 
         return vars(dataclasses.make_dataclass("Fields", peer.ask("fields", target)))[name]
     is_class_name = local is type and name in ("__name__", "__qualname__")
-    stays_here = is_dunder(name) and (name not in _FORWARDED or is_class_name or peer.is_busy)
+    # The real object may have such a method although its class has none, as a wrapper with `__getattr__` does.
+    is_delegated = local is object and name in PROTOCOLS and not hasattr(type(target), name)
+    stays_here = is_dunder(name) and (not (name in _FORWARDED or is_delegated) or is_class_name or peer.is_busy)
     if stays_here or (name in _ERROR_METHODS and issubclass(type(target), BaseException)):
         return local.__getattribute__(target, name)
     return peer.ask("get", target, name)
@@ -74,7 +76,13 @@ def _set(target: Any, name: str, value: Any) -> None:
 
 
 def _call(target: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return _peer(target).ask("call", target, args, tuple(kwargs.items()))
+    """A buffer that the callee may fill, as `readinto` does, crosses as a bytearray and is then copied back."""
+    sent = tuple([bytearray(each) if type(each) is memoryview and not each.readonly else each for each in args])
+    result = _peer(target).ask("call", target, sent, tuple(kwargs.items()))
+    for given, filled in zip(args, sent, strict=True):
+        if given is not filled:
+            given.cast("B")[:] = filled
+    return result
 
 
 def _await(target: Any) -> Generator[Any, None, Any]:

@@ -97,7 +97,7 @@ class Unpacker:
     def _fill(self, entry: containers.Entry, items: list[Packed], depth: int) -> None:
         keys = containers.key_count(entry.container, len(items))
         self.allowance.spend(depth, values=self.peer.key_cost * keys)
-        is_unpacked = not keys and self.allowance.spend_on_numbers(items)
+        is_unpacked = self.allowance.spend_on_scalars(items)
         entry.fill(items if is_unpacked else [self.value(item, depth + 1) for item in items])
 
     def _class(self, packed: Packed, depth: int) -> int:

@@ -350,3 +350,84 @@ def test_helpers_data_and_provided_modules(failures):
     }
     code = "import shapes\ndef origin(): return shapes.Point(0, 0)\ndef pass_through(door):\n    with door: pass"
     assert failures(tests, code, files) == {}
+
+
+def test_files_of_the_code_and_of_the_test_fit_together(failures):
+    tests = """
+        import io
+        from solution import Lines, close_with, text
+
+        def test_fills_a_buffer():
+            assert list(Lines(io.BytesIO(b"a\\nb\\n"))) == [b"a\\n", b"b\\n"]
+
+        def test_is_a_file():
+            assert isinstance(Lines(io.BytesIO()), io.BufferedIOBase) and not isinstance(text(), io.RawIOBase)
+            assert isinstance(text(), io.StringIO)
+
+        def test_wrapper_delegates_a_special_method():
+            class Wrapper:
+                def __getattr__(self, name): return getattr(file, name)
+            file = io.BytesIO()
+            close_with(Wrapper())
+            assert file.closed
+    """
+    code = """
+        import io
+        class Lines(io.BufferedReader): pass
+        def text(): return io.StringIO()
+        def close_with(file): file.__exit__(None, None, None)
+    """
+    assert failures(tests, code) == {}
+
+
+def test_descriptors_work_in_both_directions(failures):
+    tests = """
+        from unittest.mock import PropertyMock, patch
+        import pytest
+        from solution import Box, Constant
+
+        def test_of_the_test():
+            with patch.object(Box, "size", new_callable=PropertyMock, return_value=7):
+                assert Box().size == 7
+            assert Box().size == 1
+
+        def test_of_the_code():
+            class Owner:
+                answer = Constant()
+            assert Owner().answer == "answer"
+            with pytest.raises(AttributeError, match="constant"):
+                Owner().answer = 1
+    """
+    code = """
+        class Box:
+            size = property(lambda self: 1)
+        class Constant:
+            def __set_name__(self, owner, name): self.name = name
+            def __get__(self, instance, owner): return self.name
+            def __set__(self, instance, value): raise AttributeError("constant")
+    """
+    assert failures(tests, code) == {}
+
+
+def test_deep_and_long_values_cross(failures):
+    tests = """
+        import sys
+        from solution import count, depth, nest, words
+
+        def test_deep():
+            assert depth(nest(140) + []) == 140 and repr(nest(140)) == "[" * 141 + "]" * 141
+
+        def test_long():
+            assert words(120_000) == {n: str(n) for n in range(120_000)}
+
+        def test_recursion_limit():
+            sys.setrecursionlimit(5000)
+            assert count(3000) == 3000
+    """
+    code = """
+        def nest(n): return [nest(n - 1)] if n else []
+        def depth(items): return 1 + depth(items[0]) if items else 0
+        def words(n): return {each: str(each) for each in range(n)}
+        def count(n): return n and 1 + count(n - 1)
+    """
+    assert failures(tests, code) == {}

@@ -4,6 +4,7 @@ import asyncio
 import os
 import pkgutil
 import random
+import sys
 import types
 from collections import UserList, UserString, deque
 from collections.abc import Callable, Mapping, Set
@@ -86,6 +87,7 @@ class Objects(Peer):
             "await": self._await,
             "sleep": clocks.sleep,
             "seed": _seed,
+            "recursion_limit": sys.setrecursionlimit,
             "patch": self._patch,
             "environment": _set_environment,
         }
