@@ -116,7 +116,7 @@ def test_a_hints_footnote_stays_with_the_hint(course_folder):
     task = "# T\n\nDo it.[^1]\n\n## Hints\n\n1. Try.[^2]\n2. Again.\n\n[^1]: Open\n[^2]: Secret\n"
     loaded = course_of(course_folder, exercise(task=task)).exercises["double"]
     shown = [re.findall("Open|Secret", html) for html in (loaded.tasks["python"].html, *loaded.tasks["python"].hints)]
-    assert (shown, loaded.summary) == ([["Open"], ["Secret"], []], "Do it.")
+    assert (shown, loaded.tasks["python"].summary) == ([["Open"], ["Secret"], []], "Do it.")
 
 
 def test_only_a_page_that_uses_them_loads_their_styles(course_folder, client):
