@@ -134,7 +134,7 @@ def computes_any_wait(run):
 
 
 @check(
-    cases=in_one_process((3, 0.1, 1, catalogue.unread(503, 404))),
+    cases=in_one_process((3, 1, 30, [BUSY, catalogue.INCOMPLETE[0]]), (3, 1, 30, [catalogue.error(404)])),
     languages=["go"],
     see="go-making-requests#close-the-body",
 )

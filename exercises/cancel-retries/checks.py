@@ -178,9 +178,13 @@ def still_retries(run):
     THREAD.judge(run)
 
 
-@check(cases=THREAD.cases(catalogue.unread(503) * 5), languages=["go"], see="go-making-requests#close-the-body")
+@check(
+    cases=CONTEXT.cases([BUSY, catalogue.INCOMPLETE[0]], [BUSY] * 5),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
 def closes_every_body(run):
-    THREAD.judge(run)
+    CONTEXT.judge(run)
     rules.closes_bodies(run)
 
 

@@ -303,7 +303,11 @@ def follows_the_states_in_any_order(run):
     follows_the_states(run)
 
 
-@check(cases=in_turn(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+@check(
+    cases=in_turn([DOWN, MISSING, catalogue.INCOMPLETE[0], OK]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
 def closes_every_body(run):
     follows_the_states(run)
     rules.closes_bodies(run)

@@ -102,7 +102,11 @@ def still_times_out(run):
     obeys(run)
 
 
-@check(cases=meeting(*catalogue.unread(404, 500)), languages=["go"], see="go-making-requests#close-the-body")
+@check(
+    cases=meeting(order(**TEA), catalogue.error(404), reply(body=catalogue.NOT_JSON[0])),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
 def closes_every_body(run):
     obeys(run)
     rules.closes_bodies(run)

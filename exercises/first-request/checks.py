@@ -65,7 +65,7 @@ def raises_on_an_error_status(run):
 
 
 @check(
-    cases=one_step_each((call(STOCK, "tea"), step) for step in catalogue.unread(404, 500)),
+    cases=one_step_each([stocks("tea", 3), (call(STOCK, "tea"), catalogue.error(404))]),
     languages=["go"],
     see="go-making-requests#close-the-body",
 )

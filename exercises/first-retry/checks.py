@@ -62,6 +62,16 @@ def returns_any_json(run):
     POLICY.judge(run)
 
 
+@check(
+    cases=POLICY.cases([BUSY, catalogue.INCOMPLETE[0]], [catalogue.error(404)]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    POLICY.judge(run)
+    rules.closes_bodies(run)
+
+
 @check(cases=POLICY.in_turn(chance("order").sample(POLICY.faults, 6)), hidden=True, see=LOOP)
 def starts_afresh_on_every_call(run):
     """Handles faults in any order, and starts afresh on every call."""

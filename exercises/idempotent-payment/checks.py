@@ -194,7 +194,7 @@ def waits_grow_in_later_calls(run):
     rules.keeps_growing(run, skip=2)
 
 
-@check(cases=POLICY.cases(catalogue.unread(503, 402)), languages=["go"], see="go-making-requests#close-the-body")
+@check(cases=POLICY.cases([BUSY, CUT[0]], [error(402)]), languages=["go"], see="go-making-requests#close-the-body")
 def closes_every_body(run):
     POLICY.judge(run)
     rules.closes_bodies(run)

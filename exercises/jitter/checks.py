@@ -95,7 +95,11 @@ def still_stops_at_a_permanent_error(run):
     POLICY.judge(run)
 
 
-@check(cases=POLICY.cases(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+@check(
+    cases=POLICY.cases([BUSY, catalogue.INCOMPLETE[0]], [catalogue.error(404)]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
 def closes_every_body(run):
     POLICY.judge(run)
     rules.closes_bodies(run)

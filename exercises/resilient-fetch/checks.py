@@ -195,6 +195,16 @@ def backs_off_after_every_network_fault(run):
     rules.backs_off(run)
 
 
+@check(
+    cases=POLICY.cases([BUSY, catalogue.INCOMPLETE[0]], [catalogue.error(404)]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    POLICY.judge(run)
+    rules.closes_bodies(run)
+
+
 SHUFFLED = chance("order").sample([*POLICY.faults, error(429, retry_after=chance().randint(10, 50))], 8)
 
 

@@ -133,10 +133,11 @@ def still_times_out(run):
 )
 def closes_discarded_responses(run):
     POLICY.judge(run)
+    rules.closes_bodies(run)
     left = run.open_connections
     advice = by_language(
         python="Close each streamed response, or it holds its connection.",
-        go="Close the body of every response, and let all attempts share one Transport.",
+        go="Let all attempts share one Transport, since each keeps its idle connections.",
     )
     assert left <= 1, f"Your code left {left} connections open. {advice}"
 

@@ -104,9 +104,7 @@ def raises_on_an_error_or_a_timeout(run):
 
 
 @check(
-    cases=one_step_each(
-        (note()[0], step) for step in (note(body="Saved", keep_alive=False)[1], *catalogue.unread(401))
-    ),
+    cases=one_step_each([note(body="Saved"), (note()[0], catalogue.error(404))]),
     languages=["go"],
     see="go-making-requests#close-the-body",
 )

@@ -107,7 +107,7 @@ def never_orders_twice(run):
 
 
 @check(
-    cases=one_step_each((TEA, step) for step in catalogue.unread(201, 500)),
+    cases=one_step_each([(TEA, reply(201, json={"id": 7})), (TEA, catalogue.error(404))]),
     languages=["go"],
     see="go-making-requests#close-the-body",
 )

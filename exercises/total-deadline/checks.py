@@ -186,7 +186,11 @@ def ignores_the_wall_clock(run):
     follows_the_rules(run)
 
 
-@check(cases=POLICY.cases(catalogue.unread(503, 404)), languages=["go"], see="go-making-requests#close-the-body")
+@check(
+    cases=POLICY.cases([BUSY, catalogue.INCOMPLETE[0]], [catalogue.error(404)]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
 def closes_every_body(run):
     follows_the_rules(run)
     rules.closes_bodies(run)

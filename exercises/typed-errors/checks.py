@@ -118,6 +118,16 @@ def reports_a_bad_body(run):
 
 
 @check(
+    cases=meeting(reply(json=7), catalogue.error(404), catalogue.INCOMPLETE[0]),
+    languages=["go"],
+    see="go-making-requests#close-the-body",
+)
+def closes_every_body(run):
+    obeys(run)
+    rules.closes_bodies(run)
+
+
+@check(
     cases=meeting(*(reply(status, body=f"Incident {catalogue.unguessable()}") for status in (457, 583))),
     hidden=True,
     see=EVIDENCE,

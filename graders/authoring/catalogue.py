@@ -78,11 +78,6 @@ def error_page(status: int, *, headers: Mapping[str, object] | None = None, afte
     return reply(status, body=NOT_JSON[-1], headers=headers, after=after)
 
 
-def unread(*statuses: int) -> list[Reply]:
-    """Responses that code has no need to read. Each holds its connection until it is read or closed, and no longer."""
-    return [reply(status, body="Nothing to read", keep_alive=False) for status in statuses]
-
-
 def json_replies() -> list[Reply]:
     """200s that careless code fails to return: falsy, like an error, in UTF-8 chunks, long, or with a Retry-After."""
     text = f'["{TEXTS[-1]}"]'.encode()

@@ -191,6 +191,7 @@ class Run(Struct, eq=False):
     started_at: float = 0  # on the learner's wall clock, as a Unix time
     elapsed: float = 0
     open_connections: int = 0  # left open when the last call ended
+    open_bodies: int = 0  # of responses that Go code never closed
     first_tables: Tables = field(default_factory=dict)  # the database's rows when the run began
     tables: Tables = field(default_factory=dict)  # its committed rows at the end
     store: dict[str, str] = field(default_factory=dict)

@@ -230,6 +230,8 @@ class Stage:
             case messages.Close():
                 if connection := self.connections.pop(action.connection, None):
                     connection.close()
+            case messages.OpenBodies():
+                self.run.open_bodies = action.count
             case messages.Parcel():
                 self._objects().receive(action)
             case messages.Loaded():

@@ -80,9 +80,9 @@ def tries_once(subject: Run | Call, method: str, why_stop: str, *, timeout: floa
 
 
 def closes_bodies(run: Run) -> None:
-    """No connection is left open. Let the server keep none alive, or an idle one in a pool counts too."""
-    if run.open_connections:
-        raise Violation(failures.BodyLeftOpen(run.open_connections), run.calls[-1])
+    """Go code closed the body of every response. Python's libraries mostly do it by themselves, and always pass."""
+    if run.open_bodies > 0:
+        raise Violation(failures.BodyLeftOpen(run.open_bodies), run.calls[-1])
 
 
 _attempts = attempts  # retry_loop has a parameter of that name

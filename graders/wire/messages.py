@@ -60,6 +60,12 @@ class Close(Message):
     connection: int
 
 
+class OpenBodies(Message):
+    """A Go program now has so many responses whose bodies it has not closed."""
+
+    count: Annotated[int, Meta(le=1_000_000)]
+
+
 class Output(Message):
     text: str
 
@@ -157,6 +163,7 @@ Action = (
     | Slept
     | Send
     | Close
+    | OpenBodies
     | Output
     | Loaded
     | Missing

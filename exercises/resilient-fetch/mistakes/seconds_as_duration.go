@@ -1,5 +1,5 @@
 // check: honours_retry_after
-// message: A Duration counts nanoseconds
+// message: gives the least wait
 
 package solution
 

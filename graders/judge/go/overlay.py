@@ -63,7 +63,9 @@ _HOOKS = {
     "net/http/transport.go": {
         "func (t *Transport) onceSetNextProtoDefaults(": "if true { return }",  # The fake server speaks HTTP/1.1.
         "func (t *Transport) roundTrip(": "defer hooks.BeginRequest()()",
-        "func (pc *persistConn) roundTrip(": "hooks.UseConnection(pc.conn.LocalAddr())",
+        "func (pc *persistConn) roundTrip(": "hooks.UseConnection(pc.conn.LocalAddr()); "
+        "defer simulatedBodyOpened(&resp)",
+        "func (es *bodyEOFSignal) Close(": "if !es.closed { hooks.OpenBodies-- }",
         "func (pc *persistConn) shouldRetryRequest(": "if simulatedShowsFault(err) { return false }",
         # A dial would outlive the request that gave up on it, and the judge would take that for a longer timeout.
         "func (w *wantConn) cancel(": "if w.cancelCtx != nil { defer w.cancelCtx() }",

@@ -66,7 +66,7 @@ class Impatient(Failure, frozen=True):
 
 class BodyLeftOpen(Failure, frozen=True):
     rule = "own"
-    connections: int
+    bodies: int
 
 
 class KeyMissing(Failure, frozen=True):

@@ -63,11 +63,11 @@ word(
 word(
     attempts.BodyLeftOpen,
     Plural(
-        "connections",
-        "Your code ended with {connections} connection still held by a response.",
-        "Your code ended with {connections} connections still held by responses.",
+        "bodies",
+        "Your code never closed the body of {bodies} response.",
+        "Your code never closed the bodies of {bodies} responses.",
     ),
-    "Close the body of every response, even one that you do not read.",
+    "Close the body of every response, whatever its status, or it can go on holding its connection.",
 )
 word(
     attempts.KeyMissing,

@@ -222,3 +222,20 @@ def test_the_version_follows_the_go_starter_and_not_the_go_solution(make_go_exer
     assert load_exercise(exercise.folder).version == exercise.version
     (exercise.folder / "starter.go").write_text("func Solve(url string) {}")
     assert load_exercise(exercise.folder).version != exercise.version
+
+
+@pytest.mark.parametrize(("closings", "left"), [(0, 2), (1, 0), (2, 0)])
+def test_a_body_stays_open_until_it_is_closed_even_if_it_was_read(grade_go, closings, left):
+    checks = f"""
+        @check(server=[reply(body="a"), reply(body="b", gzip=True), reply(204)], calls=[call(URL, {closings})] * 3)
+        def counts(run):
+            assert run.open_bodies == {left}, run.open_bodies
+    """
+    code = """
+        func Solve(url string, closings int) {
+            resp, _ := http.Get(url)
+            io.ReadAll(resp.Body)
+            for range closings { resp.Body.Close() }
+        }
+    """
+    passes(grade_go(checks, code))

@@ -27,6 +27,9 @@ var (
 	SetLabel func(unsafe.Pointer)
 )
 
+// OpenBodies counts the responses that net/http has handed out, and whose bodies nobody has closed.
+var OpenBodies int
+
 // The simulator sets these.
 var (
 	Pid              int

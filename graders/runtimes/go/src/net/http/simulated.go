@@ -20,3 +20,13 @@ func simulatedTimeoutTest(didTimeout *func() bool, ctx context.Context, deadline
 		*didTimeout = func() bool { return !time.Now().Before(deadline) }
 	}
 }
+
+// simulatedBodyOpened counts a body that the caller must close. An empty one has another type, and needs no closing.
+func simulatedBodyOpened(resp **Response) {
+	if *resp != nil {
+		switch (*resp).Body.(type) {
+		case *bodyEOFSignal, *gzipReader:
+			hooks.OpenBodies++
+		}
+	}
+}

@@ -23,7 +23,8 @@ var (
 func report(action ...any) {
 	actions = append(actions, action)
 	kind := action[0].(string)
-	keepsPromises := slices.Contains([]string{"Close", "Output", "Loaded", "Slept", "Preempted", "Connect"}, kind)
+	quiet := []string{"Close", "OpenBodies", "Output", "Loaded", "Slept", "Preempted", "Connect"}
+	keepsPromises := slices.Contains(quiet, kind)
 	if !keepsPromises || len(actions) > mostUnseenActions {
 		accepting, undisturbed = false, false
 	}

@@ -94,6 +94,15 @@ func useConnection(localAddress any) {
 	}
 }
 
+var reportedBodies int
+
+func reportOpenBodies() {
+	if reportedBodies != hooks.OpenBodies {
+		reportedBodies = hooks.OpenBodies
+		report("OpenBodies", reportedBodies)
+	}
+}
+
 func (s *socket) deliver(kind string, content any) {
 	switch kind {
 	case "Data":

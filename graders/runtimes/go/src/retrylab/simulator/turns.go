@@ -61,6 +61,7 @@ func runUntilBlocked() (any, list) {
 			timer = hooks.AwaitIdle()
 		}
 		reportOverlaps()
+		reportOpenBodies()
 		until, reading := max(timer-hooks.Booted, now), beingRead()
 		if timer == math.MaxInt64 {
 			return nil, reading
