@@ -133,7 +133,9 @@ class Gradebook:
         counted = best_results().where(
             Submission.user_id.in_(accounts), tuple_(Submission.exercise, Submission.language).in_(named.items())
         )
-        results = {(user_id, exercise): (score, at) for user_id, exercise, score, at in db.execute(counted)}
+        results: dict[tuple[int | None, str], tuple[float, datetime | None]] = {
+            (user_id, exercise): (score, at) for user_id, exercise, score, at in db.execute(counted)
+        }
         for user_id, rows in progress.items():
             for exercise in named.keys() & rows.keys():
                 rows[exercise] = rows[exercise][0], *results.get((user_id, exercise), (0.0, None))

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.workbench import Workbench, sign_up
@@ -48,3 +49,34 @@ def test_a_learner_fails_learns_why_passes_and_keeps_the_progress(
     other.get_by_role("button", name="History").click()
     expect(other.locator("#history-empty")).to_be_visible()
     assert other.request.get(f"{live_server.url}/api/progress").json() == {"exercises": {}}
+
+
+@pytest.mark.usefixtures("go")
+def test_a_go_programmer_reads_the_lesson_fails_with_no_timeout_sees_why_and_passes(
+    live_server, new_page, learner, course_folder, assert_accessible
+):
+    right = (course_folder / "exercises" / "resilient-fetch" / "solution.go").read_text()
+    without_timeout = re.sub(r"Client\{Timeout: .*\}", "Client{}", right)
+
+    page = new_page(learner)
+    page.goto(live_server.url)
+    page.get_by_role("heading").get_by_role("link", name="Errors and retries in Go").click()
+    snippet = page.locator("#snippet-1")
+    shown = snippet.locator("samp").inner_text()
+    snippet.get_by_role("button", name="Run").click()
+    expect(snippet).to_contain_text("Output of this run")
+    expect(snippet.locator("samp").first).to_have_text(shown)
+    card = page.locator("#exercise-resilient-fetch")
+    card.get_by_role("link", name="Start exercise").click()
+
+    bench = Workbench(page)
+    expect(bench.editor).to_contain_text("func FetchJSON(")
+    bench.submit(without_timeout)
+    expect(bench.verdict.locator(".check-message").first).to_contain_text("no timeout ends the wait")
+    expect(page.locator(".cm-error-line")).to_contain_text("client.Do(")
+    expect(page.locator("#tutor")).to_be_visible()
+    assert_accessible(page)
+    bench.submit(right)
+    expect(page.locator("#announcer")).to_contain_text(re.compile(r"All \d+ checks passed"))
+    page.get_by_role("link", name=": Errors and retries in Go").click()
+    expect(card).to_contain_text("Passed")
