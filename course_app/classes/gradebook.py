@@ -119,10 +119,10 @@ class Gradebook:
         progress: ProgressByAccount = defaultdict(dict)
         for user_id, exercise, attempts, best_score, passed_at in rows:
             progress[user_id][exercise] = attempts, best_score, passed_at
+        self._drop_other_languages(progress, accounts)
         for kept in db.scalars(select(KeptPass).filter_by(class_id=self._classroom.id)):
             if row := progress[kept.user_id].get(kept.exercise):
                 progress[kept.user_id][kept.exercise] = row[0], row[1], min(kept.passed_at, row[2] or kept.passed_at)
-        self._drop_other_languages(progress, accounts)
         return progress
 
     def _drop_other_languages(self, progress: ProgressByAccount, accounts: Sequence[int | None] | Select[Any]) -> None:

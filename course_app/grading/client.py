@@ -35,7 +35,7 @@ class Client:
         self._session = requests.Session()
         self._session.auth = self._authorise  # A plain header would be replaced by any entry in ~/.netrc.
 
-    def submit(self, exercise: str, code: str, language: Language) -> Iterator[dict[str, Any]]:
+    def submit(self, exercise: str, code: str, language: Language = "python") -> Iterator[dict[str, Any]]:
         """The submission, each time that the server describes it. The last has its verdict."""
         key = {"Idempotency-Key": str(uuid.uuid4())}  # One for all attempts, so a lost reply cannot submit twice.
         body = {"exercise": exercise, "code": code, "language": language}
@@ -52,7 +52,7 @@ class Client:
             time.sleep(submission["retry_after"] * random.uniform(1, 1.25))
             yield (submission := self._call("GET", f"/api/submissions/{submission['id']}"))
 
-    def handout(self, exercise: str, language: Language | None) -> Handout:
+    def handout(self, exercise: str, language: Language | None = None) -> Handout:
         """Without a language, the server chooses as the exercise's page would."""
         body = self._call(
             "GET", f"/api/exercises/{quote(exercise, safe='')}", expected="starter", params={"language": language}
@@ -62,7 +62,7 @@ class Client:
         except msgspec.ValidationError as error:
             raise RequestFailed(f"{self.url} sent an exercise that cannot be used: {error}.") from error
 
-    def run_visible_checks(self, exercise: str, code: str, language: Language) -> dict[str, Any]:
+    def run_visible_checks(self, exercise: str, code: str, language: Language = "python") -> dict[str, Any]:
         """A run records nothing, so it is safe to repeat for as long as the server is away or busy."""
         body = {"exercise": exercise, "code": code, "language": language}
         return self._call("POST", "/api/runs", json=body, timeout=RUN_TIMEOUT_SECONDS, gives_up=False)

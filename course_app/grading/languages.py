@@ -39,7 +39,7 @@ def what_to_install(language: Language) -> str | None:
     """None if some worker has this language."""
     if support_for(db, language) != Support.MISSING:
         return None
-    return f"This site cannot run Go until its operator installs Go and restarts it. {explain(GoMissing())}"
+    return f"This site cannot run Go until its operator installs Go and restarts the site. {explain(GoMissing())}"
 
 
 def check_can_run(language: Language) -> None:

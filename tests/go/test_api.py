@@ -74,7 +74,8 @@ def test_a_pass_in_either_language_counts_unless_the_assignment_names_one(taught
 
     student = taught.enrol(learner)
     number = taught.assign("2199-03-01", ["stock"], language="go", early_solutions="on")
-    assert taught.get(f"/assignments/{number}").text.count('name="exercises:stock"') == 1
+    form = taught.get(f"/assignments/{number}").text
+    assert form.count('name="exercises:stock"') == 1 and '<option value="go" selected>' in form
     assert "counts only Go" in api.submit().json["note"]
     assert (taught.points(), taught.table()[0]["stock"]) == ([0], "attempted")
     assert api.get("exercises/stock/solutions?language=go").status_code == 403

@@ -75,3 +75,11 @@ def test_in_a_cluster_only_a_worker_with_go_takes_go(settings, redis_url, api, s
         assert api.status(waiting["id"]) == "queued"
         with LiveWorker(settings, "--workers", "1"):
             assert wait_for(lambda: api.status(waiting["id"]) == "passed")
+
+
+@pytest.mark.usefixtures("go")
+def test_compiling_does_not_make_a_job_slow(api, api_for, make_user, submit_go, worker):
+    first = submit_go().json
+    api_for(make_user()).submit()
+    worker.work_once()
+    assert api.status(first["id"]) == "passed"

@@ -14,7 +14,7 @@ from graders.model.verdict import Verdict
 
 # Sound code takes a few milliseconds for each scenario, while an endless loop never leaves its first. So a job's
 # allowance grows as it gets through scenarios, and a loop is recognised long before it reaches the CPU time limit.
-FIRST_ALLOWANCE_SECONDS = 0.06
+FIRST_ALLOWANCE_SECONDS: dict[Language, float] = {"python": 0.06, "go": 0.6}  # Go is compiled first.
 ALLOWANCE_PER_RUN_SECONDS = 0.03
 MAX_ALLOWANCE_SECONDS = 2
 # The observer uses the database no more often than this, so a quick job never pays for it.
@@ -32,14 +32,15 @@ class JobObserver(Observer):
     def __init__(
         self,
         claim: Claim,
-        languages: Sequence[Language],
         sessions: sessionmaker[Session],
         job_changed: Callable[[int], object],
+        language: Language = "python",
+        workers_languages: Sequence[Language] = ("python",),
     ) -> None:
         self._claim, self._sessions, self._job_changed = claim, sessions, job_changed
-        self._languages = languages  # It makes way only for a job that its worker can take.
+        self._languages = workers_languages  # It makes way only for a job that its worker can take.
         self.cpu_seconds = 0.0
-        self._allowance = FIRST_ALLOWANCE_SECONDS
+        self._allowance = FIRST_ALLOWANCE_SECONDS[language]
         self._is_set_aside = False
         self._unstored_failure: Verdict | None = None
         self._quiet_until = time.monotonic() + INTERVAL_SECONDS

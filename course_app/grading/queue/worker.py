@@ -98,7 +98,7 @@ class Worker:
             return claim, SubmissionWork(*session.connection().execute(_SUBMISSION, {"id": claim.submission_id}).one())
 
     def _attempt(self, claim: Claim, work: Work) -> None:
-        observer = JobObserver(claim, self._languages.ready(), self._sessions, self._job_changed)
+        observer = JobObserver(claim, self._sessions, self._job_changed, work.language, self._languages.ready())
         self._grading = claim, time.monotonic()
         try:
             verdict, version = grade_work(work, self.course.code, self._grader, observer)

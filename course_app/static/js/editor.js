@@ -70,7 +70,7 @@ function editing(language, onRun, onSubmit) {
     cm.highlightActiveLineGutter(),
     cm.highlightSelectionMatches(),
     cm.bracketMatching(),
-    language.typing,
+    language.typing, // It must come before `closeBrackets`.
     cm.closeBrackets(),
     cm.indentOnInput(),
     cm.indentUnit.of(language.indent),
