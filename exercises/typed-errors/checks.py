@@ -60,7 +60,10 @@ def fails_with(made, kind, advice):
 def fails_from_a_cause(made, kind, advice):
     fails_with(made, kind, advice)
     # In Go, %v makes a cause that holds only text. The real one has a library's type, such as url.Error.
-    has_cause = by_language(python=bool(made.error.cause), go=any("." in name for name in made.error.types))
+    # Go code may also notice an empty body by itself, and then it has no such error to wrap.
+    is_wrapped = any("." in name for name in made.error.types)
+    is_empty = kind == "DecodeError" and not made.attempts[0].step.body
+    has_cause = by_language(python=bool(made.error.cause), go=is_wrapped or is_empty)
     assert has_cause, WRAP.format(kind=kind)
 
 
