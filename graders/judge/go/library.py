@@ -18,7 +18,8 @@ from graders.model.errors import AuthorError
 from graders.protocol import GO_ON_OFFER
 
 UNUSED_SECONDS = 30 * 86_400
-_FLAGS = ["-tags=faketime", "-trimpath", "-gcflags=all=-dwarf=false", "-buildmode=exe"]
+# The fake server speaks only HTTP/1.1, and the less there is to link, the sooner a verdict comes.
+_FLAGS = ["-tags=faketime,nethttpomithttp2", "-trimpath", "-gcflags=all=-dwarf=false", "-buildmode=exe"]
 _LISTING = "{{if .Export}}{{.ImportPath}}={{.Export}}{{end}}"
 
 

@@ -61,7 +61,6 @@ _HOOKS = {
         "func setRequestCancel(": "defer simulatedTimeoutTest(&didTimeout, req.Context(), deadline)"
     },
     "net/http/transport.go": {
-        "func (t *Transport) onceSetNextProtoDefaults(": "if true { return }",  # The fake server speaks HTTP/1.1.
         "func (t *Transport) roundTrip(": "defer hooks.BeginRequest()()",
         "func (pc *persistConn) roundTrip(": "hooks.UseConnection(pc.conn.LocalAddr()); "
         "defer simulatedBodyOpened(&resp)",

@@ -26,6 +26,7 @@ _SETTINGS = {
     "GOGC": "off",
     "GOMEMLIMIT": str(limits.MEMORY_BYTES // 2),
 }
+_TOOL_SETTINGS = _SETTINGS | {"GOMAXPROCS": "2"}
 _orders = msgpack.Decoder(StartTool | StartProgram | Reap)
 
 
@@ -76,7 +77,9 @@ class Template:
         if isinstance(order, StartProgram):
             os.execve(files[0], ["submission"], _SETTINGS)
         paths = [f"/proc/self/fd/{descriptor}" for descriptor in files]
-        os.execve(self.tools[order.tool], [order.tool, *(each.format(*paths) for each in order.arguments)], _SETTINGS)
+        os.execve(
+            self.tools[order.tool], [order.tool, *(each.format(*paths) for each in order.arguments)], _TOOL_SETTINGS
+        )
 
 
 def main(standard_path: list[str], control: str, confined: str, library: str, tools: str) -> NoReturn:

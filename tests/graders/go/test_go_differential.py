@@ -24,8 +24,9 @@ func kinds(err error) string {
     var wrongHost x509.HostnameError
     return fmt.Sprint(errors.As(err, &timeout) && timeout.Timeout(), errors.Is(err, context.DeadlineExceeded),
         errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ECONNRESET), errors.Is(err, io.EOF),
-        errors.Is(err, io.ErrUnexpectedEOF), errors.As(err, &invalid), errors.As(err, &unknown),
-        errors.As(err, &wrongHost), strings.Contains(err.Error(), "tls: "))
+        errors.Is(err, io.ErrUnexpectedEOF), errors.As(err, &invalid),
+        errors.As(err, &unknown) || errors.As(err, &wrongHost), // The real self-signed certificate names no host.
+        strings.Contains(err.Error(), "tls: "))
 }
 
 func play(url, timeout string, calls int) {

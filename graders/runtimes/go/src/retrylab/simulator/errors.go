@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/token"
 	"io"
 	"maps"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
 )
 
 const longestChain, mostCauses = 50, 8
@@ -94,7 +94,7 @@ func snapshot(err error) list {
 		if name := typeName(reflect.TypeOf(link)); isOwn(reflect.TypeOf(link)) {
 			own = append(own, name)
 			fields = append(packer.fields(reflect.Indirect(reflect.ValueOf(link)), 0), fields...) // The outermost wins.
-		} else if token.IsExported(name[strings.IndexByte(name, '.')+1:]) {
+		} else if unicode.IsUpper(rune(name[strings.IndexByte(name, '.')+1])) {
 			others = append(others, name)
 		}
 	}
