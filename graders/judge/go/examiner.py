@@ -45,9 +45,11 @@ class _GoSubmission(Submission):
     starter = ""
 
     def spelled(self, name: str, kind: Target) -> str:
-        if name and not (found := go_name(self.starter, name, is_method=kind == "method")):
+        if not name:  # A script has no entry point.
+            return name
+        if not (found := go_name(self.starter, name, is_method=kind == "method")):
             raise AuthorError(Misuse("no_go_entry_point", name, path=str(self.authored_path.with_name("starter.go"))))
-        return name and found
+        return found
 
     def replace_child(self) -> None:
         """Each run has a new process already."""

@@ -31,6 +31,7 @@ _HOOKS = {
         "func dounlockOSThread(": "if true { return }",
     },
     "runtime/rand.go": {"func randinit(": "startupRand = simulatedStartupRand[:]"},
+    "runtime/time.go": {"func (ts *timers) check(": "if hooks.TimersWait { return now, 0, false }"},
     "syscall/syscall_unix.go": {"func Write(": "if fd == 1 || fd == 2 { hooks.Print(p); return len(p), nil }"},
     "time/time.go": dict.fromkeys(("func Now(", "func Since(", "func Until("), "hooks.ReadClock()"),
     "os/exec.go": {"func Getpid(": "if true { return hooks.Pid }"},

@@ -7,6 +7,7 @@ import gc
 import os
 import signal
 import socket
+import stat
 from pathlib import Path
 from typing import NoReturn
 
@@ -66,6 +67,8 @@ class Template:
         for descriptor in [channel] if for_tool else [channel, *files]:
             os.set_inheritable(descriptor, False)
         pid = os.getpid()
+        if not for_tool and not os.fstat(files[0]).st_mode & stat.S_IXUSR:
+            self.problem = "Go programs start from memory, which the kernel's setting vm.memfd_noexec forbids."
         if self.confinement:
             try:
                 self.confinement.apply(for_tool)

@@ -107,6 +107,22 @@ def test_the_transport_makes_no_attempt_of_its_own(grade_go):
     passes(grade_go(checks, code))
 
 
+def test_an_answer_at_the_instant_of_its_timeout_is_in_time(grade_go):
+    checks = """
+        @check(server=reply(body="late", after=1), clients=10)
+        def in_time(run):
+            rules.returns(run, b"late")
+    """
+    code = """
+        func Solve(url string) ([]byte, error) {
+            resp, err := (&http.Client{Timeout: time.Second}).Get(url)
+            if err != nil { return nil, err }
+            return io.ReadAll(resp.Body)
+        }
+    """
+    passes(grade_go(checks, code))
+
+
 STARTERS = "class Gate: ...", "func NewGate() *Gate\nfunc (g *Gate) TryEnter() bool"
 ONE_ENTERS = """
     @check(calls=[call(), together(method("try_enter"), method("try_enter"))])

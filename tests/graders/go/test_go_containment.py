@@ -120,6 +120,7 @@ def test_every_flood_and_exit_fails_with_its_cause(grade_go, monkeypatch, body, 
     assert "before" not in body or verdict.history[0].prints[0].text == "before\n"
 
 
-def test_garbage_is_collected(go_printed):
+def test_the_memory_on_offer_can_be_used_and_is_collected(go_printed):
+    assert go_printed("func main() { size := 400 << 20; println(len(make([]byte, size)) >> 20) }") == ["400"]
     code = "var kept []byte; func main() { for range 100 { kept = make([]byte, 10<<20) }; println(len(kept) >> 20) }"
     assert go_printed(code) == ["10"]

@@ -35,6 +35,7 @@ var (
 	Pid              int
 	Direct           bool // Every lookup and handshake succeeds at once, so none is played.
 	TransportRepeats bool
+	TimersWait       bool   // No timer fires, though it is due.
 	OutOfMemory      []byte // The message is made while there is memory to make it.
 
 	ReadClock     = func() {}

@@ -142,7 +142,7 @@ func (s *socket) Read(buffer []byte) (int, error) {
 		switch {
 		case s.closed:
 			return 0, net.ErrClosed
-		case now >= s.readDeadline:
+		case now > s.readDeadline || now == s.readDeadline && len(s.inbox) == 0:
 			return 0, os.ErrDeadlineExceeded
 		case len(s.inbox) > 0 || len(buffer) == 0:
 			size := copy(buffer, s.inbox)

@@ -55,7 +55,10 @@ func takeTurns() {
 func runUntilBlocked() (any, list) {
 	for {
 		hooks.SetClocks(hooks.Booted+now, epoch+now)
-		readings = 0
+		// As in Python, an answer that arrives at the instant of its timeout is in time.
+		readings, hooks.TimersWait = 0, true
+		hooks.AwaitIdle()
+		hooks.TimersWait = false
 		timer := hooks.AwaitIdle()
 		for releaseHeld() {
 			timer = hooks.AwaitIdle()
