@@ -29,6 +29,8 @@ def values_of(hint):
         hints = get_type_hints(hint)
         return st.builds(hint, **{name: values_of(hints[name]) for name in hint.__struct_fields__})
     if getattr(hint, "__origin__", None) is tuple:
+        if ... not in hint.__args__:
+            return st.tuples(*map(values_of, hint.__args__))
         return st.lists(values_of(hint.__args__[0]), max_size=3).map(tuple)
     if type(None) in getattr(hint, "__args__", ()):
         return st.none() | values_of(hint.__args__[0])
