@@ -9,8 +9,9 @@ from msgspec import msgpack
 
 from graders.authoring.calls import Invocation, Outsider
 from graders.authoring.checks import Case, Check
-from graders.authoring.record import Call, Error, Request, Run
+from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Violation
+from graders.judge.actions import perform
 from graders.judge.blame import Unloadable
 from graders.judge.clock import Clock
 from graders.judge.connection import Connection
@@ -18,17 +19,16 @@ from graders.judge.echoes import Echoes
 from graders.judge.endpoint import Endpoint, Lookup
 from graders.judge.server import FakeServer
 from graders.judge.submission import Submission
+from graders.judge.waiting import wait
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.events import CallOutcome, PrintEvent
+from graders.model.events import CallOutcome
 from graders.model.failures import endings
-from graders.model.failures.compiling import WrongSignature
-from graders.model.failures.results import UnexpectedException
-from graders.protocol import CLOCK_SKEW, EPOCH, SECOND
+from graders.protocol import CLOCK_SKEW, EPOCH
 from graders.steps import NetworkFault, Scenario
 from graders.wire import limits, messages
-from graders.wire.limits import HORIZON, LimitReached
-from graders.wire.values import Instance, Live, pack, unpack
+from graders.wire.limits import LimitReached
+from graders.wire.values import Live, pack
 
 if TYPE_CHECKING:
     from graders.judge.objects.exchange import Exchange
@@ -105,10 +105,10 @@ class Stage:
 
         packed = pack((invocation.args, invocation.kwargs), lend)
         if lent:
-            self._objects().send(~call, ("lent", *lent))
+            self.objects().send(~call, ("lent", *lent))
         return packed
 
-    def _objects(self) -> "Exchange":
+    def objects(self) -> "Exchange":
         if self.exchange is None:
             from graders.judge.objects.exchange import Exchange  # most exercises need none of it
 
@@ -130,11 +130,11 @@ class Stage:
     def take_turn(self) -> None:
         message = self._exchange()
         for action in message.actions:
-            self._perform(action)
+            perform(self, action)
         if self.exchange and any(type(action) is messages.Parcel for action in message.actions):
             self.exchange.callbacks.answer_all()  # No time passes: the author's code goes on at once.
         else:
-            self._wait(message)
+            wait(self, message)
 
     def finish(self) -> None:
         self.finished = True
@@ -148,7 +148,7 @@ class Stage:
             self.run.prints = self.echoes.prints_before(reached.limit, self.run.prints)
             raise
         finally:
-            self._file_attempts()
+            self.file_attempts()
             self.run.elapsed = self.clock.seconds
             self.run.open_connections = len(self.connections)
             for index in self.active:
@@ -210,60 +210,6 @@ class Stage:
         self.submission.threads = message.threads
         return message
 
-    def _perform(self, action: messages.Action) -> None:
-        match action:
-            case messages.Send():
-                self.uploaded += len(action.data)
-                if self.uploaded > self.most_uploaded:
-                    raise LimitReached("upload", action.line)
-                if connection := self.connections.get(action.connection):
-                    connection.call, connection.line = self.caller(action), action.line or connection.line
-                    connection.receive(action.data)
-                    self._count_requests(action.line)
-            case messages.Connect() | messages.LookUp():
-                self.connect(action)
-            case messages.Slept():
-                if not self.is_calm() or not self.clock.now <= action.until <= HORIZON:
-                    raise LimitReached("garbage")
-                self._count_wait()
-                self.clock.advance(action.until)
-            case messages.Close():
-                if connection := self.connections.pop(action.connection, None):
-                    connection.close()
-            case messages.OpenBodies():
-                self.run.open_bodies = action.count
-            case messages.Parcel():
-                self._objects().receive(action)
-            case messages.Loaded():
-                self.loading.discard(action.call)
-            case messages.Panicked():
-                self._end_in_panic(action)
-            case messages.Returned() | messages.Raised():
-                self._conclude(action)
-            case messages.Output():
-                self.printed += len(action.text)
-                if self.printed > limits.OUTPUT_CHARACTERS:
-                    raise LimitReached("output")
-                self.run.prints.append(
-                    PrintEvent(self.clock.seconds, action.text, len(self.run.attempts), len(self.run.steps))
-                )
-            case messages.Ask() | messages.Query():
-                self.ask(action)
-            case messages.Overlapped() if 0 <= action.call < len(self.run.calls):
-                self.run.overlapping[action.call] = action.contended
-            case messages.Preempted() if self.preemption:
-                self.run.preempted_line = action.line
-            case messages.Missing():
-                raise Unloadable(endings.MissingFunction(action.name, tuple(action.defined[:10])))
-            case messages.Mismatched():
-                raise Unloadable(WrongSignature(action.name, action.signature))
-            case messages.Breach(limit="exit") if self.submission.entry and self.loading == set(self.active):
-                raise Unloadable(endings.ExitsAtImport(action.line), line=action.line)
-            case messages.Breach():
-                raise LimitReached(action.limit, action.line)
-            case _:
-                raise LimitReached("garbage")
-
     def caller(self, action: messages.LookUp | messages.Connect | messages.Send | messages.Ask) -> int:
         """A pool's thread may outlive the call that started it, so the sandbox's word is only a hint."""
         return action.call if action.call in self.active else max(self.active, default=len(self.run.calls) - 1)
@@ -278,9 +224,9 @@ class Stage:
         opened = self.connections[action.connection] = kind(self.server, action.host, self.caller(action), action.line)
         if isinstance(opened, Connection) and not assumed and (opened.accepted or opened.refused):
             self.notices.append(messages.Connected(action.connection, opened.refused))
-        self._count_requests(action.line)
+        self.count_requests(action.line)
 
-    def _count_requests(self, line: int | None) -> None:
+    def count_requests(self, line: int | None) -> None:
         attempts, most = self.run.attempts, self.check.max_requests
         if len(attempts) > most or self.server.connections > most + 1 or len(self.connections) > 2 * most + 2:
             del attempts[most:]
@@ -289,92 +235,16 @@ class Stage:
                 endings.RequestFlood(most, answered[-1].met if answered else None), self.clock.seconds, line
             )
 
-    def _count_wait(self) -> None:
+    def count_wait(self) -> None:
         self.waits += 1
         if self.waits > limits.WAITS:
             raise LimitReached("waits")
 
-    def _conclude(self, action: messages.Returned | messages.Raised) -> None:
-        if action.call not in self.active:
-            if 0 <= action.call < len(self.run.calls) and self.run.calls[action.call].outcome == "killed":
-                return None  # it ran on for a moment, before it heard of its death
-            raise LimitReached("garbage")
-        call = self.run.calls[action.call]
-        if isinstance(action, messages.Returned):
-            revive = self.exchange.revive(action.call) if self.exchange else None
-            call.result = unpack(action.value, revive=revive)
-            return self.end_call(action.call, "returned")
-        call.error = _error(action)
-        if action.call in self.loading and self.submission.entry:
-            raise Unloadable.by_raising(call.error)
-        return self.end_call(action.call, "cancelled" if call.error.is_a("CancelledError") else "raised")
-
-    def _end_in_panic(self, action: messages.Panicked) -> None:
-        """It may come from a goroutine that has outlived its call."""
-        if not self.run.calls:
-            raise LimitReached("garbage")
-        index = action.call if 0 <= action.call < len(self.run.calls) else len(self.run.calls) - 1
-        call = self.run.calls[index]
-        call.error, call.outcome, call.ended = _error(action), "raised", self.clock.seconds
-        if index in self.loading and self.submission.entry:
-            raise Unloadable(UnexpectedException(), call.error)
-        raise Violation(UnexpectedException(), call)
-
-    def _wait(self, message: messages.Yield) -> None:
-        """Let time pass until there is something to tell the sandbox."""
-        self._count_wait()
-        reading = {number: found for number in message.reading if (found := self.connections.get(number))}
-        until = None if message.until is None else max(message.until, self.clock.now)
-        while not self.finished:
-            for number, connection in reading.items():
-                if connection.outbox:
-                    piece = connection.deliver()
-                    event = (
-                        messages.Data(number, piece)
-                        if isinstance(piece, bytes)
-                        else messages.Ended(number, piece == "reset")
-                    )
-                    self.notices.append(event)
-                else:
-                    connection.still_awaited()
-            if self.notices or self.clock.now == until:
-                return
-            if self.step():
-                continue
-            moment = min((m for m in (until, self.clock.next_event) if m is not None), default=None)
-            if moment is None or moment > HORIZON:
-                raise self._stuck(list(reading.values()), moment)
-            self.clock.advance(moment)
-            for connection in reading.values():
-                connection.still_awaited()
-
-    def _waiting_line(self) -> int | None:
+    def waiting_line(self) -> int | None:
         self.notices.append(messages.Where())
         return next((action.line for action in self._exchange().actions if isinstance(action, messages.Waiting)), None)
 
-    def _stuck(self, reading: list[Endpoint], moment: int | None) -> Violation:
-        line = self._waiting_line()
-        if moment is not None:
-            seconds = (moment - self.clock.now) / SECOND
-            return Violation(endings.OutOfVirtualTime(line, limits.VIRTUAL_DAYS, seconds), self.clock.seconds, line)
-        self._file_attempts()
-        attempt: Request | None = next((connection.attempt for connection in reading if connection.attempt), None)
-        if attempt is None:
-            return Violation(endings.EndlessWait(line), self.clock.seconds, line)
-        line, number = attempt.line or line, self.run.calls[attempt.call].attempts.index(attempt) + 1
-        return Violation(endings.EndlessWait(line, number, attempt.met), attempt, line)
-
-    def _file_attempts(self) -> None:
+    def file_attempts(self) -> None:
         for attempt in self.run.attempts[self.filed :]:
             self.run.calls[attempt.call].attempts.append(attempt)
         self.filed = len(self.run.attempts)
-
-
-def _error(action: messages.Raised) -> Error:
-    cause = None
-    for packed in [*reversed(action.causes[:10]), action.error]:
-        if not isinstance(instance := unpack(packed), Instance):
-            raise LimitReached("garbage")
-        cause = Error(instance, cause, action.frames[-20:] if packed is action.error else [])
-    assert cause is not None
-    return cause
