@@ -15,8 +15,9 @@ from course_app.accounts.models import Purpose, User
 from course_app.accounts.passwords import hash_password
 from course_app.accounts.tokens import issue_token
 from course_app.app import create_app
+from course_app.classes.classroom_models import Student
 from course_app.classes.classrooms import create_class
-from course_app.classes.models import Assignment, Student
+from course_app.classes.models import Assignment
 from course_app.course.current import current_course
 from course_app.course.model import Course
 from course_app.grading.models import FailedCheck, StoredVerdict, Submission

@@ -9,7 +9,8 @@ from benchmarks.grown_site import EXERCISE
 from course_app.accounts.addresses import displace, user_with
 from course_app.accounts.links import password_link
 from course_app.accounts.models import Purpose, Token, User
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.classes.classroom_models import Classroom, Student
+from course_app.classes.models import Assignment
 from course_app.platform.storage.database import db
 from tests.fixtures.site import PASSWORD
 

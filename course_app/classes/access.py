@@ -11,10 +11,11 @@ from sqlalchemy import bindparam, exists, select
 from course_app.accounts.logins import current_user
 from course_app.accounts.models import User
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Role, Student, Teacher
 from course_app.classes.deadlines import format_time, late_from
 from course_app.classes.grades.formula import count_submissions
 from course_app.classes.grades.records import Records
-from course_app.classes.models import Assignment, Role, SectionDates, Student, Teacher
+from course_app.classes.models import Assignment, SectionDates
 from course_app.classes.places import places_of, student_view
 from course_app.classes.schedule import Schedule, last_moment
 from course_app.course.model import Course

@@ -7,10 +7,11 @@ from datetime import datetime
 from sqlalchemy import bindparam, delete, select
 
 from course_app.accounts.rules import normal_name
+from course_app.classes.classroom_models import Classroom, lock_class
 from course_app.classes.deadlines import check_order
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import lock_grades, log_deletion, update_grades
-from course_app.classes.models import AssignedLesson, Assignment, Classroom, lock_class
+from course_app.classes.models import AssignedLesson, Assignment
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

@@ -7,11 +7,11 @@ from sqlalchemy import delete, func, select
 
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_name
+from course_app.classes.classroom_models import Classroom, Role, Student, Teacher, lock_class, taught_by
 from course_app.classes.deadlines import parse_zone
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import lock_grades, update_grades
 from course_app.classes.joining import normal_code
-from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class, taught_by
 from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import Row, func, select
 
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.entries import parse_text
-from course_app.classes.models import Classroom, Comment, Student
+from course_app.classes.models import Comment
 from course_app.grading.models import Submission
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

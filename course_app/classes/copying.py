@@ -4,9 +4,10 @@ from datetime import datetime, timedelta
 
 from course_app.accounts.models import User
 from course_app.classes.assignments import Rules, assignments_of
+from course_app.classes.classroom_models import Classroom
 from course_app.classes.classrooms import create_class
 from course_app.classes.deadlines import YEARS, parse_due
-from course_app.classes.models import AssignedLesson, Assignment, Classroom, SectionDates
+from course_app.classes.models import AssignedLesson, Assignment, SectionDates
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 

@@ -2,9 +2,9 @@
 
 from course_app.accounts.models import User
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Student
 from course_app.classes.grades.formula import Grade
 from course_app.classes.grades.records import Records
-from course_app.classes.models import Student
 from course_app.classes.places import places_of
 from course_app.platform.storage.database import db
 

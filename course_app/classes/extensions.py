@@ -4,11 +4,12 @@ from datetime import datetime
 
 from sqlalchemy import delete
 
+from course_app.classes.classroom_models import Student, lock_class
 from course_app.classes.deadlines import add_days, format_time, parse_due, parse_window
 from course_app.classes.entries import parse_attempts
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
-from course_app.classes.models import Allowance, Assignment, Extension, Student, lock_class
+from course_app.classes.models import Allowance, Assignment, Extension
 from course_app.classes.schedule import Schedule
 from course_app.classes.terms import Terms, terms_of
 from course_app.platform.forms.refusals import Refused

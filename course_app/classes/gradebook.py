@@ -9,10 +9,12 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Select, func, select, tuple_
 
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.deadlines import late_from
+from course_app.classes.grades.models import KeptPass
 from course_app.classes.grades.standing import Standing
 from course_app.classes.grades.updates import NOTHING_EARNED, stored_grades
-from course_app.classes.models import Assignment, Classroom, KeptPass, Student
+from course_app.classes.models import Assignment
 from course_app.classes.roster import accounts_in
 from course_app.classes.schedule import MAX_NAMED_STUDENTS, Schedule
 from course_app.course.current import current_course, is_hidden
@@ -138,7 +140,8 @@ class Gradebook:
         }
         for user_id, rows in progress.items():
             for exercise in named.keys() & rows.keys():
-                rows[exercise] = rows[exercise][0], *results.get((user_id, exercise), (0.0, None))
+                best_score, passed_at = results.get((user_id, exercise), (0.0, None))
+                rows[exercise] = rows[exercise][0], best_score, passed_at
 
 
 def ungraded(classroom: Classroom) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import InstrumentedAttribute
 
-from course_app.classes.models import Classroom, Student
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.roster import accounts_in
 from course_app.course.current import current_course
 from course_app.grading.models import FailedCheck, Progress, StoredVerdict, Submission

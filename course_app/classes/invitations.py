@@ -9,11 +9,11 @@ from course_app.accounts import users
 from course_app.accounts.addresses import displace, user_with
 from course_app.accounts.links import site_url
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Student, lock_class
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import new_invitation, prepare_to_join, student_of
 from course_app.classes.matching import match_to_roster, return_extensions, undo_match
-from course_app.classes.models import Student, lock_class
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 

@@ -6,9 +6,9 @@ from sqlalchemy import delete, select, update
 
 from course_app.accounts.links import revoke_password_links, site_url
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import lock_grades, update_grades
-from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
 from course_app.grading.progress import lock_learners
 from course_app.platform.forms.refusals import Refused

@@ -6,9 +6,9 @@ from itertools import groupby
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from course_app.classes.classroom_models import Student
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
-from course_app.classes.models import Student
 from course_app.classes.schedule import USER_IDS
 from course_app.grading.progress import progress_changed
 from course_app.reading.models import quiz_solved

@@ -9,10 +9,11 @@ from datetime import datetime
 from sqlalchemy import delete, select
 
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Student
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import lock_grades, update_grades
 from course_app.classes.joining import add_unlisted, new_invitation, student_of
-from course_app.classes.models import Extension, Student
+from course_app.classes.models import Extension
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 

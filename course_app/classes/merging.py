@@ -5,11 +5,12 @@ from collections.abc import Collection
 from sqlalchemy import select, union, update
 
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Role, Student, Teacher, lock_class
 from course_app.classes.grades.models import Cause, Override
 from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import leave_class, student_of
 from course_app.classes.matching import extend_to_at_least
-from course_app.classes.models import Allowance, Extension, Role, Student, Teacher, lock_class
+from course_app.classes.models import Allowance, Extension
 from course_app.classes.staff import role_in
 from course_app.platform.storage.database import db
 

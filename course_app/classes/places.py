@@ -6,7 +6,7 @@ from sqlalchemy.orm import joinedload
 from sqlalchemy.orm.attributes import set_committed_value
 
 from course_app.accounts.models import User
-from course_app.classes.models import Classroom, Student, Teacher
+from course_app.classes.classroom_models import Classroom, Student, Teacher
 from course_app.platform.storage.database import db
 
 _OWN_STUDENT_ROWS = (

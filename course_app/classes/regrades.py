@@ -11,8 +11,9 @@ from datetime import datetime
 
 from sqlalchemy import Row, Select, delete, func, select
 
+from course_app.classes.classroom_models import Classroom, Student, lock_class
+from course_app.classes.grades.models import ClassRegrade, KeptPass
 from course_app.classes.grades.regraded import forget_kept_scores, keep_scores_elsewhere, kept_exercises
-from course_app.classes.models import ClassRegrade, Classroom, KeptPass, Student, lock_class
 from course_app.classes.roster import accounts_in, students_of
 from course_app.classes.stale_regrades import is_complete, staleness
 from course_app.course.current import current_course

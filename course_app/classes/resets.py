@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, select
 
 from course_app.accounts.links import password_link, revoke_password_links
 from course_app.accounts.models import User
-from course_app.classes.models import Student, Teacher, taught_by
+from course_app.classes.classroom_models import Student, Teacher, taught_by
 from course_app.grading.progress import lock_learners
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

@@ -10,12 +10,12 @@ from sqlalchemy import Select, insert, select
 
 from course_app.accounts.models import User
 from course_app.accounts.rules import normal_email
+from course_app.classes.classroom_models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
 from course_app.classes.invitations import invitation_link
 from course_app.classes.joining import new_invitation
 from course_app.classes.matching import return_extensions
-from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
 from course_app.classes.roster_file import RosterRow
 from course_app.classes.roster_headings import DETAILS

@@ -8,7 +8,8 @@ from typing import TypeVar
 from sqlalchemy import Integer, bindparam, func, select
 from sqlalchemy.orm import Session
 
-from course_app.classes.models import AboutStudent, Allowance, Assignment, Extension, Student
+from course_app.classes.classroom_models import AboutStudent, Student
+from course_app.classes.models import Allowance, Assignment, Extension
 from course_app.classes.terms import Terms, terms_of
 
 Row = TypeVar("Row", bound=AboutStudent)

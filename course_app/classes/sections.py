@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import select
 
 from course_app.accounts.rules import normal_name
+from course_app.classes.classroom_models import Classroom, Student, lock_class
 from course_app.classes.deadlines import check_order, parse_due, parse_window
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
-from course_app.classes.models import Assignment, Classroom, SectionDates, Student, lock_class
+from course_app.classes.models import Assignment, SectionDates
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 

@@ -4,8 +4,8 @@ from sqlalchemy import delete, select
 
 from course_app.accounts.addresses import user_with
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.joining import remove_student, student_of
-from course_app.classes.models import Classroom, Role, Student, Teacher, lock_class
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

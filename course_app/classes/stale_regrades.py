@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from sqlalchemy import ColumnElement, exists, or_, select
 
-from course_app.classes.models import Classroom
+from course_app.classes.classroom_models import Classroom
 from course_app.classes.roster import accounts_in
 from course_app.course.current import current_course
 from course_app.grading.models import Regrade, StoredVerdict, Submission

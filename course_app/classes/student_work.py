@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import select
 from sqlalchemy.orm import defer
 
-from course_app.classes.models import Student
+from course_app.classes.classroom_models import Student
 from course_app.course.current import is_hidden
 from course_app.grading.models import Regrade, StoredVerdict, Submission
 from course_app.platform.storage.database import db

@@ -7,12 +7,12 @@ from course_app.accounts.addresses import address_chosen
 from course_app.accounts.own_data import deleting_account
 from course_app.classes import access, classrooms, comments, coursework, deadlines, places, sections
 from course_app.classes.assignments import exercise_title, lesson_title
+from course_app.classes.classroom_models import Role, Status
 from course_app.classes.entries import plain_number
 from course_app.classes.grades.formula import to_hundredths
 from course_app.classes.grades.models import Cause
 from course_app.classes.invitations import Address, invitation_link
 from course_app.classes.joining import join_link, show_new_address
-from course_app.classes.models import Role, Status
 from course_app.classes.pages import (
     adjustments,
     assignments,

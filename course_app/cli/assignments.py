@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from course_app.classes import assignments, extensions, sections
+from course_app.classes.classroom_models import Classroom
 from course_app.classes.classrooms import find_class
 from course_app.classes.deadlines import format_time, parse_due, parse_window
 from course_app.classes.entries import parse_attempts, parse_language, parse_points
 from course_app.classes.grades import overrides
-from course_app.classes.models import DEFAULT_POINTS, Assignment, Classroom
+from course_app.classes.models import DEFAULT_POINTS, Assignment
 from course_app.classes.roster import student_with
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site

@@ -7,12 +7,12 @@ import click
 
 from course_app.classes import classrooms, copying, regrades, roster, staff
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Classroom, Role
 from course_app.classes.deadlines import format_time
 from course_app.classes.entries import plain_number
 from course_app.classes.grades.code_archive import code_archive
 from course_app.classes.grades.regraded import points_changed_by
 from course_app.classes.joining import join_link
-from course_app.classes.models import Classroom, Role
 from course_app.cli import CannotRun
 from course_app.cli.assignments import assign, class_argument, dates, extend, find_assignment, override
 from course_app.cli.site import open_site

@@ -7,9 +7,9 @@ from typing import BinaryIO
 import click
 
 from course_app.campus.mail.letters import post_invitations
+from course_app.classes.classroom_models import Student
 from course_app.classes.classrooms import find_class
 from course_app.classes.joining import remove_student
-from course_app.classes.models import Student
 from course_app.classes.roster import (
     added_by,
     attach_vouched_accounts,

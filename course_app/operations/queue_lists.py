@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Row, select, true
 from sqlalchemy.orm import InstrumentedAttribute
 
 from course_app.accounts.models import User
-from course_app.classes.models import Student, taught_by
+from course_app.classes.classroom_models import Student, taught_by
 from course_app.grading.models import Submission
 from course_app.grading.queue.models import Job, LoggedError
 from course_app.platform.storage.database import db

@@ -7,8 +7,9 @@ from course_app.accounts.models import User
 from course_app.campus.identities.collisions import RULES
 from course_app.campus.identities.merging import columns_naming_users, merge_accounts
 from course_app.campus.identities.models import Identity
+from course_app.classes.classroom_models import Student
 from course_app.classes.classrooms import create_class
-from course_app.classes.models import Assignment, Extension, Student
+from course_app.classes.models import Assignment, Extension
 from course_app.grading.models import Progress, Submission
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

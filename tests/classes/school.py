@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import select
 
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.classes.classroom_models import Classroom, Student
+from course_app.classes.models import Assignment
 from course_app.course.current import current_course
 from course_app.grading.models import Submission
 from course_app.grading.verdicts import record_verdict

@@ -14,11 +14,10 @@ from course_app.classes.coursework import grades_of
 from course_app.classes.extensions import grant_extension, withdraw_extension
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.grades.exports import Format, gradebook_table
-from course_app.classes.grades.models import GradeChange
+from course_app.classes.grades.models import ClassRegrade, GradeChange
 from course_app.classes.grades.overrides import set_override, withdraw_override
 from course_app.classes.grades.updates import grades_changed
 from course_app.classes.joining import join_class, student_of
-from course_app.classes.models import ClassRegrade
 from course_app.classes.regrades import apply_to_class
 from course_app.course.current import current_course
 from course_app.grading.models import Regrade, Submission

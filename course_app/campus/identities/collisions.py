@@ -7,8 +7,9 @@ from sqlalchemy import String, cast, delete, select, update
 from sqlalchemy.orm import aliased
 
 from course_app.accounts.models import User
+from course_app.classes.classroom_models import Role, Student, Teacher
+from course_app.classes.grades.models import KeptPass
 from course_app.classes.merging import merge_students, settle_classes
-from course_app.classes.models import KeptPass, Role, Student, Teacher
 from course_app.grading.models import Progress, Submission
 from course_app.grading.progress import refresh_progress
 from course_app.grading.queue.models import CpuDebt

@@ -17,8 +17,9 @@ from course_app.campus.lti.claims import Launch
 from course_app.campus.lti.enrolment import enrol_one
 from course_app.campus.lti.models import AcceptedLaunch, Context
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Role
 from course_app.classes.classrooms import create_class
-from course_app.classes.models import Assignment, Role
+from course_app.classes.models import Assignment
 from course_app.classes.staff import role_in
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused, form_on

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from course_app.accounts.rules import MAX_NAME, without_controls
 from course_app.campus.identities.claims import Claim
-from course_app.classes.models import Role
+from course_app.classes.classroom_models import Role
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"

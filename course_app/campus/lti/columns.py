@@ -8,7 +8,8 @@ from course_app.campus.lti.claims import SCORE_SCOPE, Launch
 from course_app.campus.lti.messages import Errand, message
 from course_app.campus.lti.models import Context, GradeColumn
 from course_app.campus.lti.scores import post_missing_scores
-from course_app.classes.models import Assignment, lock_class
+from course_app.classes.classroom_models import lock_class
+from course_app.classes.models import Assignment
 from course_app.platform.outbox.messages import post
 from course_app.platform.storage.database import db
 

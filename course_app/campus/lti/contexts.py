@@ -9,9 +9,9 @@ from course_app.accounts.models import User
 from course_app.campus.lti.claims import COLUMNS_SCOPE, Course, Launch
 from course_app.campus.lti.messages import Errand, message
 from course_app.campus.lti.models import Context, Platform
+from course_app.classes.classroom_models import Classroom, Role
 from course_app.classes.classrooms import classes_taught_by
 from course_app.classes.deadlines import zone_names
-from course_app.classes.models import Classroom, Role
 from course_app.platform.outbox.messages import post
 from course_app.platform.storage.database import db, utc_now
 

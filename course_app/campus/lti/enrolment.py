@@ -11,11 +11,11 @@ from course_app.accounts.models import User
 from course_app.campus.identities.claims import Claim
 from course_app.campus.lti.models import Context, Member
 from course_app.campus.lti.scores import post_missing_scores
+from course_app.classes.classroom_models import Role, Student, Teacher, lock_class
 from course_app.classes.grades.models import Cause
 from course_app.classes.grades.updates import update_grades
 from course_app.classes.joining import add_unlisted, new_invitation, prepare_to_join
 from course_app.classes.matching import match_to_roster, return_extensions
-from course_app.classes.models import Role, Student, Teacher, lock_class
 from course_app.classes.staff import remove_staff, role_in, set_staff_role
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db

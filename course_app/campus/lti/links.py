@@ -12,9 +12,10 @@ from course_app.campus.lti.columns import describe_column
 from course_app.campus.lti.handshake import launch_url
 from course_app.campus.lti.models import Context, Platform
 from course_app.classes.assignments import assignment_titled
+from course_app.classes.classroom_models import Role
 from course_app.classes.coursework import grades_of
 from course_app.classes.joining import student_of
-from course_app.classes.models import Assignment, Role
+from course_app.classes.models import Assignment
 from course_app.classes.staff import role_in
 from course_app.course.current import current_course
 from course_app.platform.storage.database import db

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from course_app.classes.models import Assignment, Classroom
+from course_app.classes.classroom_models import Classroom
+from course_app.classes.models import Assignment
 from course_app.platform.storage.database import Base, utc_now
 
 

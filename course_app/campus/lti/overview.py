@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from course_app.campus.lti.messages import Errand, topic_of
 from course_app.campus.lti.models import Context, GradeColumn, Member, Score
-from course_app.classes.models import Role, Student
+from course_app.classes.classroom_models import Role, Student
 from course_app.platform.outbox.messages import undelivered
 from course_app.platform.outbox.models import Message
 from course_app.platform.storage.database import db

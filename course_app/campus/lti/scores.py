@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from course_app.accounts.models import User
 from course_app.campus.lti.messages import Errand, message
 from course_app.campus.lti.models import Context, GradeColumn, Member, Score
+from course_app.classes.classroom_models import Role, Student, lock_class
 from course_app.classes.grades.models import Override, StoredGrade
 from course_app.classes.grades.updates import Update
-from course_app.classes.models import Role, Student, lock_class
 from course_app.classes.schedule import MAX_NAMED_STUDENTS, with_students
 from course_app.grading.progress import lock_learners
 from course_app.platform.outbox.messages import post

@@ -16,7 +16,7 @@ from course_app.campus.lti import handshake
 from course_app.campus.lti.claims import Launch
 from course_app.campus.lti.models import AcceptedLaunch, Platform
 from course_app.campus.lti.signatures import signed_claims
-from course_app.classes.models import Role
+from course_app.classes.classroom_models import Role
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
 

@@ -8,8 +8,8 @@ from flask import render_template
 from course_app.accounts import links
 from course_app.accounts.models import User
 from course_app.campus.identities.claims import identities_of
+from course_app.classes.classroom_models import Student
 from course_app.classes.invitations import invitation_link
-from course_app.classes.models import Student
 from course_app.platform.outbox.kinds import Kind
 from course_app.platform.outbox.messages import Outgoing, post, undelivered
 from course_app.platform.outbox.models import Message

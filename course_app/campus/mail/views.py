@@ -14,8 +14,8 @@ from course_app.accounts.models import User
 from course_app.accounts.rules import normal_email
 from course_app.accounts.users import require_passwords, signed_up
 from course_app.campus.mail import letters
+from course_app.classes.classroom_models import Classroom, Role, Student
 from course_app.classes.invitations import students_invited
-from course_app.classes.models import Classroom, Role, Student
 from course_app.classes.roster import students_of
 from course_app.classes.staff import role_in
 from course_app.platform.forms.refusals import form_on

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.grades.records import Records
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.classes.models import Assignment
 from course_app.classes.schedule import in_batches
 from course_app.course.current import current_course
 from course_app.grading.models import Submission

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 
+from course_app.classes.classroom_models import Student
 from course_app.classes.entries import plain_number
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.grades.formula import to_hundredths
-from course_app.classes.models import Assignment, Student
+from course_app.classes.models import Assignment
 from course_app.classes.roster import unconfirmed
 from course_app.platform.spreadsheet import Cell
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import Row, select
 
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.grades.models import Cause, GradeChange
-from course_app.classes.models import Classroom, Student
 from course_app.platform.storage.database import db
 
 PAGE_SIZE = 100

@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from course_app.classes.models import AboutStudent
+from course_app.classes.classroom_models import AboutStudent
 from course_app.platform.storage.database import Base, utc_now
 
 
@@ -77,3 +77,21 @@ class GradeChange(AboutStudent):
     reason: Mapped[str]
     author: Mapped[str]  # a name, or nothing for the operator's command
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class ClassRegrade(Base):
+    __tablename__ = "class_regrades"
+
+    regrade_id: Mapped[int] = mapped_column(ForeignKey("regrades.id", ondelete="CASCADE"), primary_key=True)
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id", ondelete="CASCADE"), index=True)
+
+
+class KeptPass(Base):
+    """A pass that another class's regrade removed or moved later. It counts here until this class regrades too."""
+
+    __tablename__ = "kept_passes"
+
+    class_id: Mapped[int] = mapped_column(ForeignKey("classes.id", ondelete="CASCADE"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True)
+    exercise: Mapped[str] = mapped_column(primary_key=True)
+    passed_at: Mapped[datetime]

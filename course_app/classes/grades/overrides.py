@@ -2,10 +2,11 @@
 
 from sqlalchemy import delete
 
+from course_app.classes.classroom_models import Student, lock_class
 from course_app.classes.entries import parse_points, parse_text
 from course_app.classes.grades.models import Cause, Override
 from course_app.classes.grades.updates import acting_name, update_grades
-from course_app.classes.models import Assignment, Student, lock_class
+from course_app.classes.models import Assignment
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
 

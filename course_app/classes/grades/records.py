@@ -7,9 +7,10 @@ from datetime import datetime
 from sqlalchemy import Integer, String, bindparam, select
 from sqlalchemy.orm import Session
 
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.grades.formula import Grade, Result, compute_grade
 from course_app.classes.grades.models import KeptScore, Override
-from course_app.classes.models import Assignment, Classroom, Student
+from course_app.classes.models import Assignment
 from course_app.classes.schedule import ASSIGNMENT_IDS, USER_IDS, Schedule, in_batches, with_students
 from course_app.grading.models import JUDGED, Regrade, StoredVerdict, Submission
 from course_app.reading.models import SolvedQuiz

@@ -5,10 +5,10 @@ from collections import Counter
 from sqlalchemy import delete, select
 
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.grades.models import KeptScore
 from course_app.classes.grades.records import Records
 from course_app.classes.grades.updates import NOTHING_EARNED, stored_grades
-from course_app.classes.models import Classroom, Student
 from course_app.classes.roster import accounts_in, students_of
 from course_app.grading.models import JUDGED, Regrade, StoredVerdict, Submission
 from course_app.platform.storage.database import db

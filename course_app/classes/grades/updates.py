@@ -12,9 +12,10 @@ from sqlalchemy import bindparam, delete, insert, select
 from sqlalchemy.orm import Session
 
 from course_app.accounts.logins import current_user
+from course_app.classes.classroom_models import Classroom, Student, lock_class
 from course_app.classes.grades.models import Cause, GradeChange, StoredGrade
 from course_app.classes.grades.records import Records
-from course_app.classes.models import Assignment, Classroom, Student, lock_class
+from course_app.classes.models import Assignment
 from course_app.classes.schedule import ASSIGNMENT_IDS, MAX_NAMED_STUDENTS, STUDENT_IDS
 from course_app.grading.progress import lock_learners
 from course_app.platform.storage.database import db

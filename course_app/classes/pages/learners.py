@@ -9,7 +9,7 @@ from course_app.accounts.models import User
 from course_app.accounts.next_page import next_page
 from course_app.accounts.throttle import throttle_passwords, throttle_sign_ups
 from course_app.classes import classrooms, invitations, joining
-from course_app.classes.models import Classroom, Student
+from course_app.classes.classroom_models import Classroom, Student
 from course_app.classes.places import student_view
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from course_app.accounts.logins import current_user, login_required
 from course_app.classes import comments
-from course_app.classes.models import Student
+from course_app.classes.classroom_models import Student
 from course_app.classes.places import places_of
 from course_app.grading.intake import find_exercise
 from course_app.grading.models import Submission

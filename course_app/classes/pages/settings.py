@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from course_app.accounts.logins import current_user
 from course_app.classes import classrooms, copying, places, sections, staff
-from course_app.classes.models import Role
+from course_app.classes.classroom_models import Role
 from course_app.classes.pages.teaching import classroom, for_assistants_too, redirect_with
 from course_app.platform.forms.refusals import Refused, form_on
 

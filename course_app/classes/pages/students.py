@@ -7,9 +7,9 @@ from course_app.accounts.logins import current_user
 from course_app.accounts.models import User
 from course_app.classes import invitations, joining, matching, resets, roster, sections, staff
 from course_app.classes.assignments import assignments_of
+from course_app.classes.classroom_models import lock_class
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.grades.records import Records
-from course_app.classes.models import lock_class
 from course_app.classes.pages.teaching import (
     classroom,
     download,

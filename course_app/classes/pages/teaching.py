@@ -11,7 +11,8 @@ from werkzeug.local import LocalProxy
 from werkzeug.utils import secure_filename
 
 from course_app.accounts.logins import current_user, login_required
-from course_app.classes.models import Assignment, Classroom, Role, Student
+from course_app.classes.classroom_models import Classroom, Role, Student
+from course_app.classes.models import Assignment
 from course_app.classes.places import end_student_view
 from course_app.classes.roster import search
 from course_app.classes.sections import in_section

@@ -13,7 +13,7 @@ MIGRATION_LOCK = 0x7265747279  # Any number will do, as long as every process as
 
 
 def all_tables() -> MetaData:
-    for models in sorted(path for depth in ("*", "*/*") for path in PACKAGE.glob(f"{depth}/models.py")):
+    for models in sorted(path for depth in ("*", "*/*") for path in PACKAGE.glob(f"{depth}/*models.py")):
         import_module(".".join(models.relative_to(PACKAGE.parent).with_suffix("").parts))
     return Base.metadata
 

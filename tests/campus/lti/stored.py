@@ -7,7 +7,7 @@ from course_app.campus.lti.contexts import link_class
 from course_app.campus.lti.keys import public_keys
 from course_app.campus.lti.models import AcceptedLaunch, GradeColumn
 from course_app.campus.lti.platforms import save_platform
-from course_app.classes.models import Classroom
+from course_app.classes.classroom_models import Classroom
 from course_app.platform.storage.database import db, utc_now
 
 URL = "https://lms.test"

@@ -4,7 +4,7 @@ from msgspec import convert
 from sqlalchemy import select
 
 from course_app.campus.lti.claims import DEEP_LINKING, LTI, Person
-from course_app.classes.models import Classroom, Role, Teacher
+from course_app.classes.classroom_models import Classroom, Role, Teacher
 from tests.campus.lti.campus import on_postgresql
 from tests.campus.lti.lms import ASSISTANT, INSTRUCTOR, LEARNER, MEMBERSHIP, PAGE_SIZE
 from tests.classes.school import words
