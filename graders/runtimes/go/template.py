@@ -27,7 +27,8 @@ _SETTINGS = {
     "GOGC": "off",
     "GOMEMLIMIT": str(limits.MEMORY_BYTES // 2),
 }
-_TOOL_SETTINGS = _SETTINGS | {"GOMAXPROCS": "2"}
+# Not for `instrument`, which is built on the simulator's runtime and so needs exactly one processor.
+_SETTINGS_OF_GOS_TOOLS = _SETTINGS | {"GOMAXPROCS": "2"}
 _orders = msgpack.Decoder(StartTool | StartProgram | Reap)
 
 
@@ -80,9 +81,8 @@ class Template:
         if isinstance(order, StartProgram):
             os.execve(files[0], ["submission"], _SETTINGS)
         paths = [f"/proc/self/fd/{descriptor}" for descriptor in files]
-        os.execve(
-            self.tools[order.tool], [order.tool, *(each.format(*paths) for each in order.arguments)], _TOOL_SETTINGS
-        )
+        settings = _SETTINGS if order.tool == "instrument" else _SETTINGS_OF_GOS_TOOLS
+        os.execve(self.tools[order.tool], [order.tool, *(each.format(*paths) for each in order.arguments)], settings)
 
 
 def main(standard_path: list[str], control: str, confined: str, library: str, tools: str) -> NoReturn:
