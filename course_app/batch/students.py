@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from course_app.batch.unpacking import REPOSITORY, Entry
+from course_app.batch.unpacking import REPOSITORY, UnpackedEntry
 from graders.model.defects import Unreadable
 from graders.model.source import Language, language_of
 
@@ -37,11 +37,13 @@ _Definitions = dict[Language, re.Pattern[bytes]]  # what defines the entry point
 
 
 class HandedIn(Struct, frozen=True):
-    entry: Entry  # the file to grade, or else the work that holds none, with the reason as its problem
+    entry: UnpackedEntry  # the file to grade, or else the work that holds none, with the reason as its problem
     student: str = ""  # if the names of the files tell
 
 
-def answers(entries: Sequence[Entry], entry_point: str, go_entry_point: str | None = None) -> Iterator[HandedIn]:
+def answers(
+    entries: Sequence[UnpackedEntry], entry_point: str, go_entry_point: str | None = None
+) -> Iterator[HandedIn]:
     """Every file or folder at the top level is one student's, unless it is paperwork."""
     name = re.escape(entry_point.encode())
     in_python = rb"^(?:\xef\xbb\xbf)?(?:(?:async +)?(?:def|class) +%b\b|%b *=)" % (name, name)
@@ -50,7 +52,7 @@ def answers(entries: Sequence[Entry], entry_point: str, go_entry_point: str | No
         definitions["go"] = re.compile(rb"^func +%b\b" % go_entry_point.encode(), re.MULTILINE)
     level = _top_level(entries)
     owners = _owners({entry.parts[level] for entry in entries if len(entry.parts) > level})
-    works = defaultdict[str, list[Entry]](list)
+    works = defaultdict[str, list[UnpackedEntry]](list)
     for entry in entries:
         if len(entry.parts) > level and entry.parts[level] != REPOSITORY:
             works[owners.get(entry.parts[level], entry.parts[level])].append(entry)
@@ -59,7 +61,7 @@ def answers(entries: Sequence[Entry], entry_point: str, go_entry_point: str | No
         yield from _in_work(work, level, owner if is_named else "", definitions)
 
 
-def _top_level(entries: Sequence[Entry]) -> int:
+def _top_level(entries: Sequence[UnpackedEntry]) -> int:
     """Goes down through any folder or zip file that only wraps the rest."""
     level = 0
     while True:
@@ -82,14 +84,14 @@ def _owners(names: set[str]) -> dict[str, str]:
     return {match.string: " ".join(filter(None, match.group("name", "id"))) for match in matches}
 
 
-def _in_work(work: list[Entry], level: int, student: str, definitions: _Definitions) -> list[HandedIn]:
+def _in_work(work: list[UnpackedEntry], level: int, student: str, definitions: _Definitions) -> list[HandedIn]:
     files = [entry for entry in work if not entry.is_folder]
     code = [entry for entry in files if language_of(entry.parts[-1]) in definitions]
     unread = [entry for entry in files if entry.problem and (entry in code or entry.suffix in (".zip", ""))]
-    whole = Entry(work[0].parts[: level + 1])
+    whole = UnpackedEntry(work[0].parts[: level + 1])
     if not student and files == work and work[0].parts == whole.parts and not code and not unread:
         is_paperwork = whole.suffix in _PAPERWORK
-        return [] if is_paperwork else [HandedIn(Entry(whole.parts, problem=Unreadable("not_python")))]
+        return [] if is_paperwork else [HandedIn(UnpackedEntry(whole.parts, problem=Unreadable("not_python")))]
     defining = [entry for entry in code or files if _defines(entry, definitions)]
     # A copy of the answer, such as the same file inside a zip, is no second answer.
     distinct = list({entry.content: entry for entry in reversed(defining)}.values())[::-1]
@@ -104,12 +106,12 @@ def _in_work(work: list[Entry], level: int, student: str, definitions: _Definiti
         "several_answers" if distinct else "no_answer" if code else "no_python" if files else "empty_folder",
         names=shown,
     )
-    return [HandedIn(Entry(whole.parts, problem=problem), student)]
+    return [HandedIn(UnpackedEntry(whole.parts, problem=problem), student)]
 
 
-def _defines(entry: Entry, definitions: _Definitions) -> bool:
+def _defines(entry: UnpackedEntry, definitions: _Definitions) -> bool:
     return bool(definitions.get(language_of(entry.parts[-1]) or "python", definitions["python"]).search(entry.content))
 
 
-def _is_support(entry: Entry) -> bool:
+def _is_support(entry: UnpackedEntry) -> bool:
     return bool(re.search(r"(^|_)(test_.*|test|conftest|setup|__init__)\.py$|_test\.go$", entry.parts[-1]))

@@ -27,7 +27,7 @@ REPOSITORY = ".git"
 Parts = tuple[str, ...]
 
 
-class Entry(Struct, frozen=True):
+class UnpackedEntry(Struct, frozen=True):
     parts: Parts
     is_folder: bool = False  # A zip file that could be opened counts as one.
     content: bytes = b""  # only of a file that may hold source, and cut just past the limit
@@ -61,24 +61,24 @@ class _ShortReads(io.BufferedReader):
         return super().read(size)
 
 
-def unpack(path: Path) -> list[Entry]:
+def unpack(path: Path) -> list[UnpackedEntry]:
     """Sorted by path. The first entry, with no parts, is the folder or zip file itself."""
     return sorted(_in_folder(path) if path.is_dir() else _in_file(path, (), is_zip=True), key=lambda each: each.parts)
 
 
-def _in_folder(root: Path) -> Iterator[Entry]:
+def _in_folder(root: Path) -> Iterator[UnpackedEntry]:
     unread: list[Parts] = [()]
     while unread:
         parts = unread.pop()
         try:
             children = list(os.scandir(root.joinpath(*parts)))
         except OSError as error:
-            yield Entry(parts, problem=Unreadable("system", error.strerror or ""))
+            yield UnpackedEntry(parts, problem=Unreadable("system", error.strerror or ""))
             continue
-        yield Entry(parts, is_folder=True)
+        yield UnpackedEntry(parts, is_folder=True)
         for child in children:
             if child.name == REPOSITORY:
-                yield Entry((*parts, REPOSITORY), is_folder=True)
+                yield UnpackedEntry((*parts, REPOSITORY), is_folder=True)
             elif not _is_work(child.name):
                 continue
             elif child.is_dir(follow_symlinks=False):
@@ -87,17 +87,17 @@ def _in_folder(root: Path) -> Iterator[Entry]:
                 yield from _in_file(Path(child), (*parts, child.name), is_zip=_suffix(child.name) == ".zip")
 
 
-def _in_file(path: Path, parts: Parts, *, is_zip: bool) -> list[Entry]:
+def _in_file(path: Path, parts: Parts, *, is_zip: bool) -> list[UnpackedEntry]:
     try:
         with open_plain_file(path) as file:
             if is_zip:
                 return _in_zip(file, parts, _Allowance(*OUTER_LIMITS), depth=1)
-            return [Entry(parts, content=file.read(_bytes_to_read(path.name)))]
+            return [UnpackedEntry(parts, content=file.read(_bytes_to_read(path.name)))]
     except UnreadableSource as error:
-        return [Entry(parts, problem=error.defect)]
+        return [UnpackedEntry(parts, problem=error.defect)]
 
 
-def _in_zip(file: io.BufferedIOBase, parts: Parts, allowance: _Allowance, depth: int) -> list[Entry]:
+def _in_zip(file: io.BufferedIOBase, parts: Parts, allowance: _Allowance, depth: int) -> list[UnpackedEntry]:
     try:
         archive = ZipFile(_ShortReads(file))
     except (BadZipFile, NotImplementedError, UnicodeDecodeError, OverflowError):
@@ -116,19 +116,19 @@ def _in_zip(file: io.BufferedIOBase, parts: Parts, allowance: _Allowance, depth:
             members[member] = parts + names
     # ZipFile never returns more than the size that a member declares.
     allowance.spend(len(members), sum(min(m.file_size, _bytes_to_read(path[-1])) for m, path in members.items()))
-    entries = [Entry(folder, is_folder=True) for folder in folders]
+    entries = [UnpackedEntry(folder, is_folder=True) for folder in folders]
     for member, names in members.items():
         try:
             content = _read_member(archive, member, _bytes_to_read(names[-1]))
             if _suffix(names[-1]) != ".zip":
-                entries.append(Entry(names, content=content))
+                entries.append(UnpackedEntry(names, content=content))
             elif depth == DEEPEST_ZIP or member.file_size > len(content):
-                entries.append(Entry(names, problem=Unreadable("zip_too_large")))
+                entries.append(UnpackedEntry(names, problem=Unreadable("zip_too_large")))
             else:
                 inner = _Allowance(*INNER_LIMITS, allowance) if depth == 1 else allowance
                 entries += _in_zip(io.BytesIO(content), names, inner, depth + 1)
         except UnreadableSource as error:
-            entries.append(Entry(names, problem=error.defect))
+            entries.append(UnpackedEntry(names, problem=error.defect))
     return entries
 
 

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from course_app.course.model import Quiz
 
 
-class Answer(Struct, forbid_unknown_fields=True):
+class QuizAnswer(Struct, forbid_unknown_fields=True):
     choices: Annotated[frozenset[int], Meta(max_length=100)] = frozenset()  # counted from 0
     text: Annotated[str, Meta(max_length=10_000)] = ""
 
@@ -25,7 +25,7 @@ class UnfitAnswer(ValueError):
     """The answer does not fit this kind of question, so it is neither right nor wrong."""
 
 
-def assess(quiz: Quiz, answer: Answer) -> Assessment:
+def assess(quiz: Quiz, answer: QuizAnswer) -> Assessment:
     if quiz.kind == "typed":
         return _assess_text(quiz, answer.text)
     if not answer.choices or not answer.choices <= set(range(len(quiz.choices))):

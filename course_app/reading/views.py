@@ -15,7 +15,7 @@ from course_app.course.model import Course, Lesson
 from course_app.course.references import published_path
 from course_app.grading.languages import what_to_install
 from course_app.platform.api import read_json
-from course_app.reading.answers import Answer, UnfitAnswer, assess
+from course_app.reading.answers import QuizAnswer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
 from course_app.reading.search.results import MAX_QUERY_CHARACTERS, find
 
@@ -81,7 +81,7 @@ def answer(lesson_id: str, quiz_id: str) -> Response:
     lesson = _find_lesson(lesson_id)
     quiz = lesson.quizzes.get(quiz_id) or abort(404, "This lesson has no such quick check. Reload the page.")
     try:
-        assessment = assess(quiz, read_json(Answer))
+        assessment = assess(quiz, read_json(QuizAnswer))
     except UnfitAnswer as error:
         abort(400, str(error))
     if saved := assessment.right and current_user.is_authenticated:

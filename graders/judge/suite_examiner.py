@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from graders.authoring.suites.messages import Fault, Job, Report, StillRunning
+from graders.authoring.suites.messages import Job, Report, StillRunning, TesterFailed
 from graders.authoring.suites.suite import Suite, Test
 from graders.authoring.suites.testers import tester
 from graders.judge.child import Child
@@ -22,7 +22,7 @@ from graders.wire.limits import LimitReached
 
 # The tester holds the sandbox to the CPU limit itself. This much later, it must be the one that is stuck.
 GRACE_SECONDS = 1
-_messages = msgpack.Decoder(Report | StillRunning | Fault)
+_messages = msgpack.Decoder(Report | StillRunning | TesterFailed)
 
 
 def examine_suite(submission: Submission, suite: Suite, tests: Sequence[Test], observer: Observer) -> Verdict:
@@ -75,10 +75,10 @@ class _SuiteExaminer(Examiner[Test]):
         budget.allowed += GRACE_SECONDS
         while True:
             budget.blocked = 0  # A tester that waits for the sandbox is not blocked, and says so often.
-            answer: Report | StillRunning | Fault = self.tester.exchange(message, _messages)
+            answer: Report | StillRunning | TesterFailed = self.tester.exchange(message, _messages)
             if isinstance(answer, Report):
                 return answer
-            if isinstance(answer, Fault):
+            if isinstance(answer, TesterFailed):
                 raise PlatformFault(answer.cause)
             self.submission.child.measure()
             message = None

@@ -54,7 +54,7 @@ class Live(NamedTuple):
     snapshot: Instance | None = None
 
 
-class Allowance:
+class PackingAllowance:
     """Bounds the work of packing or unpacking one value."""
 
     def __init__(self) -> None:
@@ -87,7 +87,7 @@ def _refuse(value: object) -> Instance:
 
 
 def pack(value: object, snapshot: Callable[[Any], Instance | Live] = _refuse) -> Packed:
-    allowance = Allowance()
+    allowance = PackingAllowance()
 
     def convert(value: Any, depth: int) -> Packed:
         allowance.spend(depth, size=len(value) if isinstance(value, TEXTS) else 0)
@@ -124,7 +124,7 @@ def unpack(
     packed: Packed, resolve: Callable[[str], object] = Handle, revive: Callable[[Live], object] | None = None
 ) -> Any:
     """The reverse of pack. It trusts nothing about its input."""
-    allowance = Allowance()
+    allowance = PackingAllowance()
 
     def convert(packed: Packed, depth: int) -> Any:
         allowance.spend(depth, size=len(packed) if isinstance(packed, TEXTS) else 0)

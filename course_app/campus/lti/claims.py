@@ -43,7 +43,7 @@ class Person(Struct, kw_only=True):
         return Claim(issuer=issuer, subject=subject, name=name, email=self.email)
 
 
-class Course(Struct):
+class LmsCourse(Struct):
     id: Id
     title: str | None = None
     label: str | None = None
@@ -81,7 +81,7 @@ class Launch(Person, kw_only=True):
     deployment: Id = field(name=f"{LTI}deployment_id")
     roles: list[str] = field(name=f"{LTI}roles")
     target: Url | None = field(name=f"{LTI}target_link_uri", default=None)
-    course: Course | None = field(name=f"{LTI}context", default=None)
+    course: LmsCourse | None = field(name=f"{LTI}context", default=None)
     link: ResourceLink | None = field(name=f"{LTI}resource_link", default=None)
     # PHP writes an empty object as an empty list.
     custom: dict[str, Any] | list[Any] | None = field(name=f"{LTI}custom", default=None)

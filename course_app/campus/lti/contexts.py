@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from course_app.accounts.models import User
-from course_app.campus.lti.claims import COLUMNS_SCOPE, Course, Launch
+from course_app.campus.lti.claims import COLUMNS_SCOPE, Launch, LmsCourse
 from course_app.campus.lti.messages import Errand, message
 from course_app.campus.lti.models import Context, Platform
 from course_app.classes.classroom_models import Classroom, Role
@@ -40,7 +40,7 @@ def zone_of(launch: Launch) -> str | None:
     return zone if zone in zone_names() else None
 
 
-def link_class(platform: Platform, deployment: str, course: Course, classroom: Classroom) -> Context:
+def link_class(platform: Platform, deployment: str, course: LmsCourse, classroom: Classroom) -> Context:
     context = Context(platform_id=platform.id, deployment=deployment, lms_id=course.id, class_id=classroom.id)
     context.title = course.usable_title
     db.add(context)

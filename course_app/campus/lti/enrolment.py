@@ -25,7 +25,7 @@ Row = TypeVar("Row", Member, Student)
 STAFF = (Role.INSTRUCTOR, Role.ASSISTANT)
 
 
-class Entry(NamedTuple):
+class LmsEntry(NamedTuple):
     """What the LMS says about one person."""
 
     claim: Claim
@@ -37,10 +37,10 @@ def enrol_one(context: Context, claim: Claim, role: Role | None, user: User) -> 
     """Most launches change nothing, and those need no lock on the class."""
     known = select(Member.id).filter_by(context_id=context.id, subject=claim.subject, role=role, user_id=user.id)
     if not (db.scalar(known) and role_in(user, context.class_id) is role):
-        enrol(context, [Entry(claim, role, user)])
+        enrol(context, [LmsEntry(claim, role, user)])
 
 
-def enrol(context: Context, entries: Sequence[Entry]) -> list[Member]:
+def enrol(context: Context, entries: Sequence[LmsEntry]) -> list[Member]:
     lock_class(context.class_id)
     places = _Places(context, entries)
     # Instructors come first, so that the class is never without one while another loses the role.
@@ -53,7 +53,7 @@ def enrol(context: Context, entries: Sequence[Entry]) -> list[Member]:
 class _Places:
     """The class's staff, and the members and students that these entries may concern."""
 
-    def __init__(self, context: Context, entries: Sequence[Entry]) -> None:
+    def __init__(self, context: Context, entries: Sequence[LmsEntry]) -> None:
         self.context, self.given_accounts = context, list[Student]()
         members = _read(Member, Member.context_id == context.id, Member.subject.in_([e.claim.subject for e in entries]))
         students = _read(
@@ -71,7 +71,7 @@ class _Places:
         self.by_address = {student.email: student for student in students if student.is_listed}
         self.staff = {row.user_id: row.role for row in db.scalars(select(Teacher).filter_by(class_id=context.class_id))}
 
-    def enter(self, entry: Entry) -> Member:
+    def enter(self, entry: LmsEntry) -> Member:
         claim, role, user = entry
         if (member := self.members.get(claim.subject)) is None:
             db.add(member := Member(context_id=self.context.id, subject=claim.subject, name=claim.usable_name))

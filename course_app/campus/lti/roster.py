@@ -8,7 +8,7 @@ from course_app.campus.identities.claims import Claim
 from course_app.campus.identities.models import Identity
 from course_app.campus.lti.calls import pages
 from course_app.campus.lti.claims import MEMBERS_SCOPE, Id, Person
-from course_app.campus.lti.enrolment import Entry, enrol
+from course_app.campus.lti.enrolment import LmsEntry, enrol
 from course_app.campus.lti.models import Context, Member
 from course_app.platform.outbox.models import Message
 from course_app.platform.storage.database import db, utc_now
@@ -46,7 +46,7 @@ def read_roster(message: Message) -> None:
     for start in range(0, len(people), PEOPLE_PER_COMMIT):
         batch = people[start : start + PEOPLE_PER_COMMIT]
         users = _accounts(issuer, [claim.subject for claim, _ in batch])
-        for member in enrol(context, [Entry(claim, role, users.get(claim.subject)) for claim, role in batch]):
+        for member in enrol(context, [LmsEntry(claim, role, users.get(claim.subject)) for claim, role in batch]):
             member.was_on_roster = True
         db.commit()
     context.roster_read_at = utc_now()

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from course_app.accounts.links import opens_first_instructor, password_link_holder
 from course_app.campus.identities.claims import Claim
-from course_app.campus.sign_on.failures import Failure, SignOnFailed
+from course_app.campus.sign_on.failures import SignOnFailed, SignOnFailure
 from course_app.classes.invitations import invited_student
 from course_app.classes.joining import class_for_code
 from course_app.platform.settings import current_settings
@@ -22,9 +22,9 @@ def require_allowed_domain(claim: Claim) -> None:
     if not (domains := current_settings().oidc_domains):
         return
     if not (claim.address and claim.is_email_verified):
-        raise SignOnFailed(Failure.UNVERIFIED_ADDRESS)
+        raise SignOnFailed(SignOnFailure.UNVERIFIED_ADDRESS)
     if claim.address.rpartition("@")[2] not in domains.lower().replace(",", " ").replace("@", " ").split():
-        raise SignOnFailed(Failure.OTHER_DOMAIN)
+        raise SignOnFailed(SignOnFailure.OTHER_DOMAIN)
 
 
 def may_sign_up(next_page: str) -> bool:

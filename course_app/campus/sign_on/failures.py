@@ -3,7 +3,7 @@
 from enum import Enum
 
 
-class Failure(Enum):
+class SignOnFailure(Enum):
     """With the status of the reply, and the sentence for the user."""
 
     BUSY = 503, "Many people are waiting for your school's sign-on. This page will try again in a moment."
@@ -22,6 +22,6 @@ class Failure(Enum):
 class SignOnFailed(Exception):
     """`detail` is for the log."""
 
-    def __init__(self, failure: Failure, detail: str = "") -> None:
+    def __init__(self, failure: SignOnFailure, detail: str = "") -> None:
         super().__init__(failure)
         self.failure, self.detail = failure, detail[:300]

@@ -13,7 +13,7 @@ from flask import session
 from joserfc.errors import JoseError
 
 from course_app.campus.identities.claims import Claim
-from course_app.campus.sign_on.failures import Failure, SignOnFailed
+from course_app.campus.sign_on.failures import SignOnFailed, SignOnFailure
 from course_app.platform.settings import Settings
 
 TIMEOUT_SECONDS = 10
@@ -26,7 +26,7 @@ _states = FlaskIntegration("school")
 
 def start(settings: Settings, redirect_uri: str, intent: dict[str, Any], *, ask_again: bool) -> str:
     """The provider's page for this browser. With `ask_again`, the provider must not rely on its own cookie."""
-    with _explaining(Failure.UNREACHABLE):
+    with _explaining(SignOnFailure.UNREACHABLE):
         prompt = {"prompt": "login"} if ask_again else {}
         request = _client(settings).create_authorization_url(redirect_uri, **prompt)
     secrets = {"code_verifier": request["code_verifier"], "nonce": request["nonce"]}
@@ -38,20 +38,20 @@ def finish(settings: Settings, answer: Mapping[str, str]) -> tuple[Claim, dict[s
     """Who the provider says this is, and the intent with which this browser began."""
     started = _states.get_state_data(session, answer.get("state"))
     if started is None:
-        raise SignOnFailed(Failure.NOT_STARTED_HERE)
+        raise SignOnFailed(SignOnFailure.NOT_STARTED_HERE)
     _states.clear_state_data(session, answer["state"])
     if "code" not in answer:
-        raise SignOnFailed(Failure.DECLINED, answer.get("error", ""))
-    with _explaining(Failure.UNREACHABLE):
+        raise SignOnFailed(SignOnFailure.DECLINED, answer.get("error", ""))
+    with _explaining(SignOnFailure.UNREACHABLE):
         client = _client(settings)
-    with _explaining(Failure.CODE_REFUSED):
+    with _explaining(SignOnFailure.CODE_REFUSED):
         token = client.fetch_access_token(
             started["redirect_uri"], code=answer["code"], code_verifier=started["code_verifier"]
         )
-    with _explaining(Failure.UNTRUSTED):
+    with _explaining(SignOnFailure.UNTRUSTED):
         said = client.parse_id_token(token, started["nonce"])
         if said is None:
-            raise SignOnFailed(Failure.UNTRUSTED, "The reply holds no ID token.")
+            raise SignOnFailed(SignOnFailure.UNTRUSTED, "The reply holds no ID token.")
         # A provider may give the name and the address only when it is asked for them.
         is_complete = {"email", "name"} <= said.keys() or "userinfo_endpoint" not in client.server_metadata
         profile = {} if is_complete else client.userinfo(token={**token, "userinfo": said})
@@ -59,7 +59,7 @@ def finish(settings: Settings, answer: Mapping[str, str]) -> tuple[Claim, dict[s
 
 
 def discover(settings: Settings) -> dict[str, Any]:
-    with _explaining(Failure.UNREACHABLE):
+    with _explaining(SignOnFailure.UNREACHABLE):
         return _discover(settings.oidc_issuer or "", time.monotonic() // DISCOVERY_SECONDS)
 
 
@@ -100,11 +100,11 @@ def _claim(said: Mapping[str, Any], profile: Mapping[str, Any]) -> Claim:
 
 
 @contextmanager
-def _explaining(failure: Failure) -> Iterator[None]:
+def _explaining(failure: SignOnFailure) -> Iterator[None]:
     try:
         yield
     except requests.RequestException as error:
-        raise SignOnFailed(Failure.UNREACHABLE, str(error)) from error
+        raise SignOnFailed(SignOnFailure.UNREACHABLE, str(error)) from error
     # Authlib meets a reply of the wrong shape with Python's own errors.
     except (AuthlibBaseError, JoseError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise SignOnFailed(failure, f"{type(error).__name__}: {error}") from error

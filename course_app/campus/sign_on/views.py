@@ -20,7 +20,7 @@ from course_app.campus.identities.claims import Claim, known_account, sign_in_wi
 from course_app.campus.identities.merging import join_identity
 from course_app.campus.sign_on import provider
 from course_app.campus.sign_on.admission import may_sign_up, require_allowed_domain
-from course_app.campus.sign_on.failures import Failure, SignOnFailed
+from course_app.campus.sign_on.failures import SignOnFailed, SignOnFailure
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import client_address, limiter
 from course_app.platform.settings import current_settings
@@ -91,13 +91,13 @@ def connect() -> ResponseReturnValue:
 @blueprint.errorhandler(SignOnFailed)
 def explain(error: SignOnFailed) -> ResponseReturnValue:
     log.warning("sign-on failed", extra={"reason": error.failure.name.lower(), "cause": error.detail})
-    headers = {"Refresh": "3", "Retry-After": "3"} if error.failure is Failure.BUSY else {}
+    headers = {"Refresh": "3", "Retry-After": "3"} if error.failure is SignOnFailure.BUSY else {}
     return render_template("campus/sign_on_failed.html", failure=error.failure), error.failure.status, headers
 
 
 @blueprint.errorhandler(Refused)
 def explain_unusable_subject(_error: Refused) -> ResponseReturnValue:
-    return explain(SignOnFailed(Failure.UNTRUSTED, "The subject is unusable."))
+    return explain(SignOnFailed(SignOnFailure.UNTRUSTED, "The subject is unusable."))
 
 
 def _proved_claim() -> Claim:
@@ -112,7 +112,7 @@ def _proved_claim() -> Claim:
 def _waiting_for_provider() -> Iterator[None]:
     db.commit()  # Give the database's connection back meanwhile.
     if not _waiting_places.acquire(timeout=2):
-        raise SignOnFailed(Failure.BUSY)
+        raise SignOnFailed(SignOnFailure.BUSY)
     try:
         yield
     finally:

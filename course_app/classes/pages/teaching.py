@@ -95,16 +95,16 @@ def attachment(content: bytes, name: str, mimetype: str) -> Response:
 
 
 @dataclass(frozen=True)
-class Page:
+class PageOfStudents:
     students: Sequence[Student]
     number: int
     last: int
     found: int
 
 
-def requested_page(students: Sequence[Student]) -> Page:
+def requested_page(students: Sequence[Student]) -> PageOfStudents:
     """The students that the query's section, search and page number ask for."""
     found = search(in_section(students, request.args.get("section")), request.args.get("q", ""))
     last = max(1, ceil(len(found) / PAGE_SIZE))
     number = min(max(request.args.get("page", 1, type=int), 1), last)
-    return Page(found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(found))
+    return PageOfStudents(found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(found))

@@ -53,8 +53,8 @@ class StillRunning(Struct, tag=True):
     pass
 
 
-class Fault(Struct, tag=True):
-    """The platform's."""
+class TesterFailed(Struct, tag=True):
+    """The tester itself could not go on. The judge raises this as an error of the platform."""
 
     cause: str
 

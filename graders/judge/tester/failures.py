@@ -19,7 +19,7 @@ from graders.authoring.record import Error
 from graders.authoring.suites.messages import Job
 from graders.authoring.violations import Violation
 from graders.judge.objects.calls import MOCK_ID
-from graders.judge.tester.running import Problem
+from graders.judge.tester.running import CaughtError
 from graders.judge.tester.session import Session
 from graders.model.defects import AnyDefect, Crashed, Hung, Misuse
 from graders.model.errors import AuthorError
@@ -70,9 +70,9 @@ def authors_defect(job: Job, error: BaseException) -> AnyDefect:
     return Crashed(type(error).__name__, text.replace(job.folder, job.home), path=path, line=line)
 
 
-def failure_of(session: Session, problem: Problem, uses_files: bool = False) -> tuple[Failure, Error | None]:
+def failure_of(session: Session, caught: CaughtError, uses_files: bool = False) -> tuple[Failure, Error | None]:
     """With the learner's exception, if that is what ended the test."""
-    error, folder = problem.error, session.job.folder
+    error, folder = caught.error, session.job.folder
     if isinstance(error, pytest.FixtureLookupError):
         raise AuthorError(Misuse("unknown_fixture", str(error.argname)))
     if isinstance(error, Violation):  # from a shared rule
@@ -86,13 +86,13 @@ def failure_of(session: Session, problem: Problem, uses_files: bool = False) -> 
     obstacle, subject = session.obstacle or (None, None)
     statement = next((_statement(*place) for place in reversed(_places(error, folder))), None)
     if raised := session.learners_error(error):
-        return RaisedInTest(statement, problem.subtest, obstacle, subject), raised
+        return RaisedInTest(statement, caught.subtest, obstacle, subject), raised
     text = ""
     with suppress(Exception, Halt):  # It may hold a stand-in, whose text comes from the learner's code.
         text = _FULL_DIFF.sub("", MOCK_ID.sub("", str(error))).replace(folder, ".").replace("\n  \n", "\n").strip()
     if not isinstance(error, AssertionError | pytest.fail.Exception):
         text = f"{type(error).__name__}: {text}"
-    return FailedTest(statement, _shortened(text) or None, problem.subtest, obstacle, subject), None
+    return FailedTest(statement, _shortened(text) or None, caught.subtest, obstacle, subject), None
 
 
 def _shortened(message: str) -> str:

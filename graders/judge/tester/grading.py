@@ -7,7 +7,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from graders.authoring.record import Run
-from graders.authoring.suites.messages import Fault, Job, Report, StillRunning, receive
+from graders.authoring.suites.messages import Job, Report, StillRunning, TesterFailed, receive
 from graders.authoring.suites.suite import Test
 from graders.authoring.violations import Cause, Violation
 from graders.judge import blame
@@ -17,7 +17,7 @@ from graders.judge.observer import Observer
 from graders.judge.submission import Submission
 from graders.judge.tester import fixtures
 from graders.judge.tester.failures import failure_of
-from graders.judge.tester.running import Problem, Pytest
+from graders.judge.tester.running import CaughtError, Pytest
 from graders.judge.tester.session import Session
 from graders.judge.timeline import printed_so_far, timeline
 from graders.judge.watchdog import Budget
@@ -45,7 +45,7 @@ class _Judge(Observer):
         self.child.pid = pid
         sandbox.setblocking(False)
 
-    def tell(self, message: Report | StillRunning | Fault) -> None:
+    def tell(self, message: Report | StillRunning | TesterFailed) -> None:
         self.channel.sendall(frame(message))
         receive(self.channel, _turns)
 
@@ -70,18 +70,18 @@ def grade(run: Pytest, job: Job, channel: socket.socket, sandbox: socket.socket)
     try:
         _run_tests(run, session, judge)
     except Exception as error:
-        judge.tell(Fault(str(error) if isinstance(error, PlatformFault) else f"The tester failed: {error!r}"))
+        judge.tell(TesterFailed(str(error) if isinstance(error, PlatformFault) else f"The tester failed: {error!r}"))
 
 
 def _run_tests(run: Pytest, session: Session, judge: _Judge) -> None:
-    problem, items = None, {}
+    caught, items = None, {}
     try:
         session.import_module()
         items = run.collect(Path(session.job.folder), session.job.suite, fixtures.plugins(session))
     except BaseException as error:
-        problem = Problem(error)
-    if problem or session.halted:
-        report = _report(session, CheckResult(SOURCE_CHECK, False, weight=0), problem)
+        caught = CaughtError(error)
+    if caught or session.halted:
+        report = _report(session, CheckResult(SOURCE_CHECK, False, weight=0), caught)
         return judge.tell(replace(report, timeline=None, can_go_on=False))
     if "logs" not in session.surroundings.listening:
         run.stop_capturing_logs()
@@ -90,8 +90,8 @@ def _run_tests(run: Pytest, session: Session, judge: _Judge) -> None:
     for test, following in zip(tests, [*tests[1:], None], strict=True):
         session.begin_test(test.key)
         if item := items.get(test.key):
-            problem = run.play(item, items.get(following.key) if following else None)
-            report = _report(session, not_passed(test), problem, not _FILE_FIXTURES.isdisjoint(item.fixturenames))
+            caught = run.play(item, items.get(following.key) if following else None)
+            report = _report(session, not_passed(test), caught, not _FILE_FIXTURES.isdisjoint(item.fixturenames))
         else:  # With the author's answer it was collected, and with this one it is not.
             report = Report(replace(not_passed(test), failure=SkippedItself(None)))
         judge.tell(_placed(report, session.job, test))
@@ -104,19 +104,19 @@ def _placed(report: Report, job: Job, test: Test) -> Report:
     return replace(report, defect=replace(report.defect, path=f"{job.home}/{test.file}", line=test.line))
 
 
-def _report(session: Session, result: CheckResult, problem: Problem | None, uses_files: bool = False) -> Report:
+def _report(session: Session, result: CheckResult, caught: CaughtError | None, uses_files: bool = False) -> Report:
     source, run = session.submission.source, session.stage.run
     try:
-        failure, error = failure_of(session, problem, uses_files) if problem and not session.halted else (None, None)
+        failure, error = failure_of(session, caught, uses_files) if caught and not session.halted else (None, None)
     except BaseException as reason:
         session.halted = session.halted or reason
     match session.halted:
         case None if failure is None:
             return Report(replace(result, passed=True), _timeline(result, run, None))
         case None:
-            assert problem is not None and failure is not None
-            cause = problem.error.at if isinstance(problem.error, Violation) else None
-            run = (problem.error.run if isinstance(problem.error, Violation) else None) or run
+            assert caught is not None and failure is not None
+            cause = caught.error.at if isinstance(caught.error, Violation) else None
+            run = (caught.error.run if isinstance(caught.error, Violation) else None) or run
             cause = cause or next((call for call in run.calls[-1:] if error and call.error), None)
             result = blame.with_failure(result, failure, error, None, source)
             if result.exception and result.exception.kind == "denied" and session.obstacle == ("files", ""):

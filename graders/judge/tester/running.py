@@ -29,7 +29,7 @@ _OPTIONS = [
 ]
 
 
-class Problem(NamedTuple):
+class CaughtError(NamedTuple):
     error: BaseException
     subtest: str | None = None
 
@@ -39,13 +39,13 @@ class Pytest:
 
     def __init__(self, work: Callable[["Pytest"], object]) -> None:
         self._work = work
-        self._problems: list[Problem] = []
+        self._caught: list[CaughtError] = []
         self._phases: set[str] = set()
         self.escaped: BaseException | None = None
 
     def collect(self, folder: Path, suite: Suite, plugins: Sequence[object] = ()) -> dict[str, pytest.Function]:
         """By a key that is the same whatever the values of the parameters. Raises what an import raised."""
-        self._problems = []
+        self._caught = []
         sys.path.insert(0, str(folder))
         for plugin in plugins:
             self._session.config.pluginmanager.register(plugin)
@@ -54,8 +54,8 @@ class Pytest:
         for name in suite.test_files:
             importlib.import_module(Path(name).stem)
         items = self._session.perform_collect([str(folder / name) for name in suite.test_files])
-        if self._problems:
-            raise self._problems[0].error
+        if self._caught:
+            raise self._caught[0].error
         seen: Counter[str] = Counter()
         found = {}
         for item in items:
@@ -69,16 +69,16 @@ class Pytest:
         """Setting up `caplog` for each phase takes a tenth of a short test's time, whether or not it is used."""
         self._session.config.pluginmanager.unregister(name="logging-plugin")
 
-    def play(self, item: pytest.Item, following: pytest.Item | None) -> Problem | None:
+    def play(self, item: pytest.Item, following: pytest.Item | None) -> CaughtError | None:
         """The first thing that went wrong. Fixtures that the following test needs are kept."""
-        self._problems, self._phases = [], set()
+        self._caught, self._phases = [], set()
         try:
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         except BaseException as error:
-            self._problems.append(Problem(error))
-        if not self._problems and self._phases != {"setup", "call", "teardown"}:
-            return Problem(pytest.skip.Exception(""))
-        return next(iter(self._problems), None)
+            self._caught.append(CaughtError(error))
+        if not self._caught and self._phases != {"setup", "call", "teardown"}:
+            return CaughtError(pytest.skip.Exception(""))
+        return next(iter(self._caught), None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> bool:
@@ -95,7 +95,7 @@ class Pytest:
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
-            self._problems.append(Problem(call.excinfo.value))
+            self._caught.append(CaughtError(call.excinfo.value))
 
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool:
         runtestprotocol(item, log=False, nextitem=nextitem)
@@ -105,15 +105,15 @@ class Pytest:
         """Takes the place of pytest's own, which spends most of a failing run on tracebacks that nobody reads."""
         self._phases.add(call.when)
         if call.excinfo:
-            self._problems.append(Problem(call.excinfo.value))
+            self._caught.append(CaughtError(call.excinfo.value))
         outcome: Any = "failed" if call.excinfo else "passed"
         return pytest.TestReport(item.nodeid, (item.nodeid, None, item.name), {}, outcome, None, call.when)  # type: ignore[arg-type]
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Only subtests are logged."""
-        if report.failed and self._problems and (context := getattr(report, "context", None)):
+        if report.failed and self._caught and (context := getattr(report, "context", None)):
             parts = [*filter(None, [context.msg]), *(f"{name}={value}" for name, value in context.kwargs.items())]
-            self._problems[-1] = self._problems[-1]._replace(subtest=", ".join(parts) or None)
+            self._caught[-1] = self._caught[-1]._replace(subtest=", ".join(parts) or None)
 
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool:
         returned = pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in pyfuncitem._fixtureinfo.argnames})

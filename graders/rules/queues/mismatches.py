@@ -9,17 +9,17 @@ from graders.model.failures import tasks as failures
 from graders.rules.calls import shown
 from graders.rules.queues.cases import failed_attempts
 from graders.rules.queues.rows import StoredTask
-from graders.rules.queues.standings import TOLERANCE, Standing
+from graders.rules.queues.standings import TOLERANCE, TaskStanding
 from graders.rules.queues.terms import Terms
 
 
-def mismatch(terms: Terms, stored: StoredTask, standing: Standing, worker: Call) -> Violation | None:
+def mismatch(terms: Terms, stored: StoredTask, standing: TaskStanding, worker: Call) -> Violation | None:
     if standing.state == "running" and terms.lease:
         return None  # How a lease is stored is up to the code.
     return _in_row(terms, stored, standing, worker) or _in_log(terms, stored, standing, worker)
 
 
-def _in_row(terms: Terms, stored: StoredTask, standing: Standing, worker: Call) -> Violation | None:
+def _in_row(terms: Terms, stored: StoredTask, standing: TaskStanding, worker: Call) -> Violation | None:
     row, attempt = stored.row, standing.attempt
     cause: Cause = stored.row_writes[-1] if stored.row_writes else worker
     met = attempt.met if attempt and attempt.outcome != "waiting" else None
@@ -44,7 +44,7 @@ def _in_row(terms: Terms, stored: StoredTask, standing: Standing, worker: Call) 
     return None
 
 
-def _in_log(terms: Terms, stored: StoredTask, standing: Standing, worker: Call) -> Violation | None:
+def _in_log(terms: Terms, stored: StoredTask, standing: TaskStanding, worker: Call) -> Violation | None:
     expected = failed_attempts(standing.state, standing.attempts)
     last_write: Cause = stored.log_writes[-1] if stored.log_writes else worker
     if stored.logged != expected:

@@ -14,16 +14,16 @@ from graders.model.failures import Failure
 from graders.model.failures import tasks as failures
 from graders.rules.queues.mismatches import mismatch
 from graders.rules.queues.rows import StoredTask
-from graders.rules.queues.standings import Standing
+from graders.rules.queues.standings import TaskStanding
 from graders.rules.queues.terms import Terms
 
 
 class TaskModel:
     def __init__(self, terms: Terms, run: Run, stored: StoredTask) -> None:
         self.terms, self.run, self.stored = terms, run, stored
-        first = Standing(stored.row["state"], stored.row["attempts"])
+        first = TaskStanding(stored.row["state"], stored.row["attempts"])
         self.standings = [self._with_stored_time(first)]
-        self.before_outcome: dict[Request, list[Standing]] = {}
+        self.before_outcome: dict[Request, list[TaskStanding]] = {}
         self.outdated: list[Request] = []  # those that ended after another worker had taken the task over
 
     def begin(self, attempt: Request) -> None:
@@ -79,17 +79,17 @@ class TaskModel:
         if not self.standings and problems[0]:
             self._fail(problems[0])
 
-    def _with_stored_time(self, standing: Standing) -> Standing:
+    def _with_stored_time(self, standing: TaskStanding) -> TaskStanding:
         """Once the jitter has been drawn, a pending task is due at one exact time."""
         if standing.state != "pending":
             return standing
         due = round(self.stored.row["run_at"] - self.run.started_at, 3)
         return replace(standing, earliest=due, latest=due)
 
-    def _may_take(self, standing: Standing, at: float) -> bool:
+    def _may_take(self, standing: TaskStanding, at: float) -> bool:
         return standing.may_be_due(at) and standing.attempts < self.terms.attempts
 
-    def _why_not(self, standing: Standing, attempt: Request) -> Failure:
+    def _why_not(self, standing: TaskStanding, attempt: Request) -> Failure:
         task, lane = self.stored.id, self.run.calls[attempt.call].lane
         if standing.state == "running" and not standing.may_be_due(attempt.at):
             other = standing.attempt

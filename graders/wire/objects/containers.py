@@ -35,7 +35,7 @@ def key_count(container: Any, size: int) -> int:
     return size // 2 if isinstance(container, dict) else size if isinstance(container, set) else 0
 
 
-class Entry:
+class ContainerEntry:
     __slots__ = ("container", "known")
 
     def __init__(self, container: Any) -> None:
@@ -67,14 +67,14 @@ class Entry:
 
 class Containers:
     def __init__(self, first_number: int) -> None:
-        self.entries: dict[int, Entry] = {}
+        self.entries: dict[int, ContainerEntry] = {}
         self.numbers: dict[int, int] = {}  # by the container's id
         self._own_numbers = count(first_number, 2)  # One side takes the even numbers, and the other the odd ones.
 
     def add(self, container: Any, number: int | None = None) -> int:
         number = next(self._own_numbers) if number is None else number
         self.forget(number)
-        self.entries[number], self.numbers[id(container)] = Entry(container), number
+        self.entries[number], self.numbers[id(container)] = ContainerEntry(container), number
         return number
 
     def forget(self, number: int) -> None:

@@ -48,7 +48,7 @@ def learners_frames(error: BaseException) -> list[tuple[int | None, str]]:
 
 class Packer:
     def __init__(self, peer: "Peer") -> None:
-        self.peer, self.allowance = peer, values.Allowance()
+        self.peer, self.allowance = peer, values.PackingAllowance()
 
     def message(self, message: tuple[Any, ...]) -> Packed:
         shared = self.peer.containers

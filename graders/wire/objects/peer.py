@@ -11,7 +11,7 @@ from graders.wire.objects.containers import Containers
 from graders.wire.objects.packing import Packer
 from graders.wire.objects.stand_ins import SPECIALS, is_dunder
 from graders.wire.objects.unpacking import Origin, Unpacker
-from graders.wire.values import Allowance
+from graders.wire.values import PackingAllowance
 
 Letter = tuple[Any, ...]  # ("ask", operation, *arguments), ("returned", value), ("raised", error) or ("lent", *objects)
 Keywords = tuple[tuple[str, Any], ...]
@@ -113,7 +113,7 @@ class Peer(ABC):
         except RecursionError:
             raise LimitReached("result") from None
 
-    def unpack(self, packed: Packed) -> tuple[Letter, Allowance]:
+    def unpack(self, packed: Packed) -> tuple[Letter, PackingAllowance]:
         """Also says what is left of one message's allowance."""
         unpacker, self.is_busy = Unpacker(self), True
         try:

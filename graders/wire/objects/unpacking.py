@@ -30,7 +30,7 @@ class Origin(NamedTuple):
 
 class Unpacker:
     def __init__(self, peer: "Peer") -> None:
-        self.peer, self.allowance = peer, values.Allowance()
+        self.peer, self.allowance = peer, values.PackingAllowance()
 
     def message(self, packed: Packed) -> Any:
         shared = self.peer.containers
@@ -94,7 +94,7 @@ class Unpacker:
                 return valid
         raise LimitReached("garbage")
 
-    def _fill(self, entry: containers.Entry, items: list[Packed], depth: int) -> None:
+    def _fill(self, entry: containers.ContainerEntry, items: list[Packed], depth: int) -> None:
         keys = containers.key_count(entry.container, len(items))
         self.allowance.spend(depth, values=self.peer.key_cost * keys)
         is_unpacked = self.allowance.spend_on_scalars(items)

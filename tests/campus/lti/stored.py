@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from course_app.campus.lti.claims import DEEP_LINKING, LTI, Course
+from course_app.campus.lti.claims import DEEP_LINKING, LTI, LmsCourse
 from course_app.campus.lti.contexts import link_class
 from course_app.campus.lti.keys import public_keys
 from course_app.campus.lti.models import AcceptedLaunch, GradeColumn
@@ -31,7 +31,7 @@ def store_launch(app, instructor, linked_to=None):
         owners = {"platform_id": platform.id, "user_id": instructor.id}
         db.add(AcceptedLaunch(state="launch", claims=CLAIMS, expires_at=utc_now() + timedelta(hours=1), **owners))
         if linked_to:
-            context = link_class(platform, "1", Course("course"), db.get(Classroom, linked_to[0]))
+            context = link_class(platform, "1", LmsCourse("course"), db.get(Classroom, linked_to[0]))
             db.add(GradeColumn(context_id=context.id, assignment_id=linked_to[1], url=URL))
         db.commit()
     return "launch"
