@@ -42,7 +42,7 @@ def _prove_samples(grader: Grader, spec: Exercise, language: Language) -> list[P
     folder, problems = spec.folder, list[Problem]()
     starter, solution = folder / f"starter{SUFFIXES[language]}", spec.solution_path(language)
     samples = [path for kind in ("accepted", "mistakes") for path in sample_paths(folder, kind, language)]
-    broken: dict[object, Problem] = {}  # one fault of a check may show on every sample
+    broken: dict[object, Problem] = {}  # one defect of a check may show on every sample
     for path in [solution, starter, *samples]:
         if (source := read_answer(path, problems)) is None:
             continue

@@ -1,4 +1,4 @@
-"""Faults of a checks.py or its helpers that show in its text, and that a run would reveal only by luck."""
+"""Defects of a checks.py or its helpers that show in its text, and that a run would reveal only by luck."""
 
 import ast
 import builtins

@@ -16,20 +16,20 @@ class Contents:
     hidden: set[Page] = field(default_factory=set)
 
     def add(self, lessons: list[Lesson], exercises: list[Path], settings: CourseSettings) -> list[tuple[str, str]]:
-        """Lay one course over what is here. Returns a message and a remedy for each fault in its settings."""
+        """Lay one course over what is here. Returns a message and a remedy for each problem in its settings."""
         for lesson in lessons:
             replaced = self.lessons.get(lesson.id)
             self.lessons[lesson.id] = replace(lesson, part=lesson.part or (replaced.part if replaced else ""))
         self.exercises |= {path.name: path for path in exercises}
-        faults = list(self._order(settings.order))
+        problems = list(self._order(settings.order))
         # Each lesson gets its part now, and keeps it if the lesson before it is later hidden or moved.
         part = ""
         for lesson in self.lessons.values():
             part = lesson.part or part
             self.lessons[lesson.id] = replace(lesson, part=part)
-        faults += self._hide(settings.hide, kept={path.name for path in exercises})
+        problems += self._hide(settings.hide, kept={path.name for path in exercises})
         self.hidden -= set(self._pages())
-        return faults
+        return problems
 
     def _order(self, ids: list[str]) -> Iterator[tuple[str, str]]:
         first: dict[str, Lesson] = {}

@@ -53,8 +53,8 @@ class _Reading:
             settings = (self._show(read_introduction, path) if path else Introduction()).settings
             language = self.languages[each] = settings.language or language
             exercises = [path for path in layout.exercise_folders(each) if self._is_id(path.name, path)]
-            for fault in self.contents.add(self._lessons_in(each), exercises, settings):
-                self.problems.append(Problem(path or each, 1, *fault))
+            for message, remedy in self.contents.add(self._lessons_in(each), exercises, settings):
+                self.problems.append(Problem(path or each, 1, message, remedy))
 
     def course(self) -> Course:
         lessons = {

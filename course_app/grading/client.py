@@ -78,21 +78,21 @@ class Client:
             try:
                 response = self._session.request(method, self.url + path, **options)
             except requests.RequestException as error:
-                fault = f"No answer from {self.url} ({type(error).__name__})."
+                cause = f"No answer from {self.url} ({type(error).__name__})."
                 if isinstance(error, requests.exceptions.SSLError) or not isinstance(error, RETRYABLE_ERRORS):
-                    raise RequestFailed(f"{fault} {error}") from error
+                    raise RequestFailed(f"{cause} {error}") from error
             else:
                 body = _json_object(response)
                 if response.status_code in (200, 202) and expected in body:
                     return body
-                fault = body.get("error") or f"{self.url} answered {response.status_code}, but not as Retry Lab does."
+                cause = body.get("error") or f"{self.url} answered {response.status_code}, but not as Retry Lab does."
                 asked = _retry_after(response)
                 if response.status_code not in RETRYABLE_STATUSES or (gives_up and asked > LONGEST_WAIT_SECONDS):
-                    raise RequestFailed(fault)
+                    raise RequestFailed(cause)
             if gives_up and attempt == ATTEMPTS:
-                raise RequestFailed(f"{fault} Gave up after {ATTEMPTS} attempts.")
+                raise RequestFailed(f"{cause} Gave up after {ATTEMPTS} attempts.")
             wait = asked + backoff * random.uniform(0.5, 1)
-            self._show_progress(f"{fault} Trying again in {wait:.1f} s.")
+            self._show_progress(f"{cause} Trying again in {wait:.1f} s.")
             time.sleep(wait)
             attempt, backoff = attempt + 1, min(2 * backoff, LONGEST_BACKOFF_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Faults that are not the learner's. What the learner's code causes is a verdict, never an exception."""
+"""Errors that are not the learner's. What the learner's code causes is a verdict, never an exception."""
 
 from graders.model.defects import AnyDefect
 

@@ -38,7 +38,7 @@ def _is_decorrelated(waits: Waits) -> bool:
     return at_most_triples and max(waits[-1]) >= max(2.65 * max(waits[0]), 2.05 * min(waits[-1]))
 
 
-def _doubling_fault(crowd: Sequence[Run], start: float) -> Violation | None:
+def _doubling_violation(crowd: Sequence[Run], start: float) -> Violation | None:
     waits = _waits(crowd)[:4]
     if len(waits) < 4:
         return Violation(waiting.TooFewRetries(4))
@@ -57,7 +57,7 @@ def _doubling_fault(crowd: Sequence[Run], start: float) -> Violation | None:
     return None
 
 
-def _spreading_fault(crowd: Sequence[Run], start: float) -> Violation | None:
+def _spreading_violation(crowd: Sequence[Run], start: float) -> Violation | None:
     for index, waits in enumerate(_waits(crowd)):
         width, distinct = max(waits) - min(waits), len({round(wait / start, 3) for wait in waits})
         before, retry = crowd[0].calls[-1].attempts[index : index + 2]
@@ -70,24 +70,24 @@ def _spreading_fault(crowd: Sequence[Run], start: float) -> Violation | None:
     return None
 
 
-def _fail_if_full(run: Run, crowd: list[Run], fault: Violation) -> NoReturn:
+def _fail_if_full(run: Run, crowd: list[Run], violation: Violation) -> NoReturn:
     if len(crowd) < CROWD:
         raise Doubt
     run.clients = crowd  # so that the timeline draws every client that the message counts
-    raise fault
+    raise violation
 
 
 def doubles(run: Run, *, start: float = 1) -> None:
     """The first four waits start near `start` and double, under any usual jitter."""
-    if fault := _doubling_fault(run.clients, start):
-        raise fault
+    if violation := _doubling_violation(run.clients, start):
+        raise violation
 
 
 def spreads(run: Run, *, start: float = 1) -> None:
     """At every retry, clients that failed together come back at different times."""
     crowd = [*run.clients, *run.earlier]
-    if fault := _spreading_fault(crowd, start):  # more clients can only widen the spread
-        _fail_if_full(run, crowd, fault)
+    if violation := _spreading_violation(crowd, start):  # more clients can only widen the spread
+        _fail_if_full(run, crowd, violation)
 
 
 def _looks_random(waits: Sequence[float]) -> bool:
@@ -98,7 +98,7 @@ def _looks_random(waits: Sequence[float]) -> bool:
 def _is_settled(own: Sequence[Run], pooled: Sequence[Run], start: float) -> bool:
     """The waits of this case are random and not flat, and together with those of the other cases they double."""
     waits, all_waits = _waits(own), _waits(pooled)
-    if _doubling_fault(pooled, start) or _spreading_fault(pooled, start) or not all(map(_looks_random, waits)):
+    if _doubling_violation(pooled, start) or _spreading_violation(pooled, start) or not all(map(_looks_random, waits)):
         return False
     beyond_linear = LINEAR_RISE * (1 + RISE_LUCK / len(pooled)) * max(start, *all_waits[0])
     is_enough = len(pooled) >= CROWD or max(all_waits[3]) > beyond_linear
@@ -117,5 +117,5 @@ def backs_off(run: Run, *, start: float = 1) -> None:
         return
     if len(own) < CROWD:
         raise Doubt
-    if fault := _spreading_fault(own, start) or _doubling_fault(own, start):
-        _fail_if_full(run, own, fault)
+    if violation := _spreading_violation(own, start) or _doubling_violation(own, start):
+        _fail_if_full(run, own, violation)

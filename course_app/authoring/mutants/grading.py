@@ -52,7 +52,7 @@ def grade_mutants(
     mutants = [(answer.exercise, mutant) for answer in passing for mutant in make_mutants(answer.path, answer.text)]
     verdicts = _grade_all([_Answer(exercise, each.path, each.text) for exercise, each in mutants], sandbox, jobs)
     report = MutantReport(made=len(mutants))
-    crashes: dict[tuple[Path, int], Problem] = {}  # one fault of a check may show on many mutants
+    crashes: dict[tuple[Path, int], Problem] = {}  # one defect of a check may show on many mutants
     for done, ((exercise, mutant), verdict) in enumerate(zip(mutants, verdicts, strict=True), 1):
         if verdict is None:
             report.caught += 1
