@@ -1,4 +1,4 @@
-"""One run: plays the server, the clock and the caller against a sandbox, turn by turn, and records it."""
+"""One run: its server, clock, calls and record, and the turns that it takes with a sandbox."""
 
 import zlib
 from collections import Counter

@@ -16,6 +16,6 @@ class Identity(Base):
     issuer: Mapped[str] = mapped_column(primary_key=True)
     subject: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
-    # What the issuer last gave as their address. It opens nothing.
+    # What the issuer last gave as their address. It is never used to sign in.
     email: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)

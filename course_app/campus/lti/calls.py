@@ -126,7 +126,7 @@ def _ask_for_token(context: Context, scope: str) -> _Grant:
     except NotDelivered as failure:
         if isinstance(failure, TryLater) and failure.reason is not Reason.FORBIDDEN:
             raise
-        # The fault is not the message's, so it waits for the registration to be mended.
+        # Nothing is wrong with the message, so it waits until the registration has been corrected.
         raise TryLater(Reason.NO_TOKEN, failure.detail, pause=LEAST_PAUSE_SECONDS) from failure
 
 
@@ -134,7 +134,7 @@ def _failure(response: httpx.Response, body: bytes) -> NotDelivered:
     status, pause = response.status_code, retry_after_seconds(response.headers.get("Retry-After"))
     is_page = "html" in response.headers.get("Content-Type", "")
     detail = f"{status} {response.reason_phrase} {'' if is_page else body[:500].decode(errors='replace')}".strip()
-    # Canvas limits with a 403.
+    # Canvas reports its rate limit with a 403.
     if status == 429 or (status == 403 and response.headers.get("X-Rate-Limit-Remaining", "").startswith(("0", "-"))):
         return TryLater(Reason.LIMITED, detail, pause=max(pause, LEAST_PAUSE_SECONDS))
     if status in (401, 403):

@@ -20,7 +20,7 @@ class Result(NamedTuple):
     """A submission, or how far a student had come with a lesson's quick checks when they solved one."""
 
     at: datetime
-    status: str  # as of a submission
+    status: str  # one of the values of a submission's status
     score: float  # from 0 to 1
     submission_id: int | None = None
     is_free: bool = False  # It once ended in an error, so it uses no attempt, even if it has been graded since.

@@ -17,8 +17,8 @@ _PROBLEMS = {line: problem for problem, line in handshake.CERTIFICATES.items()}
 class Peer:
     def __init__(self, line: socket.socket, connection: Connection, certificates: Certificates) -> None:
         self.socket, self.connection, self.certificates = line, connection, certificates
-        self.held = False  # back for the time of a slow lookup
-        self.secure: bool | None = None  # until its first byte tells
+        self.held = False  # While a slow lookup is played, nothing is read from the client.
+        self.secure: bool | None = None  # whether the client speaks TLS, which is unknown until its first byte
         self.tls: ssl.SSLObject | None = None
         self.incoming, self.outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
 

@@ -23,7 +23,7 @@ LONGEST_NAP = 0.05
 
 class Outage(NamedTuple):
     host: str
-    step: NetworkFault | None  # None at its end
+    step: NetworkFault | None  # None when the outage ends
 
 
 class LiveServer:

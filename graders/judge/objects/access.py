@@ -79,7 +79,7 @@ class Access:
             case ("fields", ()) | ("copy", (_,)) if self.is_open(type(target)):
                 return OPERATIONS[operation](target, *arguments)
             case "copy", _:
-                return target  # as Python copies a function
+                return target  # The copy is the object itself, as when Python copies a function.
         raise Refused(operation)
 
     def public_attributes(self, target: Any) -> Keywords:

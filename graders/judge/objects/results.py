@@ -50,7 +50,8 @@ class LiveInstance(Instance):
 def judge_with_live_objects(exchange: "Exchange", function: Callable[[], object]) -> object:
     """Calls a check's function. What goes wrong in the learner's code meanwhile is not the author's error."""
     stage = exchange.stage
-    exchange.is_busy |= stage.check.shares_state  # There, a caller's process ends with its call.
+    # In a race, a caller's process ends with its call, so its objects can no longer be asked anything.
+    exchange.is_busy |= stage.check.shares_state
     try:
         with authored(path := stage.submission.authored_path, judging=True):
             return _blaming_the_learner(exchange, function, str(path))

@@ -19,7 +19,8 @@ def replay(terms: Terms, run: Run) -> None:
     tasks = [TaskModel(terms, run, each) for each in stored]
     owners, keys = _owners(run, tasks), dict[int, str]()
     unsent, unanswered = [attempt for attempt in run.attempts if not attempt.method], list[Request]()
-    busy, latest = set[int](), None  # the workers under way, and of those that returned the last to start
+    # `busy` holds the workers under way. Of those that have returned, `latest` is the last to have started.
+    busy, latest = set[int](), None
     for step in run.steps:
         while unsent and unsent[0].number <= step.attempts_before:  # Without a connection, it has no step of its own.
             unanswered.append(attempt := unsent.pop(0))

@@ -17,7 +17,7 @@ def _dunders(names: str, prefixes: tuple[str, ...] = ("",)) -> frozenset[str]:
     return frozenset(f"__{prefix}{name}__" for name in names.split() for prefix in prefixes)
 
 
-# What a function, an iterator or a context manager is for.
+# The special methods through which functions, iterators, containers and context managers are used.
 PROTOCOLS = _dunders("call iter next reversed len contains getitem bool enter exit await aiter anext aenter aexit")
 COMPARISONS = _dunders("eq ne lt le gt ge")
 SPECIALS = (
@@ -31,7 +31,7 @@ ERROR_SPECIALS = _dunders("init str repr")  # Test frameworks compare exceptions
 NAMES = _dunders("name qualname doc")
 _FORWARDED = NAMES | _dunders("members annotations wrapped version slots code defaults kwdefaults abstractmethods")
 _ERROR_METHODS = {"with_traceback", "add_note"}
-# A stand-in for an instance of a subclass of these is one too, with the same value.
+# If an object's class derives from one of these, so does its stand-in's, and the two hold the same value.
 VALUE_BASES = (int, float, str, bytes, tuple, frozenset)
 
 
