@@ -210,7 +210,8 @@ def an_unknown_outcome_spends_the_token(run):
     Tokens.judge(run)
 
 
-RETRIES = [submit(), submit(), (pause(590), submit())], [submit("eve"), submit()]
+# The last has no second call, which could repair what the crash left behind.
+RETRIES = [submit(), submit(), (pause(590), submit())], [submit("eve"), submit()], [submit()]
 
 
 @check(store=ISSUED, server=PLACED, cases=stories(*RETRIES), crashes=True, see=SEE)

@@ -85,7 +85,7 @@ def forgets_an_old_retry_after(run):
     cases=POLICY.cases(
         *(
             script
-            for value in (3600, *catalogue.LONG_RETRY_AFTER)
+            for value in (3600, 10**20, *catalogue.LONG_RETRY_AFTER)
             for script in ([asks(value)], [asks(None), asks(value)])
         ),
         [asks(None)],

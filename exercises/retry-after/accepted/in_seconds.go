@@ -11,7 +11,7 @@ import (
 )
 
 func secondsAsked(value string) float64 {
-	if seconds, err := strconv.Atoi(value); err == nil {
+	if seconds, err := strconv.Atoi(value); err == nil || errors.Is(err, strconv.ErrRange) {
 		return float64(seconds)
 	}
 	for _, layout := range []string{time.RFC1123, time.RFC850, time.ANSIC} {
