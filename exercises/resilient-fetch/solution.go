@@ -3,6 +3,7 @@ package solution
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -68,7 +69,7 @@ func send(req *http.Request) (*http.Response, []byte, error) {
 
 // retryAfter is 0 for a header that is absent, unreadable or in the past.
 func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
+	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(min(seconds, 86_400)) * time.Second // A Duration overflows at 292 years.
 	}
 	if date, err := http.ParseTime(header); err == nil {
