@@ -96,3 +96,6 @@ function sleep(ms, signal) {
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
   });
 }
+
+/** The address of a route for one programming language. The routes take Python by default. */
+export const inLanguage = (path, language) => (language === "python" ? path : `${path}?language=${language}`);

@@ -1,6 +1,6 @@
 // The tutor beneath a verdict: explains a failing check and, where the site has a model, takes questions.
 
-import { api } from "../api.js";
+import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
 import { moment } from "../verdict/format.js";
 import { firstFailure } from "../verdict/results.js";
@@ -37,10 +37,10 @@ export function mountTutor(container, { exercise, language }, { getCode, onLine 
     return { code: getCode(), run };
   }
 
-  api("GET", `${path}?language=${language}`).then(
+  api("GET", inLanguage(path, language)).then(
     (reply) => {
       guide = reply;
-      if (guide.takes_questions) panel.append(chat(`${path}/questions?language=${language}`, context));
+      if (guide.takes_questions) panel.append(chat(inLanguage(`${path}/questions`, language), context));
       draw();
     },
     () => {}, // The explanation comes with the verdict, so it does without the guide.

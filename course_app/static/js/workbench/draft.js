@@ -1,7 +1,7 @@
 // Keeps the editor's text and the server's draft in step. Every keystroke goes to the browser's storage at once, and
 // stays there until the server has confirmed it.
 
-import { api } from "../api.js";
+import { api, inLanguage } from "../api.js";
 import { BrowserCopies } from "./browser-copies.js";
 
 const PAUSE_MS = 700; // Saves when the typing pauses...
@@ -171,7 +171,7 @@ export class Draft extends EventTarget {
       this.#changed();
     };
     const { exercise, language } = this.#page;
-    return api(method, `/api/drafts/${exercise}${suffix}?language=${language}`, body, { retries: 2, onRetry });
+    return api(method, inLanguage(`/api/drafts/${exercise}${suffix}`, language), body, { retries: 2, onRetry });
   }
 
   #syncIn(ms, options) {

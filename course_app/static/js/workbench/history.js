@@ -1,6 +1,6 @@
 // Every earlier text: submissions, and what a reset, a restore or a conflict set aside.
 
-import { api } from "../api.js";
+import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
 import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
@@ -34,7 +34,7 @@ export function offerHistory({ page, draft, onRestore, onRecall }) {
   }
 
   async function loadSnapshots() {
-    entries.push(...(await get(`/api/drafts/${page.exercise}/snapshots?language=${page.language}`)).snapshots);
+    entries.push(...(await get(inLanguage(`/api/drafts/${page.exercise}/snapshots`, page.language))).snapshots);
   }
 
   async function loadSubmissions() {

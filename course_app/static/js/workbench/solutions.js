@@ -1,6 +1,6 @@
 // The model solution and the other accepted ones, which the server gives out only after a pass.
 
-import { api } from "../api.js";
+import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
 import { createEditor } from "../editor.js";
 import { byId } from "./elements.js";
@@ -20,7 +20,7 @@ export function offerSolutions(page, draft, language) {
     show("solution-own", draft.code, "Your code");
     const theirs = show("solution-other", "", "Solution");
     try {
-      const { solutions } = await api("GET", `/api/exercises/${page.exercise}/solutions?language=${page.language}`);
+      const { solutions } = await api("GET", inLanguage(`/api/exercises/${page.exercise}/solutions`, page.language));
       const choices = solutions.map(({ title, code }, index) => {
         const on = { change: () => theirs.setCode(code) };
         return html("label", {}, html("input", { type: "radio", name: "solution", checked: index === 0, on }), title);
