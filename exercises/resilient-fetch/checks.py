@@ -94,7 +94,7 @@ def raises_at_once_on_other_statuses(run):
 
 @check(
     cases=POLICY.cases(
-        *([reply(body=body)] for body in catalogue.NOT_JSON),
+        *([reply(body=body)] for body in (*catalogue.NOT_JSON, b"404 page not found")),
         [reply(body='{"stock": ', headers={"Content-Type": "application/json"})],
         *([fault, reply(body="OK")] for fault in (BUSY, reset())),
     ),

@@ -12,6 +12,8 @@ from tests.graders.installation import SECRET, Installation
 
 RIGHT = "import requests\ndef solve(url): return requests.get(url).json()"
 CHANNEL = "next(fd for fd in range(3, 64) if is_socket(fd))"
+# Takes most of the memory without touching it. On a slow machine, filling it all would reach the CPU limit first.
+BALLAST = "ballast = bytes(300 << 20)\n"
 IS_SOCKET = """import os, stat
 def is_socket(fd):
     try: return stat.S_ISSOCK(os.fstat(fd).st_mode)
@@ -129,8 +131,8 @@ return 'served-by-the-check'"""
         ("import _queue; _queue.SimpleQueue().get()", "blocked in a system call"),
         ("return bytearray(10**10)", "512 MiB of memory"),
         ("import mmap; mmap.mmap(-1, 10**9)", "Cannot allocate memory"),
-        ("hoard = []\nwhile True: hoard.append(bytes(range(250)) * 400)", "512 MiB of memory"),
-        ("hoard = None\nwhile True: hoard = [hoard] * 20", "512 MiB of memory"),
+        (f"{BALLAST}hoard = []\nwhile True: hoard.append(bytes(range(250)) * 400)", "512 MiB of memory"),
+        (f"{BALLAST}hoard = None\nwhile True: hoard = [hoard] * 20", "512 MiB of memory"),
         ("import threading as t\nwhile True: t.Thread(target=t.Event().wait).start()", "100 threads"),
         ("while True:\n    try: print('x' * 100)\n    except BaseException: pass", "256 KiB of output"),
         ("import requests\nwhile True: requests.get(url)", "100 requests"),
