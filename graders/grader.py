@@ -11,7 +11,7 @@ from graders.authoring.checks import Check, case, check
 from graders.authoring.exercise import Exercise
 from graders.authoring.record import Run
 from graders.authoring.scenarios import ScenarioFile, load_scenarios
-from graders.authoring.trial import Fault
+from graders.authoring.trial import TrialFault
 from graders.authoring.violations import Violation
 from graders.judge.blame import fit_to_store
 from graders.judge.examiner import CheckExaminer, not_passed
@@ -19,7 +19,7 @@ from graders.judge.launcher import Launcher
 from graders.judge.observer import Observer
 from graders.judge.submission import Submission
 from graders.model.defects import LanguageNotOffered
-from graders.model.errors import AuthorError, PlatformFault
+from graders.model.errors import AuthorError, PlatformError
 from graders.model.failures.results import UnexpectedException
 from graders.model.source import Language, normalise
 from graders.model.verdict import Verdict
@@ -90,7 +90,7 @@ class Grader:
         source: str,
         *,
         check: str | None = None,
-        faults: Sequence[Fault] = (),
+        faults: Sequence[TrialFault] = (),
         language: Language = "python",
         observer: Observer = NOBODY,
     ) -> Verdict:
@@ -171,9 +171,9 @@ class Grader:
             self._launchers.pop(offer).close()
             defect = replace(error.defect, path=str(path.with_name("task.md")))
             return Verdict("error", tuple(map(not_passed, checks)), (), fit_to_store(defect))
-        except (PlatformFault, OSError) as error:
+        except (PlatformError, OSError) as error:
             self.close()
-            raise PlatformFault(str(error)) from error
+            raise PlatformError(str(error)) from error
 
     def _examine_go(
         self,
@@ -194,9 +194,9 @@ class Grader:
             return examine_go(self._go, checks, source, exercise, path, observer, literal_messages)
         except AuthorError as error:  # from a machine without Go
             return Verdict.not_judged(fit_to_store(error.defect))
-        except (PlatformFault, OSError) as error:
+        except (PlatformError, OSError) as error:
             self._close_go()
-            raise PlatformFault(str(error)) from error
+            raise PlatformError(str(error)) from error
 
     def _close_go(self) -> None:
         launcher, self._go = self._go, None
@@ -204,7 +204,7 @@ class Grader:
             launcher.close()
 
 
-def _with_faults(original: Check, faults: Sequence[Fault]) -> Check:
+def _with_faults(original: Check, faults: Sequence[TrialFault]) -> Check:
     def unjudged(run: Run) -> None:
         """Your own faults, not judged."""
 

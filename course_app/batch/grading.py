@@ -9,7 +9,7 @@ from course_app.batch.files import File, Graded
 from graders.authoring.exercise import Exercise, load_exercise
 from graders.grader import Grader
 from graders.model.defects import GaveUp
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.model.verdict import Verdict
 
 _ATTEMPTS = 3
@@ -35,6 +35,6 @@ def with_retries(attempt: Callable[[], Verdict]) -> Verdict:
     for _ in range(_ATTEMPTS):
         try:
             return attempt()
-        except PlatformFault as fault:
-            cause = str(fault)
+        except PlatformError as error:
+            cause = str(error)
     return Verdict.not_judged(GaveUp(_ATTEMPTS, cause))

@@ -19,7 +19,7 @@ from course_app.batch.files import File, Graded
 from course_app.batch.grading import grade_file, usable_cores
 from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -68,7 +68,7 @@ def in_pool(
     try:
         yield from pool.map(_work_on, range(len(items)))
     except BrokenProcessPool as error:
-        raise PlatformFault("A grading process was killed. If memory ran out, try fewer --jobs.") from error
+        raise PlatformError("A grading process was killed. If memory ran out, try fewer --jobs.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

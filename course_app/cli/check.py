@@ -16,7 +16,7 @@ from course_app.cli import CannotRun
 from course_app.course.problems import course_path
 from course_app.platform.settings import course_folder
 from graders.model.defects import GoMissing
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.errors import PlatformError, SandboxUnavailable
 from graders.report.defects import explain
 from graders.report.quantities import count
 
@@ -47,7 +47,7 @@ def check(names: tuple[str, ...], *, mutants: bool, as_json: bool, jobs: int | N
                 with_mutants=mutants,
                 on_progress=_show_progress,
             )
-    except (UnknownContent, PlatformFault, SandboxUnavailable) as error:
+    except (UnknownContent, PlatformError, SandboxUnavailable) as error:
         raise CannotRun(str(error)) from error
     click.echo(_as_json(report) if as_json else _as_text(report))
     if report.skipped_go:

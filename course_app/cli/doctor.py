@@ -11,7 +11,7 @@ from course_app.cli import announce_go_build
 from course_app.operations.probes import probe, probe_go
 from course_app.platform.settings import Settings
 from graders.grader import Grader
-from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
+from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain
 from graders.toolchain import find_go
 
@@ -37,7 +37,7 @@ def doctor() -> None:
         with Grader() as grader:
             findings = [("The sandbox starts (Landlock, seccomp, limits)", ""), *probe(grader)]
             findings += probe_go(grader) if has_go else ()
-    except (SandboxUnavailable, PlatformFault) as error:
+    except (SandboxUnavailable, PlatformError) as error:
         findings = [("The sandbox starts", str(error))]
     too_old = sqlite3.sqlite_version_info < (3, 35)
     findings.append(("SQLite has RETURNING", "it needs version 3.35 or newer" if too_old else ""))

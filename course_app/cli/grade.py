@@ -14,7 +14,7 @@ from course_app.batch.grading import grade_in_turn, usable_cores
 from course_app.batch.printing import Printer
 from course_app.cli import CannotRun, announce_go_build
 from course_app.platform.settings import course_folder
-from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
+from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain_with_place
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
@@ -80,7 +80,7 @@ def grade(
             batch = printer.print_all(_results(folder, files, jobs, sandbox=not no_sandbox), len(files))
     except AuthorError as error:
         raise CannotRun(explain_with_place(error.defect)) from error
-    except (PlatformFault, SandboxUnavailable) as error:
+    except (PlatformError, SandboxUnavailable) as error:
         raise CannotRun(str(error)) from error
     except KeyboardInterrupt:
         raise CannotRun("Interrupted before every file was graded.") from None

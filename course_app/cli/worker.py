@@ -7,7 +7,7 @@ from course_app.cli import CannotRun
 from course_app.platform.logs import configure_logging
 from course_app.platform.settings import Settings
 from graders.grader import Grader
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.errors import PlatformError, SandboxUnavailable
 
 
 @click.command()
@@ -22,7 +22,7 @@ def worker(workers: int | None) -> None:
     try:
         with Grader(preload=[]):
             pass
-    except (SandboxUnavailable, PlatformFault) as error:
+    except (SandboxUnavailable, PlatformError) as error:
         raise CannotRun(str(error)) from error
     configure_logging()
     run_workers(settings, settings.broker_url, processes=workers or default_workers())

@@ -18,7 +18,7 @@ from course_app.grading.queue.work import RunWork, SnippetWork, TrialWork
 from course_app.grading.quotas import check_room_in_queue
 from course_app.grading.write_lock import write_lock
 from course_app.platform.storage.database import db
-from graders.authoring.trial import MAX_FAULTS, Fault
+from graders.authoring.trial import MAX_FAULTS, TrialFault
 from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
@@ -36,7 +36,7 @@ class RunRequest(Struct):
     check: str | None = None
     code: str | None = None
     language: Language | None = None  # A snippet has its own.
-    faults: Annotated[list[Fault], Meta(max_length=MAX_FAULTS)] = []
+    faults: Annotated[list[TrialFault], Meta(max_length=MAX_FAULTS)] = []
 
 
 def plan_run(wanted: RunRequest, *, signed_in: bool) -> RunWork:

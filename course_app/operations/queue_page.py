@@ -8,7 +8,7 @@ from course_app.grading.languages import what_to_install
 from course_app.grading.queue.dispatcher import current_dispatcher
 from course_app.grading.queue.models import Kind
 from course_app.grading.queue.overview import queue_state
-from course_app.grading.queue.recovery import MAX_ATTEMPTS, Cause, run_again
+from course_app.grading.queue.recovery import MAX_ATTEMPTS, ErrorCause, run_again
 from course_app.operations import queue_lists
 from course_app.platform.storage.database import db, utc_now
 from graders.report.quantities import count
@@ -29,7 +29,7 @@ def overview() -> str:
         rows=queue_lists.ROWS,
         now=utc_now(),
         Kind=Kind,
-        Cause=Cause,
+        ErrorCause=ErrorCause,
         max_attempts=MAX_ATTEMPTS,
     )
 

@@ -10,7 +10,7 @@ MAX_FAULTS = 20
 _BODY_TO_INTERRUPT = '{"note": "a body to interrupt"}'
 
 
-class Fault(Struct, frozen=True, forbid_unknown_fields=True):
+class TrialFault(Struct, frozen=True, forbid_unknown_fields=True):
     kind: Literal[
         "reply",
         "dns_failure",

@@ -13,7 +13,7 @@ from msgspec import DecodeError, msgpack
 
 from graders.judge.watchdog import Budget
 from graders.model.defects import LibraryProblem
-from graders.model.errors import AuthorError, PlatformFault, SandboxUnavailable
+from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.wire import limits
 from graders.wire.limits import LimitReached
 from graders.wire.messages import HEADER, frame
@@ -52,7 +52,7 @@ class Child:
             (size,) = HEADER.unpack(self.channel.recv(HEADER.size) or b"\0\0\0\0")
             hello = msgpack.decode(self.channel.recv(size), type=Hello)
         except (OSError, DecodeError) as error:
-            raise PlatformFault("The sandbox's process did not start.") from error
+            raise PlatformError("The sandbox's process did not start.") from error
         if hello.problem:
             raise SandboxUnavailable(f"{hello.problem} To grade only code of your own, pass --no-sandbox.")
         if hello.broken_library:
@@ -70,7 +70,7 @@ class Child:
         except ConnectionError:
             self._look()
             if self._killed_from_outside():
-                raise PlatformFault("The sandbox's process was killed from outside.") from None
+                raise PlatformError("The sandbox's process was killed from outside.") from None
             raise LimitReached("exit") from None
         try:
             return decoder.decode(payload)

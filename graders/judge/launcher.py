@@ -12,7 +12,7 @@ from msgspec import json
 
 from graders.judge.child import Child
 from graders.judge.watchdog import Budget
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.model.source import Language
 from graders.protocol import ENVIRONMENT, LOADER_SETTINGS
 from graders.wire.offer import NO_OFFER, Offer
@@ -83,5 +83,5 @@ class Launcher:
                 socket.send_fds(self.control, [ORDER.pack(order, 0)], [theirs.fileno()])
             except OSError as error:
                 ours.close()
-                raise PlatformFault(f"The sandbox's template has stopped: {error}") from error
+                raise PlatformError(f"The sandbox's template has stopped: {error}") from error
         return ours

@@ -15,7 +15,7 @@ from graders.judge.examiner import Examiner, not_passed
 from graders.judge.observer import Observer
 from graders.judge.submission import Submission
 from graders.model.defects import Misuse
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.model.failures.endings import OverLimit
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 from graders.wire.limits import LimitReached
@@ -79,6 +79,6 @@ class _SuiteExaminer(Examiner[Test]):
             if isinstance(answer, Report):
                 return answer
             if isinstance(answer, TesterFailed):
-                raise PlatformFault(answer.cause)
+                raise PlatformError(answer.cause)
             self.submission.child.measure()
             message = None

@@ -3,7 +3,7 @@
 from time import monotonic, thread_time  # by name, since a tester replaces the clocks in `time`
 
 from graders.judge.observer import Observer
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.wire import limits
 from graders.wire.limits import LimitReached
 
@@ -45,4 +45,4 @@ class Budget:
         if self.blocked > limits.BLOCKED_SECONDS:
             raise LimitReached("blocked")
         if monotonic() - self.started > limits.WALL_SECONDS:
-            raise PlatformFault(f"Grading did not finish in {limits.WALL_SECONDS} s: the machine is overloaded.")
+            raise PlatformError(f"Grading did not finish in {limits.WALL_SECONDS} s: the machine is overloaded.")

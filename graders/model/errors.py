@@ -11,7 +11,7 @@ class AuthorError(Exception):
         self.defect = defect
 
 
-class PlatformFault(Exception):
+class PlatformError(Exception):
     """The grader itself failed, say because a process could not start. Another try may succeed."""
 
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from course_app.grading.queue.course_code import SERVED_VERSION
 from course_app.grading.queue.jobs import claim_next
-from course_app.grading.queue.recovery import Cause, give_back
+from course_app.grading.queue.recovery import ErrorCause, give_back
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import db
 from tests.fixtures.browser import PHONE
@@ -27,7 +27,7 @@ def test_an_operator_reads_the_error_log_and_runs_a_job_again(
         Api(app, token_for(make_user())).submit()
     with app.app_context():
         lost, _ = (claim_next(db, f"grader:{pid}", db.scalar(SERVED_VERSION)) for pid in (4711, 4712))
-        give_back(db, lost, Cause.WORKER_LOST, "The worker ended with exit code -9.")
+        give_back(db, lost, ErrorCause.WORKER_LOST, "The worker ended with exit code -9.")
         db.commit()
 
     operator = make_user(is_instructor=True, is_operator=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from graders.grader import Grader
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.errors import PlatformError, SandboxUnavailable
 from tests.grading.queue.processes import wait_for
 
 
@@ -36,7 +36,7 @@ def test_a_kill_from_outside_is_a_passing_fault(victim):
     with Grader(preload=[]) as grader:
         launcher = grader._launcher
         pid = launcher.spare.pid if victim == "child" else launcher.template.pid
-        with ThreadPoolExecutor(1) as pool, pytest.raises(PlatformFault):
+        with ThreadPoolExecutor(1) as pool, pytest.raises(PlatformError):
             pool.submit(kill_once_busy, launcher.spare.pid, pid)
             grader.snippet("while True: pass")
         assert grader.snippet("pass").status == "passed"

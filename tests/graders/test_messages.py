@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graders.authoring.trial import Fault
+from graders.authoring.trial import TrialFault
 from graders.model.errors import AuthorError
 from graders.model.source import UnreadableSource, read_source
 from graders.report.checks import gist, traceback
@@ -130,13 +130,13 @@ def test_a_learner_sees_little_of_a_hidden_check(grade):
 )
 def test_a_trial_plays_faults_of_dns_and_tls(grader, make_exercise, kind, outcome, ended):
     code = RIGHT.replace("get(url)", "get(url, timeout=9)")
-    verdict = grader.trial(make_exercise(TWO_CHECKS), code, check="first", faults=[Fault(kind, after=8)])
+    verdict = grader.trial(make_exercise(TWO_CHECKS), code, check="first", faults=[TrialFault(kind, after=8)])
     assert [(attempt.outcome, attempt.end) for attempt in verdict.history[0].attempts] == [(outcome, ended)]
 
 
 def test_a_trial_plays_faults_ahead_of_a_visible_check(grader, make_exercise):
     exercise = make_exercise(TWO_CHECKS)
-    verdict = grader.trial(exercise, RIGHT, check="first", faults=[Fault("reset")])
+    verdict = grader.trial(exercise, RIGHT, check="first", faults=[TrialFault("reset")])
     assert [attempt.outcome for attempt in verdict.history[0].attempts] == ["reset"]
     with pytest.raises(KeyError):
         grader.trial(exercise, RIGHT, check="second")

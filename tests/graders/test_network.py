@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.authoring.trial import Fault
+from graders.authoring.trial import TrialFault
 from graders.model.errors import AuthorError
 from graders.report.checks import gist
 from graders.report.defects import explain_with_place
@@ -70,7 +70,7 @@ def test_hosts_can_share_one_state_which_each_run_gets_afresh(grade):
 
 def test_a_trial_plays_its_faults_on_the_first_host(grader, make_exercise):
     exercise = make_exercise("@check(server={'api.example.test': reply()}, calls=call(URL, URL))\ndef first(run): ...")
-    verdict = grader.trial(exercise, EACH_URL.replace("\n    ", "\n"), check="first", faults=[Fault("reset")])
+    verdict = grader.trial(exercise, EACH_URL.replace("\n    ", "\n"), check="first", faults=[TrialFault("reset")])
     assert [attempt.outcome for attempt in verdict.history[0].attempts] == ["reset", "response"]
 
 

@@ -14,7 +14,7 @@ from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.logs import configure_logging
 from course_app.platform.settings import Settings
 from graders.grader import Grader
-from graders.model.errors import PlatformFault, SandboxUnavailable
+from graders.model.errors import PlatformError, SandboxUnavailable
 
 
 class LocalWorkerOptions(Struct):
@@ -55,7 +55,7 @@ def main(options: LocalWorkerOptions) -> None:
                 while not stopping.is_set() and os.read(options.wake_pipe, 1):
                     while not stopping.is_set() and worker.work_once():
                         pass
-    except (SandboxUnavailable, PlatformFault) as error:
+    except (SandboxUnavailable, PlatformError) as error:
         send(CannotStart(str(error)))
 
 

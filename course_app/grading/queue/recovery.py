@@ -25,7 +25,7 @@ ERRORS_KEPT = timedelta(days=30)
 MAX_ERRORS = 10_000  # A learner who can break a check can add errors at will.
 
 
-class Cause(StrEnum):
+class ErrorCause(StrEnum):
     """The values are stored in the database, so they must not be reworded."""
 
     PLATFORM = "platform fault"
@@ -34,7 +34,7 @@ class Cause(StrEnum):
     OTHER_COURSE = "other course version"
 
 
-def log_error(session: Session, cause: Cause, message: str, worker: str, claim: Claim | None = None) -> None:
+def log_error(session: Session, cause: ErrorCause, message: str, worker: str, claim: Claim | None = None) -> None:
     submission_id, attempt = (claim.submission_id, claim.attempt) if claim else (None, None)
     # The message may quote the learner's code, so it stays out of the process log.
     log.warning("%s: worker %s, submission %s, attempt %s", cause, worker, submission_id, attempt)
@@ -47,7 +47,7 @@ def backoff(attempt: int) -> timedelta:
     return timedelta(seconds=2 ** (attempt - 1) * random.uniform(0.5, 1))
 
 
-def give_back(session: Session, claim: Claim, cause: Cause, message: str) -> None:
+def give_back(session: Session, claim: Claim, cause: ErrorCause, message: str) -> None:
     """Schedule another attempt or, after the last, end the job with an error that costs the learner nothing."""
     if claim.attempt < MAX_ATTEMPTS:
         held = update_claimed(
@@ -77,7 +77,7 @@ def recover_all(session: Session) -> None:
 
 def _recover(session: Session, which: ColumnElement[bool], message: str) -> None:
     for row in session.execute(select(*CLAIM_COLUMNS).where(Job.worker.is_not(None), which).order_by(Job.id)).all():
-        give_back(session, Claim._make(row), Cause.WORKER_LOST, message)
+        give_back(session, Claim._make(row), ErrorCause.WORKER_LOST, message)
 
 
 def forget_old(session: Session) -> None:

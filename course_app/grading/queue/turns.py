@@ -22,7 +22,7 @@ SLOW_DELAY = 2 * MAX_DEBT  # Slow work goes behind even the busiest account's ot
 REGRADE_TURN = datetime(9999, 1, 1, tzinfo=UTC)
 
 
-class Standing(NamedTuple):
+class AccountStanding(NamedTuple):
     """What decides the turns of an account's jobs."""
 
     repaid_at: datetime
@@ -51,13 +51,13 @@ _MOVE_JOBS = (
 )
 
 
-def standing_of(session: Session, user_id: int | None) -> Standing:
+def standing_of(session: Session, user_id: int | None) -> AccountStanding:
     """Visitors have no debt, because they may run only the lessons' own snippets."""
     if user_id is not None:
         if standing := _stored_standing(session, user_id):
             return standing
         session.connection().execute(insert(CpuDebt), {"user_id": user_id, "repaid_at": utc_now()})
-    return Standing(utc_now(), is_slow=False)
+    return AccountStanding(utc_now(), is_slow=False)
 
 
 def charge(session: Session, user_id: int, cpu_seconds: float) -> None:
@@ -66,13 +66,13 @@ def charge(session: Session, user_id: int, cpu_seconds: float) -> None:
         return
     now = utc_now()
     repaid_at = min(max(before.repaid_at, now) + cpu_seconds * DEBT_PER_CPU_SECOND, now + MAX_DEBT)
-    after = Standing(repaid_at, before.is_slow)
+    after = AccountStanding(repaid_at, before.is_slow)
     turns = {"run_turn": after.turn_of(Kind.RUN), "submission_turn": after.turn_of(Kind.SUBMISSION)}
     session.connection().execute(_SET_DEBT, {"owner": user_id, "repaid_at": repaid_at})
     session.connection().execute(_MOVE_JOBS, {"owner": user_id, "is_slow": after.is_slow} | turns)
 
 
-def _stored_standing(session: Session, user_id: int) -> Standing | None:
+def _stored_standing(session: Session, user_id: int) -> AccountStanding | None:
     lock_learners(session, [user_id])
     row = session.connection().execute(_STANDING, {"owner": user_id}).first()
-    return Standing._make(row) if row else None
+    return AccountStanding._make(row) if row else None

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from graders.authoring.trial import Fault
+from graders.authoring.trial import TrialFault
 from graders.model.source import Language
 
 
@@ -23,7 +23,7 @@ class TrialWork(Struct, tag=True):
     exercise: str
     code: str
     check: str | None  # None for all the visible ones
-    faults: list[Fault]
+    faults: list[TrialFault]
     language: Language = "python"
 
 

@@ -19,7 +19,7 @@ from course_app.grading.queue.engine_calls import grade_work
 from course_app.grading.queue.job_observer import JobObserver, SetAside
 from course_app.grading.queue.jobs import LEASE, Claim, claim_next, finish, renew, set_aside
 from course_app.grading.queue.presence import forget_worker, record_presence
-from course_app.grading.queue.recovery import Cause, give_back, log_error
+from course_app.grading.queue.recovery import ErrorCause, give_back, log_error
 from course_app.grading.queue.turns import charge
 from course_app.grading.queue.work import RunWork, SubmissionWork, Work
 from course_app.grading.queue.worker_course import WorkerCourse
@@ -105,13 +105,13 @@ class Worker:
         except SetAside:
             with self._ending(claim, observer) as session:
                 set_aside(session, claim)
-        except Exception:  # Whatever the learner's code does is a verdict, so this fault is ours and worth a retry.
+        except Exception:  # Whatever the learner's code does is a verdict, so this error is ours and worth a retry.
             with self._ending(claim, observer) as session:
-                give_back(session, claim, Cause.PLATFORM, traceback.format_exc())
+                give_back(session, claim, ErrorCause.PLATFORM, traceback.format_exc())
         else:
             with self._ending(claim, observer) as session:
                 if finish(session, claim, verdict, version) and verdict.status == "error":
-                    log_error(session, Cause.BROKEN_CHECK, explain_with_place(verdict.defect), self.name, claim)
+                    log_error(session, ErrorCause.BROKEN_CHECK, explain_with_place(verdict.defect), self.name, claim)
             self._job_changed(claim.job_id)
 
     @contextmanager
@@ -136,7 +136,7 @@ class Worker:
         with suppress(SQLAlchemyError), self._sessions.begin() as session:
             self._record_presence(session)
             if failure:
-                log_error(session, Cause.PLATFORM, failure, self.name)
+                log_error(session, ErrorCause.PLATFORM, failure, self.name)
 
     def _renew_until(self, done: threading.Event) -> None:
         while not done.wait(LEASE.total_seconds() / 4):

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from course_app.course.loading import CourseReader
 from course_app.grading.queue.course_code import SERVED_VERSION, CourseCode
-from course_app.grading.queue.recovery import Cause, log_error
+from course_app.grading.queue.recovery import ErrorCause, log_error
 
 
 class WorkerCourse:
@@ -36,6 +36,6 @@ class WorkerCourse:
                 f"This worker has version {fresh.version} of the course and the server has {served}, so it grades "
                 "nothing. Give both the same files, and restart the server if its files have changed."
             )
-            log_error(session, Cause.OTHER_COURSE, message, worker)
+            log_error(session, ErrorCause.OTHER_COURSE, message, worker)
         self.missing_version = served
         return False

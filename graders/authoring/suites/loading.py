@@ -13,7 +13,7 @@ from graders.authoring.suites.suite import Suite
 from graders.authoring.suites.testers import tester
 from graders.authoring.version import files_for_checks
 from graders.model.defects import GaveUp, Misuse
-from graders.model.errors import AuthorError, PlatformFault
+from graders.model.errors import AuthorError, PlatformError
 from graders.wire.messages import frame
 from graders.wire.modules import Module
 
@@ -50,8 +50,8 @@ def _listed(suite: Suite, answer: Path, source: str, provided: tuple[Module, ...
             listing = receive(channel, _answers)
     except EOFError:
         raise AuthorError(Misuse("tester_ended", path=place, line=1)) from None
-    except (PlatformFault, OSError) as fault:
-        raise AuthorError(GaveUp(1, str(fault), path=place, line=1)) from fault
+    except (PlatformError, OSError) as error:
+        raise AuthorError(GaveUp(1, str(error), path=place, line=1)) from error
     if isinstance(listing, Report):
         assert listing.defect is not None
         raise AuthorError(listing.defect)

@@ -19,7 +19,7 @@ from msgspec import msgpack
 
 from graders.authoring.suites.messages import Fork, Reap, receive
 from graders.authoring.suites.suite import Suite
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.protocol import ENVIRONMENT, LOADER_SETTINGS, ON_OFFER
 from graders.wire.messages import frame
 
@@ -88,7 +88,7 @@ def tester(suite: Suite, descriptors: Sequence[int] = ()) -> Iterator[tuple[sock
             channel.settimeout(STARTUP_SECONDS)
             pid = receive(channel, _pids)
         except (OSError, EOFError) as error:
-            raise PlatformFault("The process that runs test files did not start.") from error
+            raise PlatformError("The process that runs test files did not start.") from error
         try:
             yield channel, pid
         finally:

@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from graders.judge.blame import FENCE, Unloadable
 from graders.judge.go.launcher import GoLauncher
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.model.failures.compiling import CompileErrors, CompilerLimit, Fenced, PackageNotOffered
 from graders.protocol import GO_FILENAME, GO_ON_OFFER
 from graders.wire import limits
@@ -71,7 +71,7 @@ class Compiler:
         is_out_of_time = ended.code == -signal.SIGKILL and ended.cpu_seconds > limits.COMPILER_CPU_SECONDS * 0.9
         if is_out_of_time or ended.code == -signal.SIGXFSZ or _EXHAUSTED.search(printed):
             raise Unloadable(CompilerLimit())
-        raise PlatformFault(f"Go's {tool} ended with status {ended.code}: {printed[:1000]}")
+        raise PlatformError(f"Go's {tool} ended with status {ended.code}: {printed[:1000]}")
 
     def _errors(self, errors: list[tuple[int, str]]) -> Unloadable:
         shown = tuple((min(max(line, 1), len(self.lines)), text) for line, text in errors[:MOST_ERRORS])

@@ -10,7 +10,7 @@ from graders.judge.child import Child
 from graders.judge.go import library
 from graders.judge.go.installation import find_go
 from graders.judge.launcher import start_template
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.wire import limits
 from graders.wire.go import ORDER_BYTES, Exit, Reap, StartProgram, StartTool
 
@@ -41,7 +41,7 @@ class GoLauncher:
                 output = printed.read(MOST_OUTPUT_BYTES)
         self.control.send(msgpack.encode(Reap(child.pid, report=True)))
         if not (answer := self.control.recv(ORDER_BYTES)):
-            raise PlatformFault("The sandbox's template has stopped.")
+            raise PlatformError("The sandbox's template has stopped.")
         return msgpack.decode(answer, type=Exit), output.decode(errors="replace")
 
     def discard(self, child: Child) -> None:

@@ -21,7 +21,7 @@ from graders.judge.tester.running import CaughtError, Pytest
 from graders.judge.tester.session import Session
 from graders.judge.timeline import printed_so_far, timeline
 from graders.judge.watchdog import Budget
-from graders.model.errors import AuthorError, PlatformFault
+from graders.model.errors import AuthorError, PlatformError
 from graders.model.events import Timeline
 from graders.model.failures.endings import OverLimit
 from graders.model.failures.tests import SkippedItself
@@ -57,7 +57,7 @@ class _Judge(Observer):
         return self.child
 
     def take_database(self, budget: Budget) -> Child:
-        raise PlatformFault("A test has no database.")
+        raise PlatformError("A test has no database.")
 
     def discard(self, child: Child) -> None:
         """The judge does that."""
@@ -70,7 +70,7 @@ def grade(run: Pytest, job: Job, channel: socket.socket, sandbox: socket.socket)
     try:
         _run_tests(run, session, judge)
     except Exception as error:
-        judge.tell(TesterFailed(str(error) if isinstance(error, PlatformFault) else f"The tester failed: {error!r}"))
+        judge.tell(TesterFailed(str(error) if isinstance(error, PlatformError) else f"The tester failed: {error!r}"))
 
 
 def _run_tests(run: Pytest, session: Session, judge: _Judge) -> None:

@@ -13,11 +13,11 @@ from course_app.grading.queue.course_code import CourseCode
 from course_app.grading.queue.jobs import claim_next, enqueue, finish, renew
 from course_app.grading.queue.models import Job, Kind, LiveWorker, LoggedError
 from course_app.grading.queue.presence import record_presence
-from course_app.grading.queue.recovery import MAX_ATTEMPTS, Cause, backoff, give_back
+from course_app.grading.queue.recovery import MAX_ATTEMPTS, ErrorCause, backoff, give_back
 from course_app.grading.queue.upkeep import do_upkeep
 from course_app.grading.queue.worker import Worker
 from course_app.platform.storage.database import db, utc_now
-from graders.model.errors import PlatformFault
+from graders.model.errors import PlatformError
 from graders.model.verdict import Verdict
 from tests.fixtures.site import on_both_databases
 from tests.grading.queue.fixtures import drain, let_time_pass
@@ -67,7 +67,7 @@ def test_a_job_is_taken_back_when_its_lease_runs_out_and_not_before(api, worker)
 
     let_time_pass()
     do_upkeep()
-    assert (api.status(submission), logged()) == ("queued", [(Cause.WORKER_LOST, 1)])
+    assert (api.status(submission), logged()) == ("queued", [(ErrorCause.WORKER_LOST, 1)])
 
     let_time_pass()
     drain(worker)
@@ -99,14 +99,14 @@ def test_a_late_worker_changes_nothing(api):
     newer = claim("newer")
 
     assert not finish(db, late, Verdict("failed", (), ()), "v1")
-    give_back(db, late, Cause.PLATFORM, "too late")
+    give_back(db, late, ErrorCause.PLATFORM, "too late")
     assert finish(db, newer, Verdict("passed", (), ()), "v1")
     assert not finish(db, late, Verdict("failed", (), ()), "v1")
     db.commit()
 
     assert api.status(submission) == "passed"
     assert db.scalars(select(StoredVerdict.status)).all() == ["passed"]
-    assert logged() == [(Cause.WORKER_LOST, 1)]
+    assert logged() == [(ErrorCause.WORKER_LOST, 1)]
 
 
 def test_a_job_that_kills_every_worker_ends_in_an_error_that_costs_nothing(api):
@@ -118,12 +118,12 @@ def test_a_job_that_kills_every_worker_ends_in_an_error_that_costs_nothing(api):
         let_time_pass()
 
     assert (api.status(submission), api.progress, claim()) == ("error", {}, None)
-    assert logged() == [(Cause.WORKER_LOST, attempt) for attempt in range(1, MAX_ATTEMPTS + 1)]
+    assert logged() == [(ErrorCause.WORKER_LOST, attempt) for attempt in range(1, MAX_ATTEMPTS + 1)]
 
 
 def test_a_platform_fault_is_logged_and_retried_later(api, worker, grader, monkeypatch):
     def fail(*_, **__):
-        raise PlatformFault("no process \0 \ud800")
+        raise PlatformError("no process \0 \ud800")
 
     submission = api.submit().json["id"]
     with monkeypatch.context() as patch:
@@ -131,7 +131,7 @@ def test_a_platform_fault_is_logged_and_retried_later(api, worker, grader, monke
         worker.work_once()
     job, error = db.scalar(select(Job)), db.scalar(select(LoggedError))
     assert job.ready_at - job.created_at >= backoff(1) / 2
-    assert (error.cause, "no process" in error.message) == (Cause.PLATFORM, True)
+    assert (error.cause, "no process" in error.message) == (ErrorCause.PLATFORM, True)
 
     let_time_pass()
     drain(worker)
@@ -145,7 +145,7 @@ def test_a_broken_check_is_an_error_at_once_and_can_be_run_again(api, client_for
     drain(worker)
     operator = client_for(make_user(is_instructor=True, is_operator=True))
 
-    assert (api.status(submission), api.progress, logged()) == ("error", {}, [(Cause.BROKEN_CHECK, 1)])
+    assert (api.status(submission), api.progress, logged()) == ("error", {}, [(ErrorCause.BROKEN_CHECK, 1)])
     assert "secret" not in api.get(f"submissions/{submission}").text
     assert "&lt;b&gt;secret" in operator.get("/queue").text
 
@@ -168,7 +168,7 @@ def test_a_worker_with_another_course_grades_nothing_until_its_files_match(api, 
     submission = api.submit(WRONG).json["id"]
 
     assert not worker.work_once() and not worker.work_once()
-    assert (api.status(submission), logged()) == ("queued", [(Cause.OTHER_COURSE, None)])
+    assert (api.status(submission), logged()) == ("queued", [(ErrorCause.OTHER_COURSE, None)])
 
     write_checks(elsewhere, CHECKS.replace("\n", "\r\n"))
     assert worker.work_once()
@@ -200,7 +200,7 @@ def test_the_site_is_healthy_only_while_a_workers_lease_lasts(app, client, worke
 def test_the_error_log_keeps_only_its_newest_entries(monkeypatch):
     monkeypatch.setattr(recovery, "MAX_ERRORS", 2)
     for message in "abc":
-        recovery.log_error(db, Cause.PLATFORM, message, "a worker")
+        recovery.log_error(db, ErrorCause.PLATFORM, message, "a worker")
     do_upkeep(tidy=True)
 
     assert sorted(db.scalars(select(LoggedError.message))) == ["b", "c"]

@@ -14,7 +14,7 @@ import pytest
 from sqlalchemy import func, select
 
 from course_app.grading.queue.models import Job, LoggedError
-from course_app.grading.queue.recovery import Cause
+from course_app.grading.queue.recovery import ErrorCause
 from course_app.grading.queue.waiting_room import SEATS
 from course_app.platform.server import THREADS
 from course_app.platform.storage.database import db
@@ -196,7 +196,7 @@ def test_a_cluster_shares_its_work_among_workers_with_the_right_course(settings,
     ):
         early = submit(http, WRONG)
         assert wait_for(lambda: count(LoggedError.id))
-        assert (early.json()["status"], db.scalar(select(LoggedError.cause))) == ("queued", Cause.OTHER_COURSE)
+        assert (early.json()["status"], db.scalar(select(LoggedError.cause))) == ("queued", ErrorCause.OTHER_COURSE)
         assert http.get("/healthz").status_code == 503
 
         with LiveWorker(settings, "--workers", "1") as worker:
