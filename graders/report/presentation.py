@@ -27,8 +27,13 @@ def present(verdict: Verdict) -> Json:
         }
 
 
+def _fields(facts: CheckResult | Timeline) -> Json:
+    """msgspec tells a default by identity, so it would keep this one in a verdict that came from another process."""
+    return {name: value for name, value in to_builtins(facts).items() if (name, value) != ("language", "python")}
+
+
 def _check(check: CheckResult, timeline: Timeline | None) -> Json:
-    shown: Json = to_builtins(check)
+    shown = _fields(check)
     for fact in ("failure", "call", "exception", "exception_leads"):
         shown.pop(fact, None)
     message, gist = checks.message(check, timeline), checks.gist(check)
@@ -42,7 +47,7 @@ def _check(check: CheckResult, timeline: Timeline | None) -> Json:
 
 
 def _timeline(timeline: Timeline, check: CheckResult) -> Json:
-    shown: Json = to_builtins(timeline)
+    shown = _fields(timeline)
     for fields, call in zip(shown.get("calls", ()), timeline.calls, strict=True):
         fields["title"] = events.call_title(call, timeline)
     for fields, attempt in zip(shown.get("attempts", ()), timeline.attempts, strict=True):

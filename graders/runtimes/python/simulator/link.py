@@ -30,7 +30,8 @@ from graders.wire.messages import (
 # After any other action, the last Turn's `accepting` and `undisturbed` no longer hold.
 KEEP_PROMISES = {Close, Output, Loaded, Slept, Preempted}
 MOST_UNSEEN_ACTIONS = 100  # A loop of sleeps must still reach the judge, which counts them.
-exit_process = os._exit  # the real one
+# The real ones. The stand-ins for scratch files are slower, and need memory when none may be left.
+exit_process, _read, _write = os._exit, os.read, os.write
 current_call: ContextVar[int] = ContextVar("current_call", default=0)
 is_importing: ContextVar[bool] = ContextVar("is_importing", default=False)
 _decode_turn = msgpack.Decoder(Turn).decode
@@ -57,13 +58,13 @@ def receive(descriptor: int) -> bytes:
     """One message. The judge hanging up ends the process."""
     data = b""
     while len(data) < HEADER.size or len(data) < HEADER.size + HEADER.unpack_from(data)[0]:
-        data += os.read(descriptor, 65536) or exit_process(0)
+        data += _read(descriptor, 65536) or exit_process(0)
     return data[HEADER.size :]
 
 
 def send(descriptor: int, data: bytes) -> None:
     while data:
-        data = data[os.write(descriptor, data) :]
+        data = data[_write(descriptor, data) :]
 
 
 class Link:
@@ -108,7 +109,7 @@ class Link:
             exit_process(0)
 
     def out_of_memory(self) -> NoReturn:
-        os.write(self.descriptor, _OUT_OF_MEMORY)
+        _write(self.descriptor, _OUT_OF_MEMORY)
         exit_process(0)
 
     def _round_trip(self, message: bytes) -> bytes:
