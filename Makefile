@@ -11,8 +11,9 @@ BENCHMARKS ?= $(basename $(notdir $(shell grep -l '^if __name__ == "__main__"' b
 run: $(VENV)/.installed
 	$(BIN)/retrylab serve $(ARGS)
 
+# One process more than two cores, since many tests wait for a server or a browser.
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: install
 	$(BIN)/ruff check

@@ -29,7 +29,7 @@ def test_from_a_new_class_to_a_student_who_sees_their_extension(app_url, new_pag
     page.get_by_label("Name").fill("Networks")
     page.get_by_role("button", name="Create class").click()
     page.get_by_role("link", name="Import a roster").click()
-    page.get_by_label("A CSV file").set_input_files({"name": "roster.csv", "mimeType": "text/csv", "buffer": ROSTER})
+    page.get_by_label("CSV file").set_input_files({"name": "roster.csv", "mimeType": "text/csv", "buffer": ROSTER})
     page.get_by_role("button", name="Preview the file").click()
     expect(page.get_by_role("row", name="Bo")).to_contain_text("not an email address")
     page.get_by_role("button", name="Import 1 student").click()

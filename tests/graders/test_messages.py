@@ -39,7 +39,7 @@ RIGHT = "import requests\n\ndef solve(url):\n    return requests.get(url).json()
         (f"Here it is:\n```python\n{RIGHT}```", 2, "Line 2 has three backticks"),
         ("import request", 1, "Did you mean `requests`?"),
         ("import numpy", 1, "You can import the standard library"),
-        ("x = 1\nbreakpoint()\nx = 2", None, "Remove `breakpoint()`"),
+        ("x = 1\nbreakpoint()\nx = 2", 2, "Remove `breakpoint()`"),
     ],
 )
 def test_a_file_that_cannot_be_used_ends_the_submission(grade, code, line, message):

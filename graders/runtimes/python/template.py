@@ -72,7 +72,7 @@ class Template:
         os.environ["HOME"] = HOME
         if sys.platform == "darwin":
             os.environ["no_proxy"] = "*"  # asking the system for its proxies is not safe after a fork
-        sys.stdin, sys.argv = io.StringIO(), [""]
+        sys.stdin, sys.argv, sys.breakpointhook = io.StringIO(), [""], _refuse_to_debug
         offered.hide_the_rest()
         libraries.preload(preload)
         self.broken_library = offered.preload_offer()
@@ -117,6 +117,13 @@ class Template:
         scheduler.link = Link(channel)
         vars(os)["_exit"] = lambda status: scheduler.link.breach("exit")  # which hands over what was printed
         self.host.work()
+
+
+def _refuse_to_debug(*arguments: object, **options: object) -> NoReturn:
+    """With nobody at the keyboard the debugger quits, but each version of Python does that at another line."""
+    from bdb import BdbQuit
+
+    raise BdbQuit
 
 
 def _prepare_confinement(offered: libraries.OfferedLibraries) -> "Confinement":
