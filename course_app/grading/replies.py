@@ -9,7 +9,7 @@ from course_app.course.current import current_course
 from course_app.grading.languages import assigned_languages, what_to_install
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import Place, place_in_queue
-from course_app.platform.storage.database import db
+from course_app.platform.storage.database import db, utc_now
 from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
@@ -46,9 +46,16 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
         "first_failure": place.first_failure
         and describe_verdict(decode_verdict(place.first_failure), shown["exercise"]),
         "position": ahead,
-        # Clients far back in line ask less often, so that their questions do not slow a long queue down.
-        "retry_after": min(1 + ahead // 10, MAX_POLL_SECONDS),
+        "retry_after": poll_seconds(ahead, waited=(utc_now() - shown["created_at"]).total_seconds()),
     }
+
+
+def poll_seconds(ahead: int, waited: float) -> int:
+    """Clients far back in line ask less often, so that their questions do not slow a long queue down.
+
+    A new submission is asked for soon, wherever it stands: the jobs ahead may be a flood that is about to be set aside.
+    """
+    return 1 + min(ahead // 10, max(int(waited / 4), 0), MAX_POLL_SECONDS - 1)
 
 
 def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str | None:

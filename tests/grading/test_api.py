@@ -9,6 +9,7 @@ from sqlalchemy import event, func, select
 from course_app.grading import replies, write_lock
 from course_app.grading.models import Submission
 from course_app.grading.queue.models import Job
+from course_app.grading.replies import poll_seconds
 from course_app.platform.storage import database
 from course_app.platform.storage.database import db
 from graders.model.source import MAX_SOURCE_BYTES
@@ -193,3 +194,10 @@ class TestDatabaseTrouble:
 
         assert (refused.status_code, "full" in refused.json["error"]) == (503, True)
         assert (stored(), stored(Job)) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("ahead", "waited", "seconds"), [(80, 0, 1), (80, 9, 3), (80, 60, 9), (0, 60, 1), (500, 99, 15)]
+)
+def test_only_a_long_wait_in_a_long_queue_makes_a_client_ask_less_often(ahead, waited, seconds):
+    assert poll_seconds(ahead, waited) == seconds
