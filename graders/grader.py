@@ -77,7 +77,7 @@ class Grader:
             return Verdict.not_judged(LanguageNotOffered(exercise.id))
         source = normalise(source)
         try:
-            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source, language)
+            checks = _checks(exercise, source, language)
         except AuthorError as error:
             return _broken(exercise, error)
         return self._examine(
@@ -99,10 +99,10 @@ class Grader:
             return Verdict.not_judged(LanguageNotOffered(exercise.id))
         source = normalise(source)
         try:
-            checks = exercise.suite.tests if exercise.suite else exercise.checks_for(source, language)
-            visible: dict[str, Any] = {each.name: each for each in checks if not each.hidden}
+            checks = _checks(exercise, source, language)
         except AuthorError as error:
             return _broken(exercise, error)
+        visible = {each.name: each for each in checks if not each.hidden}
         chosen = list(visible.values()) if check is None else [visible[check]]
         chosen = [_with_faults(each, faults) if faults and each.takes_faults else each for each in chosen]
         return self._examine(chosen, source, language, exercise, exercise.checks_path, observer)
@@ -202,6 +202,11 @@ class Grader:
         launcher, self._go = self._go, None
         if launcher:
             launcher.close()
+
+
+def _checks(exercise: Exercise, source: str, language: Language) -> Sequence[Any]:
+    """Of an exercise with test files, its tests."""
+    return exercise.suite.tests if exercise.suite else exercise.checks_for(source, language)
 
 
 def _with_faults(original: Check, faults: Sequence[TrialFault]) -> Check:

@@ -13,14 +13,14 @@ from msgspec import Struct
 
 from course_app.batch.opening import open_plain_file
 from graders.model.defects import Unreadable
-from graders.model.source import MAX_SOURCE_BYTES, UnreadableSource
+from graders.model.source import MAX_SOURCE_BYTES, SUFFIXES, UnreadableSource
+from graders.wire.limits import MIB
 
-MIB = 1024 * 1024
 DEEPEST_ZIP = 3
 LONGEST_INDEX_BYTES = 8 * MIB  # of the list of names at the end of a zip file, which is read whole
 # The most files and unpacked bytes: of a zip file on disk, and of each one inside it.
 OUTER_LIMITS, INNER_LIMITS = (20_000, 1024 * MIB), (2_000, 64 * MIB)
-_MAY_HOLD_SOURCE = (".py", ".go", ".txt", "")
+_MAY_HOLD_SOURCE = (*SUFFIXES.values(), ".txt", "")
 _NOT_WORK = {"__pycache__", "__MACOSX", "site-packages", "venv", "node_modules", "Thumbs.db", "desktop.ini"}
 REPOSITORY = ".git"
 
