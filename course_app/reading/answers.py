@@ -8,6 +8,12 @@ from msgspec import Meta, Struct
 
 from course_app.course.model import Quiz
 
+# A number as people type it, with a decimal point or comma, and perhaps a word for seconds after it.
+_TYPED_NUMBER = re.compile(
+    r"(?P<number>-?[0-9]+(?:[.,][0-9]+)?)\s*(?P<unit>s|secs?|seconds?|с|сек|секунд[аыу]?|秒钟?)?[.。]?",
+    re.IGNORECASE,
+)
+
 
 class QuizAnswer(Struct, forbid_unknown_fields=True):
     choices: Annotated[frozenset[int], Meta(max_length=100)] = frozenset()  # counted from 0
@@ -49,11 +55,24 @@ def same_output(one: str, other: str) -> bool:
 def _assess_text(quiz: Quiz, text: str) -> Assessment:
     if not text.strip():
         raise UnfitAnswer("Type what the code prints.")
-    if quiz.snippet and same_output(text, quiz.snippet.output or ""):
+    if quiz.snippet and predicts(text, quiz.snippet.output or ""):
         return Assessment(True, "Right.", {}, str(quiz.explanation))
-    if foreseen := next((choice for choice in quiz.choices if same_output(text, choice.text)), None):
+    if foreseen := next((choice for choice in quiz.choices if predicts(text, choice.text)), None):
         return Assessment(False, "Not quite.", {}, str(foreseen.explanation))
     return Assessment(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
+
+
+def predicts(text: str, output: str) -> bool:
+    """Whether the typed text stands for this output. NFKC turns full-width digits and signs into plain ones."""
+    text, output = (unicodedata.normalize("NFKC", each).strip() for each in (text, output))
+    if same_output(text, output):
+        return True
+    typed = _TYPED_NUMBER.fullmatch(text)
+    if not typed or not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", output):
+        return False
+    number = typed["number"].replace(",", ".")
+    # Code prints 7 and 7.0 differently, but 7 s and 7.0 s are the same time.
+    return number == output or (bool(typed["unit"]) and number.removesuffix(".0") == output.removesuffix(".0"))
 
 
 def _notes(quiz: Quiz, picked: frozenset[int]) -> dict[int, str]:

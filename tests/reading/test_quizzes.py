@@ -1,5 +1,7 @@
 import pytest
 
+from course_app.reading.answers import predicts
+
 
 def answer(client, quiz, **body):
     return client.post(f"/api/lessons/errors/quizzes/{quiz}", json=body)
@@ -29,7 +31,26 @@ def test_a_prediction_is_compared_without_regard_to_spacing(client, text, right)
     assert answer(client, "total-wait", text=text).json["right"] is right
 
 
+@pytest.mark.parametrize(
+    ("output", "right", "wrong"),
+    [
+        (
+            "17",
+            "17 s|17s|17 Seconds.|17 sec|17 с|17 секунд|17秒|１７|１７　秒钟|17,0 s",
+            "17 ms|17 min|17 мс|17 分|17毫秒",
+        ),
+        ("17", "17", "18 s|170 s|1 7 s|1,7 s|-17 s|17,000 s|17 s 5|s"),
+        ("3.5", "3,5|3,5 с|３．５秒|３，５", "35|3 5|3,50 ms"),
+        ("[300]", "［３００］", "300|300 s"),
+        ("1\n0", "1 0", "1,0|1 0 s"),
+    ],
+)
+def test_a_number_may_be_typed_as_the_reader_writes_it(output, right, wrong):
+    assert [text for text in f"{right}|{wrong}".split("|") if predicts(text, output)] == right.split("|")
+
+
 def test_a_foreseen_prediction_is_explained(client):
+    assert "first wait" in answer(client, "total-wait", text="14 s").json["explanation"]
     assert "first wait" in answer(client, "total-wait", text="14").json["explanation"]
 
 
