@@ -13,6 +13,7 @@ from course_app.platform.hosts import refuse_bad_hosts
 from course_app.platform.limits import limit_rates
 from course_app.platform.security import protect
 from course_app.platform.settings import Settings
+from course_app.platform.words import offer_words
 
 FEATURES = ("operations", "accounts", "reading", "grading", "workbench", "tutor", "classes", "campus")
 
@@ -24,6 +25,7 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_env.globals["page_url"] = cache(url_for)  # For links that every reader gets, such as the header's.
     app.jinja_env.globals["settings"] = settings
 
+    offer_words(app)
     serve_assets(app)
     accept_forms_once(app)
     protect(app, settings)

@@ -32,6 +32,7 @@ class User(Base):
     is_operator: Mapped[bool] = mapped_column(default=False)
     # The operator made the account, and so vouches for its address.
     vouched: Mapped[bool] = mapped_column(default=False)
+    locale: Mapped[str | None]  # None until its owner chooses one
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
     is_authenticated = True  # `current_user` is a User or a visitor, and this tells them apart.

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from course_app.platform.settings import BadSetting
+from graders.words.locales import reading_in, terminal_locale
 
 # name: (module:command, summary). With the summaries here, `--help` imports none of them.
 COMMANDS = {
@@ -61,7 +62,8 @@ class LazyGroup(click.Group):
         except FileNotFoundError:
             raise CannotRun("The current folder has been deleted. Change to another one.") from None
         try:
-            return super().invoke(ctx)
+            with reading_in(terminal_locale()):
+                return super().invoke(ctx)
         except BadSetting as error:
             raise CannotRun(str(error)) from error
         except click.FileError as error:

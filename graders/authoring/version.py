@@ -18,12 +18,13 @@ _NOT_FOR_CHECKS = {"starter.py", "checks.py", "task.md", "solution.py", "solutio
 def engine_digest() -> str:
     """Of the engine's code with its shared rules, the Python that runs answers, and the libraries on offer.
 
-    Left out are graders/report, because rewording a sentence changes no verdict, and graders/fixture, which makes none.
+    Left out are report/ and words/, because rewording a sentence changes no verdict, and fixture/, which makes none.
     """
     from importlib.metadata import version  # slow to import, and `retrylab grade` never gets here
 
     code = _digest(
-        _ENGINE, (path for path in _files(_ENGINE, skipped={"report", "fixture"}) if path.suffix in (".py", ".go"))
+        _ENGINE,
+        (path for path in _files(_ENGINE, skipped={"report", "words", "fixture"}) if path.suffix in (".py", ".go")),
     )
     return " ".join([code, str(sys.version_info[:2]), *map(version, ON_OFFER)])
 

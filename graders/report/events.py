@@ -1,7 +1,8 @@
 """A sentence for each call, step and mark of a run."""
 
 from graders.model.events import CallEvent, CallOutcome, LeftOpen, MarkEvent, StepEvent, StepKind, Timeline
-from graders.report.language import Plural, Template, clipped, say
+from graders.report.language import clipped, say
+from graders.words.templates import Plural, Template
 
 # Each has a form for the only caller, and one that names the caller.
 _CALL_ENDS: dict[CallOutcome, tuple[str, str]] = {

@@ -5,9 +5,10 @@ from itertools import groupby
 
 from graders.model.events import Timeline
 from graders.report import outcomes
-from graders.report.language import Plural, Template, say_all
+from graders.report.language import say_all
 from graders.report.line import Line
 from graders.report.quantities import seconds
+from graders.words.templates import Plural, Template
 
 LONGEST_UNFOLDED = 80
 _KEPT_AT_ENDS = 8

@@ -6,25 +6,16 @@ A template is a whole sentence. Its placeholders stand for numbers, names and qu
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from string import Formatter
-from typing import NamedTuple
+from pathlib import Path
 
 from graders.model.source import Language
 from graders.report.go_wording import IN_GO
-from graders.report.quantities import number
+from graders.words.catalogues import Catalogues
+from graders.words.templates import Template, placeholders
+from graders.words.writing import paragraph
 
+CATALOGUES = Catalogues(Path(__file__).with_name("translations"))
 _code_language: ContextVar[Language] = ContextVar("code_language", default="python")
-
-
-class Plural(NamedTuple):
-    """Two templates, of which the value named `by` picks one."""
-
-    by: str
-    one: str
-    many: str
-
-
-Template = str | Plural
 
 
 @contextmanager
@@ -37,31 +28,16 @@ def about_code_in(language: Language) -> Iterator[None]:
 
 
 def say(template: Template, /, **values: object) -> str:
-    if isinstance(template, Plural):
-        template = template.one if values[template.by] == 1 else template.many
-    if _code_language.get() == "go":
+    if _code_language.get() == "go" and isinstance(template, str):
         template = IN_GO.get(template, template)
-    return template.format_map({name: _written(value) for name, value in values.items()})
-
-
-def placeholders(template: Template) -> set[str]:
-    text = template.many if isinstance(template, Plural) else template
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+    return CATALOGUES.say(template, **values)
 
 
 def say_all(templates: list[Template], values: Mapping[str, object]) -> str:
     """A paragraph. It leaves out each sentence that needs a value which is None or empty."""
     known = {name for name, value in values.items() if value not in (None, ())}
-    return " ".join(say(template, **values) for template in templates if placeholders(template) <= known)
+    return paragraph(say(template, **values) for template in templates if placeholders(template) <= known)
 
 
 def clipped(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def _written(value: object) -> str:
-    if isinstance(value, tuple | list):
-        return ", ".join(map(_written, value))
-    if isinstance(value, int):
-        return f"{value:,}"
-    return number(value) if isinstance(value, float) else str(value)

@@ -1,13 +1,8 @@
 """Numbers as they read in a sentence."""
 
+from graders.words.writing import number
+
 _UNITS = (("{} days", 86_400), ("{} h", 3_600), ("{} min", 60))
-
-
-def number(value: float) -> str:
-    """As a person would say it: 7, 0.4, 12.35, 0.002."""
-    if 0 < abs(value) < 0.01:
-        return f"{value:.9f}".rstrip("0") if abs(value) < 0.001 else f"{value:.3f}"
-    return f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
 def count(amount: int, noun: str) -> str:

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from graders.model.events import ENDS, READS, WRITES, StepEvent, Timeline
 from graders.report import outcomes
 from graders.report.events import caller, step_taken
-from graders.report.language import Template, say, say_all
+from graders.report.language import say, say_all
 from graders.report.stale_reads import stale_read
+from graders.words.templates import Template
 
 _MOST_STEPS_RETOLD, _MOST_CAUSES = 8, 2
 # Each remark is given the steps up to the one that broke the rule, and speaks of that step's caller.

@@ -14,10 +14,11 @@ from graders.model.failures.tests import FailedTest, RaisedInTest
 from graders.model.waits import is_too_soon
 from graders.report import outcomes
 from graders.report.events import call_title, mark_label
-from graders.report.language import Plural, Template, clipped, say, say_all
+from graders.report.language import clipped, say, say_all
 from graders.report.quantities import seconds
 from graders.report.race_remarks import explain_race
 from graders.report.retries import AttemptAndWait, with_waits
+from graders.words.templates import Plural, Template
 
 _MOST_REMARKS = 2
 _MOST_LISTED = 6

@@ -12,9 +12,10 @@ from msgspec import Struct, convert
 
 from graders.model.text import printable
 from graders.model.verdict import SOURCE_CHECK, Status
-from graders.report.language import Plural, say
+from graders.report.language import say
 from graders.report.line import Line
 from graders.report.quantities import moment
+from graders.words.templates import Plural
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow", "skipped": "bright_black"}
 _LABELS = {"passed": "PASS", "failed": "FAIL", "error": "ERROR", "skipped": "SKIP"}

@@ -2,7 +2,8 @@
 
 from graders.authoring.record import Request
 from graders.report import outcomes
-from graders.report.quantities import count, number
+from graders.report.quantities import count
+from graders.words.writing import number
 
 __all__ = ["count", "fault", "number"]
 

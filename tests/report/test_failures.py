@@ -17,7 +17,7 @@ from graders.model.verdict import CheckResult, Verdict
 from graders.report import events, failures
 from graders.report.defects import explain
 from graders.report.failures.base import templates
-from graders.report.language import placeholders
+from graders.words.templates import placeholders
 
 PLAIN = {str: st.text("abc {}", min_size=1), float: st.floats(0, 1e6), int: st.integers(0, 10**6)}
 

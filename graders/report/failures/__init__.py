@@ -12,8 +12,9 @@ from graders.model.failures.compiling import CompileErrors
 from graders.report import outcomes
 from graders.report.failures import attempts, base, compiling, endings, races, results, tasks, tests, waiting  # noqa: F401 - they register
 from graders.report.failures.base import NEW_LINE, templates
-from graders.report.language import Template, say_all
+from graders.report.language import say_all
 from graders.wire import limits
+from graders.words.templates import Template
 
 LIMITS = {
     "cpu_seconds": limits.CPU_SECONDS,

@@ -2,7 +2,7 @@
 
 from graders.model.failures import attempts
 from graders.report.failures.base import word
-from graders.report.language import Plural, Template
+from graders.words.templates import Plural, Template
 
 _WHY_STOP: dict[str, Template] = {
     "limit": Plural("limit", "The limit is {limit} attempt.", "The limit is {limit} attempts, whatever the faults."),

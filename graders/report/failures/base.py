@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from graders.model.failures import Assertion, Failure, Rule, RuleOnly, Worded
-from graders.report.language import Template
+from graders.words.templates import Template
 
 F = TypeVar("F", bound=Failure)
 NEW_LINE = "\n"  # Between two sentences, it starts a new line.

@@ -2,7 +2,7 @@
 
 from graders.model.failures import tasks
 from graders.report.failures.base import word
-from graders.report.language import Plural
+from graders.words.templates import Plural
 
 word(
     tasks.RequestWithoutTask,

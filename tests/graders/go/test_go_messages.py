@@ -7,8 +7,8 @@ import pytest
 from graders.model.stored import decode_verdict, encode_verdict
 from graders.report.checks import gist, title, traceback
 from graders.report.go_wording import IN_GO
-from graders.report.language import placeholders
 from graders.report.presentation import present
+from graders.words.templates import placeholders
 
 MUST_FAIL = """
 @check(server=silence())
