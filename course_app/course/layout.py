@@ -35,12 +35,12 @@ def special_path(folder: Path, name: str) -> Path | None:
 
 
 def exercise_folders(folder: Path) -> list[Path]:
-    return [path for path in _listing(folder / "exercises") if path.is_dir()]
+    return [path for path in listing(folder / "exercises") if path.is_dir()]
 
 
 def sample_paths(exercise_folder: Path, kind: str, language: Language = "python") -> list[Path]:
     """The files in an exercise's `accepted` or `mistakes` folder."""
-    return [path for path in _listing(exercise_folder / kind) if path.suffix == SUFFIXES[language]]
+    return [path for path in listing(exercise_folder / kind) if path.suffix == SUFFIXES[language]]
 
 
 def helper_paths(folder: Path) -> list[Path]:
@@ -58,7 +58,7 @@ def helper_paths(folder: Path) -> list[Path]:
 
 def misnamed_lessons(folder: Path) -> list[Path]:
     """Notepad adds `.txt` to the name that it is given, and Windows hides that ending."""
-    return [path for path in _listing(folder / "lessons") if path.name.lower().endswith(".md.txt")]
+    return [path for path in listing(folder / "lessons") if path.name.lower().endswith(".md.txt")]
 
 
 def is_id(text: str) -> bool:
@@ -76,8 +76,8 @@ def is_ignored(name: str) -> bool:
 
 
 def _markdown_files(folder: Path) -> list[Path]:
-    return [path for path in _listing(folder / "lessons") if path.suffix.lower() == ".md"]
+    return [path for path in listing(folder / "lessons") if path.suffix.lower() == ".md"]
 
 
-def _listing(folder: Path) -> list[Path]:
+def listing(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if not is_ignored(path.name)) if folder.is_dir() else []

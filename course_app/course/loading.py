@@ -15,6 +15,7 @@ from course_app.course.problems import Problem
 from course_app.course.references import broken_links, published_path, see_links
 from course_app.course.shared_pages import Glossary, Introduction, read_glossary, read_introduction
 from course_app.course.task import read_exercise
+from course_app.course.translation.paths import po_paths
 from graders.model.source import Language
 
 Part = TypeVar("Part", bound=Lesson | CourseExercise | Glossary | Introduction | None)
@@ -76,6 +77,8 @@ class _Reading:
         pages: list[Lesson | CourseExercise | Introduction] = [introduction, *lessons.values(), *exercises.values()]
         links = [*glossary_links, *(link for page in pages for link in page.links)]
         files = {link.target for link in links if link.kind == "file"}
+        shared_paths = [*self._special_paths(layout.INTRODUCTION), *self._special_paths(layout.GLOSSARY)]
+        task_paths = [self.contents.exercises[key] / "task.md" for key in exercises]
         course = Course(
             folders=self.folders,
             title=next((each.title for each in introductions if each.title), self.folder.name),
@@ -90,6 +93,7 @@ class _Reading:
             files=frozenset(name for name in files if published_path(self.folders, name)),
             problems=(),
             shared_links=(*introduction.links, *glossary_links),
+            po_paths=po_paths([*shared_paths, *(each.path for each in lessons.values()), *task_paths]),
         )
         problems = {*self.problems, *broken_links(course, [*links, *see_links(course)])}
         return replace(course, problems=tuple(sorted(problems)))

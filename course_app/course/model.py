@@ -201,6 +201,18 @@ class Course:
     problems: tuple[Problem, ...]
     revision: str = ""  # under `serve --reload`: changes whenever any file is saved, images too
     shared_links: tuple[Link, ...] = ()  # those of the introduction and the glossary
+    po_paths: dict[Path, dict[str, Path]] = field(default_factory=dict)  # for each page's file, by locale
+    is_model_translated: bool = False  # in the locale that this copy of the course is in
+
+    @cached_property
+    def translations(self) -> frozenset[str]:
+        """The locales into which any of its pages is translated."""
+        return frozenset(locale for paths in self.po_paths.values() for locale in paths)
+
+    @cached_property
+    def locales(self) -> tuple[str, ...]:
+        """The tags in which it can be read, the original first."""
+        return (self.language, *sorted(self.translations - {self.language}))
 
     @cached_property
     def has_private_pages(self) -> bool:
