@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from graders.authoring.calls import call
 from graders.authoring.checks import Check, case, check
 from graders.authoring.exercise import Exercise
+from graders.authoring.messages.recording import recording_messages
 from graders.authoring.record import Run
 from graders.authoring.scenarios import ScenarioFile, load_scenarios
 from graders.authoring.trial import TrialFault
@@ -26,6 +27,7 @@ from graders.model.verdict import Verdict
 from graders.protocol import ON_OFFER
 from graders.steps import Script
 from graders.wire.offer import NO_OFFER, Offer
+from graders.words.templates import translatable
 
 if TYPE_CHECKING:
     from graders.judge.go.launcher import GoLauncher
@@ -35,9 +37,11 @@ MOST_OFFERS_WARM = 3  # Each set of libraries has a template process of its own.
 
 
 def snippet(run: Run) -> None:
-    """Runs to its end."""
     if run.error:
         raise Violation(UnexpectedException(), run.calls[-1])
+
+
+snippet.__doc__ = translatable("Runs to its end")
 
 
 class Grader:
@@ -70,6 +74,7 @@ class Grader:
         while self._launchers:
             self._launchers.popitem()[1].close()
 
+    @recording_messages()
     def grade(
         self, exercise: Exercise, source: str, *, language: Language = "python", observer: Observer = NOBODY
     ) -> Verdict:
@@ -84,6 +89,7 @@ class Grader:
             checks, source, language, exercise, exercise.checks_path, observer, exercise.literal_messages
         )
 
+    @recording_messages()
     def trial(
         self,
         exercise: Exercise,
@@ -107,6 +113,7 @@ class Grader:
         chosen = [_with_faults(each, faults) if faults and each.takes_faults else each for each in chosen]
         return self._examine(chosen, source, language, exercise, exercise.checks_path, observer)
 
+    @recording_messages()
     def snippet(
         self,
         source: str,
@@ -211,9 +218,9 @@ def _checks(exercise: Exercise, source: str, language: Language) -> Sequence[Any
 
 def _with_faults(original: Check, faults: Sequence[TrialFault]) -> Check:
     def unjudged(run: Run) -> None:
-        """Your own faults, not judged."""
+        pass
 
-    unjudged.__name__ = original.name
+    unjudged.__name__, unjudged.__doc__ = original.name, translatable("Your own faults, not judged")
     first = original.cases[0]
     steps = [fault.step() for fault in faults]
 

@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 import click
@@ -12,30 +13,34 @@ from msgspec.structs import replace
 
 from course_app.batch.files import Graded
 from graders.report.defects import explain_with_place
+from graders.report.phrases import AuthorsCatalogues
 from graders.report.presentation import present
 from graders.report.quantities import count
 from graders.report.terminal import brief_report, report
+from graders.words.catalogues import Catalogues
 
+Style = Literal["report", "verbose", "json", "nothing"]
 _ERASE_LINE = "\r\x1b[K"
 
 
 @dataclass(frozen=True)
 class Printer:
-    style: Literal["report", "verbose", "json", "nothing"]
+    style: Style
     show_hidden: bool
+    exercise: Path
 
     def print_all(self, results: Iterable[Graded], total: int) -> list[Graded]:
         """Returns the results without their histories, which would fill the memory in a large batch."""
-        printed = []
+        printed, catalogues = [], AuthorsCatalogues(self.exercise)
         for one in _with_progress_bar(results, total) if total > 1 and sys.stderr.isatty() else results:
-            self._print(one, alone=total == 1)
+            self._print(one, catalogues, alone=total == 1)
             printed.append(Graded(one.file, replace(one.verdict, history=())))
         if total > 1 and self.style in ("report", "verbose"):
             click.echo(f"\n{_summary(printed)}")
         return printed
 
-    def _print(self, one: Graded, *, alone: bool) -> None:
-        file, shown = one.file, present(one.verdict if self.show_hidden else one.verdict.for_learner())
+    def _print(self, one: Graded, catalogues: Catalogues, *, alone: bool) -> None:
+        file, shown = one.file, present(one.verdict if self.show_hidden else one.verdict.for_learner(), catalogues)
         if one.verdict.defect:
             shown["error"] = explain_with_place(one.verdict.defect)
         if self.style == "json":

@@ -60,7 +60,7 @@ class Insights:
         self._titles = {
             each: {SOURCE_CHECK: source_title()}
             | {
-                check.name: check.title
+                check.name: current_course().exercises[each].spec.title_of(check)
                 for language in reversed(current_course().exercises[each].tasks)
                 for check in current_course().exercises[each].spec.checks_in(language)
             }

@@ -11,11 +11,12 @@ import click
 
 from course_app.batch.files import File, Graded, read_files
 from course_app.batch.grading import grade_in_turn, usable_cores
-from course_app.batch.printing import Printer
+from course_app.batch.printing import Printer, Style
 from course_app.cli import CannotRun, announce_go_build
 from course_app.platform.settings import course_folder
 from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain_with_place
+from graders.report.phrases import AuthorsCatalogues, translated_by
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 FILES_WORTH_A_PROCESS = 8
@@ -71,7 +72,8 @@ def grade(
         sys.stdout.reconfigure(errors="replace")
     folder = exercise_folder(exercise)
     quiet = STANDARD_OUTPUT in (csv, junit)
-    printer = Printer("json" if as_json else "nothing" if quiet else "verbose" if verbose else "report", show_hidden)
+    style: Style = "json" if as_json else "nothing" if quiet else "verbose" if verbose else "report"
+    printer = Printer(style, show_hidden, folder)
     try:
         if watch:
             batch = _watch(folder, paths, printer, sandbox=not no_sandbox)
@@ -85,7 +87,8 @@ def grade(
     except KeyboardInterrupt:
         raise CannotRun("Interrupted before every file was graded.") from None
     if csv or junit:
-        _export(folder.name, batch, csv, junit)
+        with translated_by(AuthorsCatalogues(folder)):
+            _export(folder.name, batch, csv, junit)
     sys.exit(max((EXIT_CODES[one.verdict.status] for one in batch), default=EXIT_CODES["error"]))
 
 

@@ -69,7 +69,8 @@ def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str |
 
 def describe_verdict(verdict: Verdict, exercise_id: str | None) -> dict[str, Any]:
     """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
-    shown, exercise = present(verdict.for_learner()), current_course().exercises.get(exercise_id or "")
+    exercise = current_course().exercises.get(exercise_id or "")
+    shown = present(verdict.for_learner(), exercise and exercise.spec.catalogues)
     if exercise and not exercise.has_tutor:
         for timeline in shown["history"]:
             timeline.pop("diagnosis", None)

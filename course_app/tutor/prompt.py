@@ -71,7 +71,7 @@ def messages(course: Course, exercise: CourseExercise, language: Language, asked
         "The learner's code": clipped(_numbered(asked.code), _CODE_CHARACTERS),
     }
     if asked.run and (check or asked.run.check == SOURCE_CHECK):
-        material["The run"] = clipped(_run(asked.run, check), _RUN_CHARACTERS)
+        material["The run"] = clipped(_run(asked.run, check, exercise), _RUN_CHARACTERS)
     system = "\n\n".join([_INSTRUCTIONS, *(f"# {name}\n{text}" for name, text in material.items() if text)])
     conversation = [("system", system)]
     for turn in asked.earlier[-_TURNS:]:
@@ -81,11 +81,11 @@ def messages(course: Course, exercise: CourseExercise, language: Language, asked
     return [{"role": role, "content": content} for role, content in conversation]
 
 
-def _run(run: ShownRun, check: Check | Test | None) -> str:
+def _run(run: ShownRun, check: Check | Test | None, exercise: CourseExercise) -> str:
     if check and check.hidden:
         return _HIDDEN
     outcome = _OUTCOMES[run.outcome or ("failed" if run.message else "unknown")].format(message=run.message)
-    return "\n".join([f"Check: {check.title if check else source_title()}", outcome, *run.story])
+    return "\n".join([f"Check: {exercise.spec.title_of(check) if check else source_title()}", outcome, *run.story])
 
 
 def _lesson(course: Course, see: str) -> str:

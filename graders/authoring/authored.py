@@ -10,10 +10,11 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from graders.authoring.messages.rewriting import compile_recording
 from graders.model.defects import Crashed, Hung
 from graders.model.errors import AuthorError
 from graders.model.source import UnreadableSource, read_source
-from graders.wire.modules import Importer, Module, compile_source
+from graders.wire.modules import Importer, Module
 
 HANG_SECONDS = 5
 _MODULE_NAME = "authored"
@@ -101,13 +102,13 @@ def read_authored(path: Path) -> str:
 
 def compile_file(path: Path, source: str) -> CodeType:
     with authored(path):
-        return compile_source(str(path), source)
+        return compile_recording(str(path), source)
 
 
 def execute(path: Path, source: str, helpers: Iterable[Module] = ()) -> dict[str, Any]:
     """A fresh copy of a module and its helpers, so that state which a scenario keeps never outlives one grade."""
     module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)  # dataclasses look their module up
-    vars(module).update(Importer(helpers, f"{_MODULE_NAME}.").globals, __file__=str(path))
+    vars(module).update(Importer(helpers, f"{_MODULE_NAME}.", compile_recording).globals, __file__=str(path))
     with authored(path):
-        exec(compile_source(str(path), source), vars(module))
+        exec(compile_recording(str(path), source), vars(module))
     return vars(module)

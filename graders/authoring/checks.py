@@ -4,13 +4,14 @@ import inspect
 import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from graders import arguments
 from graders.authoring.calls import Plan, call
+from graders.authoring.titles import title_of_check
 from graders.model.source import LANGUAGES, Language
 from graders.protocol import URL
 from graders.steps import Scenario
@@ -39,6 +40,7 @@ class Case(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True):
+    parameters: ClassVar[str] = ""  # Only a test has any.
     function: Callable[..., object]
     cases: tuple[Case, ...]
     defaults: Case  # for what a case leaves out
@@ -61,8 +63,7 @@ class Check(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        words = self.name.replace("_", " ")
-        return (inspect.getdoc(self.function) or words[:1].upper() + words[1:]).partition("\n")[0].removesuffix(".")
+        return title_of_check(self.name, inspect.getdoc(self.function))
 
     @property
     def line(self) -> int:

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import inspect
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,20 +11,23 @@ from msgspec import Struct
 from graders.authoring.authored import authored, execute, read_authored
 from graders.authoring.checks import Check, source_digest
 from graders.authoring.front_matter import read_offer, read_settings
-from graders.authoring.languages import answering_in, go_name
+from graders.authoring.languages import go_name
 from graders.authoring.modules import find_helpers, find_provided
 from graders.authoring.suites.suite import Suite, Test, suite_digest
+from graders.authoring.titles import is_test_file
 from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.source import SUFFIXES, Language
+from graders.model.source import SUFFIXES, Language, answering_in
+from graders.report.phrases import AuthorsCatalogues, full_title, translated_by
 from graders.wire.modules import Module
 from graders.wire.offer import NO_OFFER, Offer
+from graders.words.catalogues import Catalogues
 
 _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
 
-class Exercise(Struct, frozen=True):
+class Exercise(Struct, frozen=True, dict=True):
     id: str
     folder: Path
     entry: str
@@ -54,6 +57,16 @@ class Exercise(Struct, frozen=True):
         parts = (self.starter, self.checks_source, self.other_files, *modules, *self.offer.versions, engine_digest())
         parts += (suite_digest(self.suite),) if self.suite else ()
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def catalogues(self) -> Catalogues:
+        """The translations of its checks' titles and messages: a file `TAG.po` in its folder for each locale."""
+        return AuthorsCatalogues(self.folder)
+
+    def title_of(self, check: Check | Test) -> str:
+        """In the reader's locale."""
+        with translated_by(self.catalogues):
+            return full_title(check.title, check.parameters)
 
     @property
     def literal_messages(self) -> frozenset[str]:
@@ -129,8 +142,7 @@ def find_test_files(folder: Path) -> list[Path]:
     """None beside a checks.py, where they are the author's own business."""
     if (folder / "checks.py").exists():
         return []
-    found = {*folder.glob("test_*.py"), *folder.glob("*_test.py")}
-    return sorted(path for path in found if not path.name.startswith((".", "#")))
+    return sorted(filter(is_test_file, folder.glob("*.py")))
 
 
 def has_checks(folder: Path) -> bool:

@@ -1,30 +1,17 @@
 """The language of the answer that is being graded, for the few parts of a check that differ by language."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import TypeVar
 
-from graders.model.source import Language
+from graders.model.source import answer_language
 
 T = TypeVar("T")
-answer_language: ContextVar[Language] = ContextVar("answer_language", default="python")
 _GO_FUNCTION = re.compile(r"^func +(\([^)]*\) *)?([A-Z]\w*)", re.MULTILINE)
 
 
 def by_language(*, python: T, go: T) -> T:
     """The value for the language of the answer."""
     return go if answer_language.get() == "go" else python
-
-
-@contextmanager
-def answering_in(language: Language) -> Iterator[None]:
-    before = answer_language.set(language)
-    try:
-        yield
-    finally:
-        answer_language.reset(before)
 
 
 def go_name(starter: str, name: str, *, is_method: bool = False) -> str | None:

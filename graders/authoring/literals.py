@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from graders.authoring.languages import answer_language
+from graders.model.source import answer_language
 from graders.wire.values import Handle, Instance
 
 

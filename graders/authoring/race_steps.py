@@ -4,9 +4,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from graders.model.events import WRITES, LeftOpen, StepEvent, StepKind
+from graders.authoring.messages.recording import in_english, to_store
+from graders.model.events import StepEvent
+from graders.model.kinds import WRITES, LeftOpen, StepKind
+from graders.model.phrases import StepTaken
 from graders.model.text import printable
-from graders.report.events import step_taken
 
 _SHOWN_ROWS = 3
 Tables = dict[str, list[dict[str, Any]]]
@@ -47,7 +49,8 @@ class RaceStep(Struct, eq=False):
     @property
     def text(self) -> str:
         """As in "updated 1 row", to quote in a message. The wording may change, so test `kind` and `rows`."""
-        return step_taken(self.event())
+        step = self.event()
+        return in_english(StepTaken(step.kind, step.rows, step.subject, step.detail_text, step.left_open))
 
     def _arguments(self) -> list[str]:
         """As the learner writes them, so the options of `set` have their names."""
@@ -72,7 +75,7 @@ class RaceStep(Struct, eq=False):
             self.detail,
             _shown(self.values) if self.is_sql else "",
             _shown(found),
-            printable(self.detail_text, 120),
+            to_store(self.detail_text, 120),
             self.left_open,
             self.attempt,
             self.line,

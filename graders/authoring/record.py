@@ -11,7 +11,8 @@ from msgspec import Struct, field
 from graders.authoring.languages import by_language
 from graders.authoring.literals import literal
 from graders.authoring.race_steps import RaceStep, Tables
-from graders.model.events import AttemptOutcome, CallOutcome, MarkEvent, Met, PrintEvent
+from graders.model.events import MarkEvent, PrintEvent
+from graders.model.kinds import AttemptOutcome, CallOutcome, Met
 from graders.model.waits import waits_after
 from graders.protocol import HOST
 from graders.steps import Step

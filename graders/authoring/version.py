@@ -34,7 +34,8 @@ def folder_digest(exercise: Path) -> str:
 
 
 def files_for_checks(exercise: Path) -> Iterator[Path]:
-    return _files(exercise, skipped=_NOT_FOR_CHECKS)
+    """Translations are not among them."""
+    return _files(exercise, skipped=_NOT_FOR_CHECKS | {path.name for path in exercise.glob("*.po")})
 
 
 def _files(folder: Path, skipped: set[str]) -> Iterator[Path]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from graders.authoring.languages import answer_language
+from graders.authoring.messages.recording import to_store
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call, Error, Request, Run
 from graders.authoring.violations import Cause, Violation
@@ -14,11 +14,13 @@ from graders.model.exceptions import Frame, LearnerException
 from graders.model.failures import Assertion, Failure
 from graders.model.failures.endings import RaisesAtImport
 from graders.model.failures.results import UnexpectedException
+from graders.model.phrases import MESSAGE_CHARACTERS
+from graders.model.source import answer_language
 from graders.model.text import printable
 from graders.model.verdict import CheckResult
 
 S = TypeVar("S", bound=Struct)
-_TEXT_CHARACTERS = 1500
+_AUTHORS_WORDS = ("advice", "message", "reason")  # the fields of a failure that may hold a phrase
 FENCE, _INPUT = re.compile(r" {0,3}```"), re.compile(r"\b(input|getpass) *\(")
 
 
@@ -42,12 +44,14 @@ class Unloadable(Exception):
 def fit_to_store(facts: S) -> S:
     """Its text may come from the learner or the author, in any length and with any characters."""
 
-    def fitted(value: object) -> object:
+    def fitted(name: str, value: object) -> object:
         if isinstance(value, tuple):
-            return tuple(map(fitted, value))
-        return printable(value, _TEXT_CHARACTERS) if isinstance(value, str) else value
+            return tuple(fitted(name, each) for each in value)
+        if isinstance(value, str):
+            return (to_store if name in _AUTHORS_WORDS else printable)(value, MESSAGE_CHARACTERS)
+        return value
 
-    return replace(facts, **{name: fitted(value) for name, value in asdict(facts).items()})
+    return replace(facts, **{name: fitted(name, value) for name, value in asdict(facts).items()})
 
 
 def with_failure(

@@ -7,7 +7,7 @@ from graders.judge import responses
 from graders.judge.endpoint import Content, Endpoint, Piece
 from graders.judge.reader import Parsed, RequestReader
 from graders.judge.server import FakeServer
-from graders.model.events import AttemptOutcome
+from graders.model.kinds import AttemptOutcome
 from graders.protocol import HOST
 from graders.steps import BadCertificate, Entry, NetworkFault, Reply, SlowDns, Step, hang_up, reply
 from graders.wire import handshake

@@ -5,7 +5,7 @@ from typing import Literal
 
 from graders.authoring.record import Request
 from graders.judge.server import FakeServer
-from graders.model.events import AttemptOutcome
+from graders.model.kinds import AttemptOutcome
 from graders.steps import NetworkFault, SlowDns
 from graders.wire import handshake
 

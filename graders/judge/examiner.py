@@ -30,7 +30,8 @@ C = TypeVar("C", Check, Test)
 
 
 def not_passed(check: Check | Test) -> CheckResult:
-    return CheckResult(check.name, False, title=check.title, hidden=check.hidden, weight=check.weight, see=check.see)
+    result = CheckResult(check.name, False, hidden=check.hidden, weight=check.weight, see=check.see)
+    return replace(result, title=check.title, parameters=check.parameters)
 
 
 class Examiner(ABC, Generic[C]):

@@ -22,8 +22,8 @@ from graders.judge.submission import Submission
 from graders.judge.waiting import wait
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
-from graders.model.events import CallOutcome
 from graders.model.failures import endings
+from graders.model.kinds import CallOutcome
 from graders.protocol import CLOCK_SKEW, EPOCH
 from graders.steps import NetworkFault, Scenario
 from graders.wire import limits, messages

@@ -6,9 +6,12 @@ from msgspec.structs import replace
 
 from graders.authoring import record
 from graders.authoring.literals import literal
+from graders.authoring.messages.recording import join, to_store
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.violations import Cause
-from graders.model.events import ENDS, AttemptEvent, CallEvent, MarkEvent, PrintEvent, Timeline
+from graders.model.events import AttemptEvent, CallEvent, MarkEvent, PrintEvent, Timeline
+from graders.model.kinds import ENDS
+from graders.model.phrases import EFFECT_CHARACTERS
 from graders.model.text import printable
 from graders.protocol import HOST
 
@@ -38,7 +41,7 @@ def _attempt(attempt: record.Request, number: int, detailed: bool, with_host: bo
         attempt.status,
         attempt.retry_after,
         attempt.retry_after_is_date,
-        printable(", ".join(attempt.effects), 200) if attempt.effects else "",
+        to_store(join(", ", attempt.effects), EFFECT_CHARACTERS) if attempt.effects else "",
         attempt.line,
         shortened=bool(attempt.method) and not detailed,
         host=printable(attempt.host, 260) if with_host else "",

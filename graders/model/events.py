@@ -7,69 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from graders.model.kinds import WRITES, AttemptOutcome, CallOutcome, LeftOpen, Met, Phase, StepKind
+from graders.model.phrases import Text
 from graders.model.source import Language
-
-# "timeout": the client stopped waiting first. "cut": the server stopped partway through its response.
-# "waiting": still open when the run ended. "cancelled": the client dropped it when its call was cancelled.
-# "unresolved": the lookup failed. "untrusted": the client rejected the certificate. "corrupt": a TLS record was.
-AttemptOutcome = Literal[
-    "response",
-    "unresolved",
-    "refused",
-    "untrusted",
-    "reset",
-    "closed",
-    "corrupt",
-    "cut",
-    "timeout",
-    "waiting",
-    "cancelled",
-]
-CallOutcome = Literal["returned", "raised", "cancelled", "killed", "unfinished"]
-Phase = Literal["lookup", "connect", "handshake", "answer", "body"]  # what the client was waiting for last
-
-StepKind = Literal[
-    # A statement. `rows` is how many it read or changed.
-    "read",
-    "inserted",
-    "updated",
-    "deleted",
-    "began",
-    "took_lock",
-    "waited_for_lock",
-    "committed",
-    "rolled_back",
-    "ran",
-    "hit_constraint",
-    "found_locked",
-    "failed",
-    # An operation on the store. `rows` is 1 if it found or changed its key, and else 0.
-    "read_key",
-    "set_key",
-    "set_expiry",
-    "deleted_key",
-    "left_key",
-    "bad_expiry",
-    # A request, and the three ends of a caller.
-    "sent",
-    "returned",
-    "raised",
-    "killed",
-    # Format 1 stored only a phrase, which is in `detail_text`.
-    "worded",
-]
-READS: frozenset[StepKind] = frozenset({"read", "read_key"})
-WRITES: frozenset[StepKind] = frozenset({"inserted", "updated", "deleted", "set_key", "set_expiry", "deleted_key"})
-ENDS: frozenset[StepKind] = frozenset({"returned", "raised", "killed"})
-LeftOpen = Literal["changes", "lock"]  # what a caller had not committed when it ended
-
-
-class Met(Struct, frozen=True, omit_defaults=True):
-    """What became of an attempt."""
-
-    outcome: AttemptOutcome
-    status: int | None = None
-    phase: Phase = "answer"
 
 
 class CallEvent(Struct, frozen=True, omit_defaults=True):
@@ -98,7 +38,7 @@ class AttemptEvent(Struct, frozen=True, omit_defaults=True):
     status: int | None = None
     retry_after: float | None = None  # seconds from `end` that a readable Retry-After asked for
     retry_after_is_date: bool = False
-    effect: str = ""  # what the server did, in the author's words, whatever the client heard
+    effect: Text = ""  # what the server did, in the author's words, whatever the client heard
     line: int | None = None
     shortened: bool = False  # only the first lines of the request and the response are kept
     host: str = ""  # empty if the whole run used only the default host
@@ -122,7 +62,7 @@ class StepEvent(Struct, frozen=True, omit_defaults=True):
     detail: str = ""  # the SQL, or the store's method with its arguments
     values: str = ""  # what was bound to the SQL's parameters
     found: str = ""  # the first rows or the value that it read
-    detail_text: str = ""  # the error's message, the SQL's verb, the server's effect or the caller's result
+    detail_text: Text = ""  # the error's message, the SQL's verb, the server's effect or the caller's result
     left_open: LeftOpen | None = None
     attempt: int | None = None  # for "sent": index into Timeline.attempts
     line: int | None = None

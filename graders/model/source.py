@@ -1,6 +1,9 @@
 """Learner source, in one form however it was saved."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib.util import decode_source
 from pathlib import Path, PurePath
 from typing import Literal, get_args
@@ -13,12 +16,23 @@ MAX_SOURCE_BYTES = 64 * 1024
 Language = Literal["python", "go"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 SUFFIXES: dict[Language, str] = {"python": ".py", "go": ".go"}
+# Of the answer that is being graded, or whose verdict is being worded.
+answer_language: ContextVar[Language] = ContextVar("answer_language", default="python")
 
 
 class UnreadableSource(ValueError):
     def __init__(self, defect: Unreadable) -> None:
         super().__init__(defect)
         self.defect = defect
+
+
+@contextmanager
+def answering_in(language: Language) -> Iterator[None]:
+    before = answer_language.set(language)
+    try:
+        yield
+    finally:
+        answer_language.reset(before)
 
 
 def language_of(file_name: str | PurePath) -> Language | None:

@@ -34,6 +34,7 @@ class CheckResult(Struct, frozen=True, omit_defaults=True):
     exception: LearnerException | None = None
     exception_leads: bool = False  # it explains the failure, so the message begins with it
     language: Language = "python"  # of the answer
+    parameters: str = ""  # of a test, which follow its title
 
     @property
     def has_failed(self) -> bool:

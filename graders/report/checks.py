@@ -2,9 +2,11 @@
 
 from graders.model.events import Timeline
 from graders.model.failures import Worded
+from graders.model.source import answering_in
 from graders.model.verdict import SOURCE_CHECK, CheckResult
 from graders.report import exceptions, failures, races
-from graders.report.language import about_code_in, clipped, say
+from graders.report.language import clipped, say
+from graders.report.phrases import full_title
 
 _MESSAGE_CHARACTERS = 2000
 
@@ -14,13 +16,15 @@ def source_title() -> str:
 
 
 def title(check: CheckResult) -> str:
-    with about_code_in(check.language):
-        return check.title or (source_title() if check.name == SOURCE_CHECK else check.name)
+    with answering_in(check.language):
+        if check.title:
+            return full_title(check.title, check.parameters)
+        return source_title() if check.name == SOURCE_CHECK else check.name
 
 
 def gist(check: CheckResult) -> str:
     """Why it did not pass. Empty if it did."""
-    with about_code_in(check.language):
+    with answering_in(check.language):
         return _gist(check)
 
 

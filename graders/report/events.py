@@ -1,6 +1,8 @@
 """A sentence for each call, step and mark of a run."""
 
-from graders.model.events import CallEvent, CallOutcome, LeftOpen, MarkEvent, StepEvent, StepKind, Timeline
+from graders.model.events import CallEvent, MarkEvent, StepEvent, Timeline
+from graders.model.kinds import CallOutcome, LeftOpen, StepKind
+from graders.report import phrases
 from graders.report.language import clipped, say
 from graders.words.templates import Plural, Template
 
@@ -92,14 +94,14 @@ def step_taken(step: StepEvent, caller: str = "") -> str:
         or (None if step.rows else _STEPS_WITHOUT_ROWS.get(step.kind))
         or ("{caller} sent {subject} ({text})" if step.kind == "sent" and step.detail_text else _STEPS[step.kind])
     )
-    text = step.detail_text if step.kind == "worded" else clipped(step.detail_text, 60)
+    text = phrases.worded(step.detail_text) if step.kind == "worded" else clipped(phrases.worded(step.detail_text), 60)
     return say(template, caller=caller, rows=step.rows, subject=step.subject, text=text).strip()
 
 
 def mark_label(mark: MarkEvent) -> str:
     match mark.kind:
         case "authors":
-            return mark.label
+            return phrases.label(mark.label)
         case "cancel":
             return say("cancelled")
         case "clock_jump":

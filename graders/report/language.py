@@ -3,32 +3,20 @@
 A template is a whole sentence. Its placeholders stand for numbers, names and quoted text, never for a clause.
 """
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Mapping
 from pathlib import Path
 
-from graders.model.source import Language
+from graders.model.source import answer_language
 from graders.report.go_wording import IN_GO
 from graders.words.catalogues import Catalogues
 from graders.words.templates import Template, placeholders
 from graders.words.writing import paragraph
 
 CATALOGUES = Catalogues(Path(__file__).with_name("translations"))
-_code_language: ContextVar[Language] = ContextVar("code_language", default="python")
-
-
-@contextmanager
-def about_code_in(language: Language) -> Iterator[None]:
-    before = _code_language.set(language)
-    try:
-        yield
-    finally:
-        _code_language.reset(before)
 
 
 def say(template: Template, /, **values: object) -> str:
-    if _code_language.get() == "go" and isinstance(template, str):
+    if answer_language.get() == "go" and isinstance(template, str):
         template = IN_GO.get(template, template)
     return CATALOGUES.say(template, **values)
 

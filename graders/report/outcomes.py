@@ -2,8 +2,11 @@
 
 from typing import NamedTuple
 
-from graders.model.events import AttemptEvent, AttemptOutcome, Met, Phase
+from graders.model.events import AttemptEvent
+from graders.model.kinds import AttemptOutcome, Met, Phase
+from graders.model.phrases import EFFECT_CHARACTERS
 from graders.report.language import clipped, say, say_all
+from graders.report.phrases import worded
 from graders.report.quantities import seconds
 
 
@@ -83,6 +86,10 @@ def duration(attempt: AttemptEvent) -> str:
     return say("no answer") if attempt.outcome == "waiting" else ""
 
 
+def effect(attempt: AttemptEvent) -> str:
+    return worded(attempt.effect, EFFECT_CHARACTERS)
+
+
 def asked(attempt: AttemptEvent) -> str:
     """The label of its Retry-After in the picture."""
     if attempt.retry_after is None:
@@ -110,7 +117,7 @@ def told(attempt: AttemptEvent, lane: str) -> str:
             "status_line": f"{attempt.status or '?'} {reason}".strip(),
             "took": _took(attempt),
             "asked": None if attempt.retry_after is None else seconds(attempt.retry_after),
-            "effect": attempt.effect or None,
+            "effect": effect(attempt) or None,
         },
     )
 

@@ -5,21 +5,24 @@ from typing import Any
 from msgspec import to_builtins
 
 from graders.model.events import Timeline
+from graders.model.source import answering_in
 from graders.model.verdict import CheckResult, Verdict
 from graders.report import checks, events, outcomes
 from graders.report.crowd import load
-from graders.report.language import about_code_in, say
+from graders.report.language import say
+from graders.report.phrases import translated_by, worded
 from graders.report.remarks import diagnose
 from graders.report.story import tell
+from graders.words.catalogues import Catalogues
 
 Json = dict[str, Any]
 
 
-def present(verdict: Verdict) -> Json:
-    """Hides nothing: see Verdict.for_learner."""
+def present(verdict: Verdict, catalogues: Catalogues | None = None) -> Json:
+    """In the reader's locale. The catalogues are the exercise's. It hides nothing: see Verdict.for_learner."""
     results = {check.name: check for check in verdict.checks}
     timelines = {timeline.check: timeline for timeline in verdict.history}
-    with about_code_in(verdict.language):
+    with answering_in(verdict.language), translated_by(catalogues):
         return {
             "status": verdict.status,
             "checks": [_check(check, timelines.get(check.name)) for check in verdict.checks],
@@ -34,7 +37,7 @@ def _fields(facts: CheckResult | Timeline) -> Json:
 
 def _check(check: CheckResult, timeline: Timeline | None) -> Json:
     shown = _fields(check)
-    for fact in ("failure", "call", "exception", "exception_leads"):
+    for fact in ("failure", "call", "exception", "exception_leads", "parameters"):
         shown.pop(fact, None)
     message, gist = checks.message(check, timeline), checks.gist(check)
     words = {
@@ -52,8 +55,12 @@ def _timeline(timeline: Timeline, check: CheckResult) -> Json:
         fields["title"] = events.call_title(call, timeline)
     for fields, attempt in zip(shown.get("attempts", ()), timeline.attempts, strict=True):
         fields.update(badge=outcomes.badge(attempt), took=outcomes.duration(attempt), asked=outcomes.asked(attempt))
+        if attempt.effect:
+            fields["effect"] = outcomes.effect(attempt)
     for fields, step in zip(shown.get("steps", ()), timeline.steps, strict=True):
         fields.update(text=events.step_taken(step), title=events.step_taken(step, events.caller(step.lane, timeline)))
+        if step.detail_text:
+            fields["detail_text"] = worded(step.detail_text)
     for fields, mark in zip(shown.get("marks", ()), timeline.marks, strict=True):
         fields["label"] = events.mark_label(mark)
     if timeline.prints_cut:

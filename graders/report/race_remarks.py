@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
-from graders.model.events import ENDS, READS, WRITES, StepEvent, Timeline
+from graders.model.events import StepEvent, Timeline
+from graders.model.kinds import ENDS, READS, WRITES
 from graders.report import outcomes
 from graders.report.events import caller, step_taken
 from graders.report.language import say, say_all

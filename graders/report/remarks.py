@@ -8,9 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from graders.model.events import CallEvent, CallOutcome, Timeline
+from graders.model.events import CallEvent, Timeline
 from graders.model.failures import Failure
 from graders.model.failures.tests import FailedTest, RaisedInTest
+from graders.model.kinds import CallOutcome
 from graders.model.waits import is_too_soon
 from graders.report import outcomes
 from graders.report.events import call_title, mark_label
@@ -119,7 +120,7 @@ def _repeated_effect(own: _Attempts) -> _Remarks:
             elif all(keys) and keys[0] != keys[1]:
                 sentences.append("Their Idempotency-Key headers differ, so it took the retry for a new request.")
             sentences.append("An attempt that fails for you may have worked for the server.")
-            yield say_all(sentences, {"first": first.number, "second": second.number, "effect": first.effect})
+            yield say_all(sentences, {"first": first.number, "second": second.number, "effect": outcomes.effect(first)})
             return
 
 

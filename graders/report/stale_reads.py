@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from graders.model.events import ENDS, READS, StepEvent
+from graders.model.events import StepEvent
+from graders.model.kinds import ENDS, READS
 
 
 class StaleRead(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Violation, about
-from graders.model.events import READS, WRITES, StepKind
 from graders.model.failures import races
+from graders.model.kinds import READS, WRITES, StepKind
 from graders.rules.calls import shown
 from graders.rules.races import last_change, lasting_changes, rows, steps_of, unexpected_exception
 

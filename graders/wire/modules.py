@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import PurePath
@@ -42,7 +42,14 @@ class Importer:
     `prefix` goes before each module's name in `sys.modules`, so that it cannot replace an installed package there.
     """
 
-    def __init__(self, modules: Iterable[Module], prefix: str = "", **shared_globals: object) -> None:
+    def __init__(
+        self,
+        modules: Iterable[Module],
+        prefix: str = "",
+        compiler: Callable[[str, str], CodeType] = compile_source,
+        **shared_globals: object,
+    ) -> None:
+        self._compile = compiler
         self._modules = {module.name: module for module in modules}
         self._prefix = prefix
         self.loaded: dict[str, ModuleType] = {}
@@ -81,7 +88,7 @@ class Importer:
         module = self.loaded[key] = sys.modules[key] = ModuleType(key)
         vars(module).update(self.globals, __file__=found.path, __package__=self._prefix + found.package)
         try:
-            exec(compile_source(found.path, found.source), vars(module))
+            exec(self._compile(found.path, found.source), vars(module))
         except BaseException:
             del self.loaded[key]
             raise

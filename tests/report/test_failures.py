@@ -12,6 +12,7 @@ import graders
 from graders.authoring.exercise import load_exercise
 from graders.model import defects
 from graders.model.failures import KINDS
+from graders.model.phrases import Sentence, Text
 from graders.model.stored import decode_verdict, encode_verdict
 from graders.model.verdict import CheckResult, Verdict
 from graders.report import events, failures
@@ -19,7 +20,8 @@ from graders.report.defects import explain
 from graders.report.failures.base import templates
 from graders.words.templates import placeholders
 
-PLAIN = {str: st.text("abc {}", min_size=1), float: st.floats(0, 1e6), int: st.integers(0, 10**6)}
+PLAIN = {str: st.text("abc {}", min_size=1).filter(str.strip), float: st.floats(0, 1e6), int: st.integers(0, 10**6)}
+PLAIN[Text] = PLAIN[str] | st.builds(Sentence, st.just("{value}."), st.fixed_dictionaries({"value": PLAIN[str]}))
 
 
 def values_of(hint):

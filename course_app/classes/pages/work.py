@@ -9,6 +9,7 @@ from course_app.classes.coursework import grades_of
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.grades.models import KeptScore
 from course_app.classes.pages.teaching import classroom, for_assistants_too, own_student, redirect_with
+from course_app.course.current import current_course
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.storage.database import db
 from graders.report.defects import explain_with_place
@@ -39,6 +40,8 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
         abort(404, f"{student.label} has no such submission.")
     verdicts, kept = student_work.verdicts_of(submission), db.get(KeptScore, (classroom.id, submission.id))
     shown = next((each for each in verdicts if each.id == request.args.get("verdict", type=int)), submission.current)
+    exercise = current_course().exercises.get(exercise_id)
+    verdict = shown and present(shown.verdict, exercise and exercise.spec.catalogues)
     return render_template(
         "classes/work.html",
         student=student,
@@ -52,7 +55,7 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
         verdicts=verdicts,
         shown=shown,
         defect=shown and explain_with_place(shown.verdict.defect),
-        drawn={"code": submission.code, "language": submission.language, "verdict": shown and present(shown.verdict)},
+        drawn={"code": submission.code, "language": submission.language, "verdict": verdict},
     )
 
 

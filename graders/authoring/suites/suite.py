@@ -26,6 +26,7 @@ class Test(Struct, frozen=True):
     hidden: bool
     weight: int
     see: str
+    parameters: str = ""  # They follow its title.
 
 
 class Suite(Struct, frozen=True):

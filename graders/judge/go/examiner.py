@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graders.authoring.checks import Check
 from graders.authoring.exercise import Exercise
-from graders.authoring.languages import answering_in, go_name
+from graders.authoring.languages import go_name
 from graders.judge.examiner import CheckExaminer
 from graders.judge.go.compiler import Compiler
 from graders.judge.go.launcher import GoLauncher
@@ -18,6 +18,7 @@ from graders.judge.submission import Submission
 from graders.judge.watchdog import Budget
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
+from graders.model.source import answering_in
 from graders.model.verdict import Verdict
 from graders.wire.messages import Target
 from graders.wire.offer import NO_OFFER

@@ -6,6 +6,7 @@ from typing import Any
 
 from graders.authoring.calls import Invocation, Outsider
 from graders.authoring.checks import Case, Check
+from graders.authoring.messages.recording import join
 from graders.authoring.race_steps import RaceStep
 from graders.authoring.record import Call, Request
 from graders.authoring.violations import Violation
@@ -18,8 +19,8 @@ from graders.judge.races.store import Store
 from graders.judge.races.turns import PendingStep, Turns
 from graders.judge.stage import Stage
 from graders.judge.submission import Submission
-from graders.model.events import CallOutcome
 from graders.model.failures.endings import StatementFlood
+from graders.model.kinds import CallOutcome
 from graders.steps import Hurdle, Step
 from graders.wire import limits, messages, sql
 from graders.wire.limits import LimitReached
@@ -162,7 +163,7 @@ class RaceStage(Stage):
         self.lasting_steps += 1
         request.in_transaction = bool(self.database and self.database.writer == request.call)
         connection.answer(request)
-        step = RaceStep("sent", subject=f"{request.method} {request.path}", detail_text=", ".join(request.effects))
+        step = RaceStep("sent", subject=f"{request.method} {request.path}", detail_text=join(", ", request.effects))
         step.attempt = request.number - 1
         self._note(request.call, step, request.line)
         self.crash_if_asked(request)

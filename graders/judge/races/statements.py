@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graders.authoring.race_steps import RaceStep
-from graders.model.events import StepKind
+from graders.model.kinds import StepKind
 from graders.wire import sql
 
 SQLITE_BUSY = 5

@@ -19,6 +19,7 @@ from graders.authoring.record import Error
 from graders.authoring.suites.messages import Job
 from graders.authoring.violations import Violation
 from graders.judge.objects.calls import MOCK_ID
+from graders.judge.tester.messages import with_authors_message
 from graders.judge.tester.running import CaughtError
 from graders.judge.tester.session import Session
 from graders.model.defects import AnyDefect, Crashed, Hung, Misuse
@@ -92,7 +93,8 @@ def failure_of(session: Session, caught: CaughtError, uses_files: bool = False) 
         text = _FULL_DIFF.sub("", MOCK_ID.sub("", str(error))).replace(folder, ".").replace("\n  \n", "\n").strip()
     if not isinstance(error, AssertionError | pytest.fail.Exception):
         text = f"{type(error).__name__}: {text}"
-    return FailedTest(statement, _shortened(text) or None, caught.subtest, obstacle, subject), None
+    message = with_authors_message(_shortened(text), error)
+    return FailedTest(statement, message or None, caught.subtest, obstacle, subject), None
 
 
 def _shortened(message: str) -> str:

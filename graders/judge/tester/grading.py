@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from graders.authoring.messages.recording import recording_messages
 from graders.authoring.record import Run
 from graders.authoring.suites.messages import Job, Report, StillRunning, TesterFailed, receive
 from graders.authoring.suites.suite import Test
@@ -17,6 +18,7 @@ from graders.judge.observer import Observer
 from graders.judge.submission import Submission
 from graders.judge.tester import fixtures
 from graders.judge.tester.failures import failure_of
+from graders.judge.tester.messages import record_messages_in
 from graders.judge.tester.running import CaughtError, Pytest
 from graders.judge.tester.session import Session
 from graders.judge.timeline import printed_so_far, timeline
@@ -67,8 +69,10 @@ def grade(run: Pytest, job: Job, channel: socket.socket, sandbox: socket.socket)
     judge = _Judge(channel, sandbox, job.sandbox_pid)
     path = Path(job.home, job.suite.test_files[0])
     session = Session(job, Submission(judge, job.source, job.suite.module, path, judge, job.provided))
+    record_messages_in(job.folder)
     try:
-        _run_tests(run, session, judge)
+        with recording_messages():
+            _run_tests(run, session, judge)
     except Exception as error:
         judge.tell(TesterFailed(str(error) if isinstance(error, PlatformError) else f"The tester failed: {error!r}"))
 

@@ -13,6 +13,7 @@ import pytest
 from graders.authoring.authored import time_limit
 from graders.authoring.suites.messages import Job, Listing, Report
 from graders.authoring.suites.suite import MOST_TESTS, Test
+from graders.authoring.titles import NAME_CHARACTERS, title_of_test
 from graders.judge.tester import failures, fixtures
 from graders.judge.tester.running import Pytest
 from graders.model.defects import Misuse
@@ -20,7 +21,7 @@ from graders.model.errors import AuthorError
 from graders.model.text import printable
 from graders.wire.modules import Importer, compile_source
 
-_NAME_CHARACTERS, _PARAMETER_CHARACTERS = 150, 60
+_PARAMETER_CHARACTERS = 60
 _NEVER_COUNTS = ("__unittest_skip__", "__unittest_expecting_failure__")
 
 
@@ -79,22 +80,16 @@ def _described(job: Job, items: dict[str, Any]) -> list[Test]:
         parameters = ""
         if hasattr(item, "callspec"):  # A hidden test's values must not show in its name.
             parameters = key.rpartition(" ")[2] if hidden else printable(item.callspec.id, _PARAMETER_CHARACTERS)
-        name = printable(item.originalname, _NAME_CHARACTERS)
+        name = printable(item.originalname, NAME_CHARACTERS)
         if functions[item.originalname] > 1:
             name = f"{item.cls.__name__ if item.cls else item.path.stem}.{name}"
         name = re.sub(r"\s", "_", f"{name}[{parameters}]" if hasattr(item, "callspec") else name)
         taken[name] += 1
         name += f"-{taken[name]}" if taken[name] > 1 else ""
-        title = _title(item) + (f" ({parameters})" if parameters else "")
+        title = title_of_test(item.originalname, inspect.getdoc(item.obj))
         weight, see = _marked(item, "weight", 1, place), _marked(item, "see", "", place)
-        tests.append(Test(key, name, title, file, line, hidden, weight, see))
+        tests.append(Test(key, name, title, file, line, hidden, weight, see, parameters))
     return tests
-
-
-def _title(item: Any) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", item.originalname.removeprefix("test")).replace("_", " ").strip()
-    title = inspect.getdoc(item.obj) or words[:1].upper() + words[1:] or item.originalname
-    return printable(title.partition("\n")[0].removesuffix("."), _NAME_CHARACTERS)
 
 
 def _marked(item: pytest.Item, name: str, default: Any, place: dict[str, Any]) -> Any:

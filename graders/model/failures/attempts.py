@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from graders.model.events import Met
 from graders.model.failures.base import Failure
+from graders.model.kinds import Met
 
 
 class NoRequest(Failure, frozen=True):

@@ -4,6 +4,8 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
+from graders.model.phrases import Text
+
 # All that a learner is told about a hidden run. "own" is a rule that the check's author wrote.
 Rule = Literal[
     "own",
@@ -32,13 +34,13 @@ Rule = Literal[
 class Failure(Struct, frozen=True, kw_only=True, omit_defaults=True, tag=True):
     rule: ClassVar[Rule] = "own"
     is_about_exception: ClassVar[bool] = False  # so its message begins with what the code raised
-    advice: str = ""  # the author's own words
+    advice: Text = ""  # the author's own words
 
 
 class Assertion(Failure, frozen=True):
     """The check's own `assert` or `rules.fail`."""
 
-    message: str
+    message: Text
     is_literal: bool = False  # it stands word for word in the check, so it holds nothing from the run
 
 

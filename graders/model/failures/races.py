@@ -1,7 +1,7 @@
 """Callers that meet in a database or a store went wrong. `lane` names the caller."""
 
-from graders.model.events import Met
 from graders.model.failures.base import Failure
+from graders.model.kinds import Met
 
 
 class UnhandledConflict(Failure, frozen=True):

@@ -1,7 +1,7 @@
 """A call returned or raised the wrong thing. Values are held as Python writes them."""
 
-from graders.model.events import Met
 from graders.model.failures.base import Failure
+from graders.model.kinds import Met
 
 
 class WrongResult(Failure, frozen=True):

@@ -1,7 +1,7 @@
 """Workers that send the rows of a `tasks` table went wrong. `lane` names the worker."""
 
-from graders.model.events import Met
 from graders.model.failures.base import Failure
+from graders.model.kinds import Met
 
 
 class RequestWithoutTask(Failure, frozen=True):

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from graders.model.failures.base import Failure
+from graders.model.phrases import Text
 
 # Something that works in one process, and not across the sandbox's edge.
 Obstacle = Literal["compared", "read", "written", "files"]
@@ -10,7 +11,7 @@ Obstacle = Literal["compared", "read", "written", "files"]
 
 class FailedTest(Failure, frozen=True):
     statement: str | None  # of the test
-    message: str | None  # the test framework's, with the values that were compared
+    message: Text | None  # the test framework's, with the values that were compared
     subtest: str | None = None  # its parameters
     obstacle: Obstacle | None = None
     subject: str | None = None  # the class or attribute that the obstacle is about
@@ -27,4 +28,4 @@ class RaisedInTest(Failure, frozen=True):
 class SkippedItself(Failure, frozen=True):
     """The test gave up while it ran, which the learner's code may have caused."""
 
-    reason: str | None
+    reason: Text | None

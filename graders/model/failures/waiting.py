@@ -1,7 +1,7 @@
 """The code waited wrongly between attempts. `attempt` is the one that followed the wait."""
 
-from graders.model.events import Met
 from graders.model.failures.base import Failure
+from graders.model.kinds import Met
 
 
 class NoWait(Failure, frozen=True):

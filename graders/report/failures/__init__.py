@@ -6,15 +6,18 @@ are the failure's fields, and a sentence is left out if one of them is None. Adv
 
 from msgspec.structs import asdict
 
-from graders.model.events import Met
 from graders.model.failures import Failure
 from graders.model.failures.compiling import CompileErrors
+from graders.model.kinds import Met
+from graders.model.phrases import Text
 from graders.report import outcomes
 from graders.report.failures import attempts, base, compiling, endings, races, results, tasks, tests, waiting  # noqa: F401 - they register
 from graders.report.failures.base import NEW_LINE, templates
 from graders.report.language import say_all
+from graders.report.phrases import worded
 from graders.wire import limits
 from graders.words.templates import Template
+from graders.words.writing import paragraph
 
 LIMITS = {
     "cpu_seconds": limits.CPU_SECONDS,
@@ -46,10 +49,12 @@ def explain(failure: Failure) -> str:
     said = "\n".join(filter(None, (say_all(line, LIMITS | facts) for line in lines)))
     if isinstance(failure, CompileErrors):
         said = "\n".join([said, *compiling.listed(failure)])
-    return f"{said} {failure.advice}".strip()
+    return paragraph([said, worded(failure.advice)]).strip()
 
 
 def _named(value: object) -> object:
     if isinstance(value, tuple):
         return tuple(map(_named, value))
+    if isinstance(value, Text):
+        return worded(value)
     return outcomes.name(value) if isinstance(value, Met) else value

@@ -1,7 +1,7 @@
 """Sentences for code that could not be loaded, or whose run could not come to an end."""
 
-from graders.model.events import Phase
 from graders.model.failures import endings
+from graders.model.kinds import Phase
 from graders.report.failures.base import word
 
 _TEST_CPU = (

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from graders.authoring.race_steps import RaceStep, Tables
 from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Violation
-from graders.model.events import ENDS
 from graders.model.failures.tasks import RequestWithoutTask, TaskKeyChanged, TaskKeyShared
+from graders.model.kinds import ENDS
 from graders.rules.keys import key_of
 from graders.rules.queues.rows import Row, StoredTask
 from graders.rules.queues.task_model import TaskModel

@@ -46,7 +46,7 @@ def exercise(write_suite):
 
 def test_each_test_is_a_check_with_its_values_and_the_learners_line(grader, exercise):
     verdict = grader.grade(exercise, WRONG)
-    assert [(check.name, check.title, check.weight, check.passed) for check in verdict.checks] == [
+    assert [(check.name, checks.title(check), check.weight, check.passed) for check in verdict.checks] == [
         ("test_adds[1]", "Adds a number (1)", 3, False),
         ("test_adds[2]", "Adds a number (2)", 3, True),
         ("test_each", "Each", 1, False),
