@@ -1,0 +1,276 @@
+import json
+from math import inf
+
+from graders import (
+    at_every_position,
+    bad_certificate,
+    call,
+    cancel,
+    case,
+    catalogue,
+    chance,
+    check,
+    corrupt_record,
+    dns_failure,
+    generate,
+    pause,
+    pieces,
+    reply,
+    reset,
+    rules,
+    silence,
+    slow_dns,
+    stall_connect,
+    stall_handshake,
+    together,
+)
+
+HEDGING, STOPPING = "below-http#hedge-a-slow-request", "below-http#stop-the-other-attempts"
+NAMES, TARGET = ("west", "east", "south", "north", "centre", "island", "backup"), "/stock?item=tea"
+DELAY, TIMEOUT, PATIENCE, SLACK = 0.37, 5, 3, 0.001
+
+UNVERIFIED = reply(json="Only a client that does not verify the certificate gets this.")
+FAULTS = [catalogue.error(503), *catalogue.BREAKS, dns_failure(), bad_certificate(then=UNVERIFIED), corrupt_record()]
+FAULTS += [*catalogue.errors((500, 501, 502, 504, 599)), catalogue.error(503, retry_after=1)]
+SILENCES = [*catalogue.SILENCES, stall_handshake()]
+
+
+def ok(after):
+    return reply(json={"stock": catalogue.unguessable(str(after))}, after=after)
+
+
+def busy(after):
+    return catalogue.error(503, after=after)
+
+
+def hosts_of(index, steps):
+    return {f"{name}-{index + 1}.example.test": step for name, step in zip(NAMES, steps, strict=False)}
+
+
+def fetch(hosts, delay=DELAY):
+    return call([f"https://{host}{TARGET}" for host in hosts], delay)
+
+
+def in_turn(*story):
+    """An event is a call: its delay, and a step for each URL. The pause shows whatever a call leaves running."""
+    groups = [(hosts_of(index, steps), delay) for index, (delay, *steps) in enumerate(story)]
+    server = {host: step for hosts, _ in groups for host, step in hosts.items()}
+    return case(server=server or None, calls=[move for group in groups for move in (fetch(*group), pause(7))])
+
+
+def cases(*scripts, delay=DELAY):
+    return generate(in_turn, [[(delay, *steps) for steps in scripts]])
+
+
+def is_answer(attempt):
+    """Whether the server gives this attempt a whole 200 or 4xx, if the client waits for it."""
+    return getattr(attempt.step, "ending", None) == "complete" and attempt.step.status < 500
+
+
+def judge_attempt(attempt, end):
+    host, took = attempt.host, rules.number(attempt.ended - attempt.at)
+    if attempt.method and (attempt.method, attempt.target) != ("GET", TARGET):
+        rules.fail(f"Your code sent `{attempt.method} {attempt.target}`. Send `GET {TARGET}`.", attempt)
+    if attempt.step == UNVERIFIED:
+        rules.fail(f"Your code sent a request to `{host}`, whose certificate is bad. Always verify it.", attempt)
+    if is_answer(attempt) and attempt.outcome != "response" and attempt.ended < end - SLACK:
+        rules.fail(f"Your code dropped its request to `{host}` after {took} s. Give it {PATIENCE} s.", attempt)
+    if attempt.longest_silence > TIMEOUT + SLACK and attempt.ended < end + SLACK:
+        waited = rules.number(attempt.longest_silence)
+        rules.fail(f"Your code waited {waited} s for a silent server. Time out within {TIMEOUT} s.", attempt)
+
+
+def judge_starts(made, hosts, attempts, end):
+    """Each attempt starts when it is due, and no sooner."""
+    delay, due, cause = made.args[1], made.at, None
+    failed = [each for each in attempts if not is_answer(each) and each.ended < end + SLACK]
+    for index, host in enumerate(hosts):
+        attempt = attempts[index] if index < len(attempts) else None
+        if min(end, attempt.at if attempt else inf) > due + SLACK:
+            at = rules.number(due)
+            if cause:
+                met = f"At {at} s, the attempt at `{cause.host}` ended with {rules.fault(cause)}."
+                rules.fail(f"{met} Your code did not try `{host}` at that moment.", cause)
+            if index:
+                waited = f"At {at} s, the latest attempt had run for the whole delay of {rules.number(delay)} s."
+                rules.fail(f"{waited} Your code did not try `{host}` at that moment.", due)
+            rules.fail(f"Your code did not try `{host}` at the start of the call.", due)
+        if not attempt or attempt.at > end + SLACK:
+            return
+        if attempt.host != host:
+            rules.fail(f"Your code tried `{attempt.host}` when `{host}` was next. Use the URLs in order.", attempt)
+        # When several reasons come at one instant, each of them may start an attempt.
+        started = sum(each.at > attempt.at - SLACK for each in attempts[:index])
+        failures = sum(abs(each.ended - attempt.at) < SLACK for each in failed if each in attempts[:index])
+        was_time = attempt.at < made.at + SLACK or any(abs(each.at + delay - attempt.at) < SLACK for each in attempts)
+        if attempt.at < due - SLACK and not 0 < started < failures + was_time:
+            gap = rules.number(attempt.at - attempts[index - 1].at)
+            early = f"Your code tried `{host}` {gap} s after the latest attempt started, and nothing had just failed."
+            rules.fail(f"{early} The delay is {rules.number(delay)} s.", attempt)
+        later = [each for each in failed if each is attempt or each.ended > attempt.at + SLACK]
+        cause = min((each for each in later if each.ended < attempt.at + delay), key=lambda e: e.ended, default=None)
+        due = cause.ended if cause else attempt.at + delay
+    if len(attempts) > len(hosts):
+        extra = attempts[len(hosts)]
+        rules.fail(f"Your code tried `{extra.host}` again. Use each URL at most once.", extra)
+
+
+def judge_answer(made, answers):
+    """Of answers that arrive at the same instant, any one may win."""
+    first = answers[0]
+    if made.ended > first.ended + SLACK:
+        late = rules.number(made.ended - first.ended)
+        rules.fail(f"`{first.host}` answered, and the call went on for {late} s more. End it at once.", first)
+    if first.status == 200:
+        values = [json.loads(each.step.body) for each in answers if each.ended < first.ended + SLACK]
+        return rules.returns(made, made.result if made.result in values[1:] else values[0])
+    if not made.error or made.error.is_a("Unavailable") or not names(made.error, first.status):
+        rules.fail(f"`{first.host}` answered {first.status}. Raise an error that names it, not `Unavailable`.", made)
+
+
+def names(error, status):
+    return bool(error) and (str(status) in error.text or status in error.fields.values() or names(error.cause, status))
+
+
+def judge_giving_up(made, hosts, attempts):
+    if cut_off := [each for each in attempts if is_answer(each)]:
+        host, took = cut_off[0].host, rules.number(made.ended - cut_off[0].at)
+        rules.fail(f"The call ended when `{host}` had taken only {took} s so far. Give it {PATIENCE} s.", made)
+    last = max(attempts, key=lambda each: each.ended)
+    if len(attempts) < len(hosts):
+        rules.fail(f"The call ended after {rules.fault(last)}, and `{hosts[len(attempts)]}` was never tried.", made)
+    if (wait := made.ended - last.ended) > SLACK:
+        rules.fail(f"The call went on for {rules.number(wait)} s after every attempt had failed.", made)
+    rules.raises(made, "Unavailable", "Every attempt has failed.")
+
+
+def follows_the_rules(run):
+    cancelled = run.marks[0].at if run.marks else inf
+    for made in run.calls:
+        if not made.attempts:
+            rules.sends(made, "GET")
+        hosts = [url.split("/")[2] for url in made.args[0]]
+        # Attempts that start at the same instant may reach their servers in any order.
+        attempts = sorted(made.attempts, key=lambda each: (round(each.at, 6), [*hosts, each.host].index(each.host)))
+        answers = [each for each in attempts if is_answer(each) and each.outcome == "response"]
+        answers = sorted((each for each in answers if each.ended < made.ended + SLACK), key=lambda each: each.ended)
+        end = min(made.ended, cancelled, *(each.ended for each in answers))
+        for attempt in attempts:
+            judge_attempt(attempt, end)
+        judge_starts(made, hosts, attempts, end)
+        if end == cancelled:
+            rules.finishes_within(made, end - made.at, "The call was cancelled, so it must end at that moment.")
+            rules.raises(made, "CancelledError")
+        elif answers:
+            judge_answer(made, answers)
+        else:
+            judge_giving_up(made, hosts, attempts)
+        for left in (each for each in attempts if max(each.at, each.ended) > made.ended + SLACK):
+            ran = f"The call ended at {rules.number(made.ended)} s, but the attempt at `{left.host}` ran after that."
+            rules.fail(f"{ran} Cancel every task that the call has started.", left)
+
+
+@check(
+    cases=cases([ok(0.3), ok(0)], [ok(0), ok(0.1)], [ok(2.9)], *([each, ok(0)] for each in catalogue.json_replies())),
+    see=HEDGING,
+)
+def sends_one_request_if_the_answer_is_quick(run):
+    follows_the_rules(run)
+
+
+SLOW_BODY = pieces(reply(), [(0, "[1, "), (0.3, "2, "), (0.6, "3, "), (0.9, "4]")])
+
+
+@check(
+    cases=[
+        *cases([ok(2.9), ok(0.2)], [ok(0.5), ok(0.3), ok(0)], [ok(2.9), ok(2.8)], [ok(2.9), ok(0.6), ok(2), ok(0)]),
+        *cases([SLOW_BODY, ok(0.2)], [SLOW_BODY, ok(2)], [*[ok(2.9)] * 4, ok(0.1)], [ok(2), reply(json=0)]),
+        *cases([ok(2), ok(1), ok(0.5)], [ok(1), ok(1)], delay=0),
+        *cases([ok(1.2), ok(0)], [ok(2.9), ok(0.2)], delay=1.31),
+        *cases([ok(0.1), ok(0.2), ok(0)], delay=0.013),
+    ],
+    see=HEDGING,
+)
+def hedges_a_slow_request(run):
+    follows_the_rules(run)
+
+
+@check(
+    cases=[
+        *cases(*([fault, ok(0.1), ok(0)] for fault in FAULTS)),
+        *cases(*([ok(2.9), fault, ok(0.1)] for fault in FAULTS[:10:3]), *([ok(1), fault] for fault in FAULTS[1:10:3])),
+        *cases([busy(0.2), ok(2), ok(0)], [reset(after=0.5), ok(2), ok(2.1), ok(0)], [busy(0.5), ok(0.2), ok(1)]),
+        *cases([busy(0.1), busy(0.11), ok(2), ok(2.1), ok(0)], [busy(0.87), busy(0.5), ok(2), ok(0.1)]),
+        # Attempts that end at the same instant come out of `asyncio.wait` together, in any order.
+        *cases(*at_every_position([ok(1), busy(1), busy(1)], 3), [busy(1), ok(1)], [ok(1), busy(1)], delay=0),
+        *cases(*([step, ok(0.1)] for step in SILENCES), [ok(2.9), ok(0)], delay=6.1),
+    ],
+    see=HEDGING,
+)
+def replaces_a_failed_attempt(run):
+    follows_the_rules(run)
+
+
+@check(
+    cases=[
+        *cases(*([catalogue.error(status), ok(0)] for status in (404, 400, 408, 429, 499))),
+        *cases([ok(2), catalogue.error(404), ok(0)], [catalogue.error(403, after=0.5), ok(1)]),
+        *cases([busy(0), catalogue.error(404)], [catalogue.error(404, after=1), busy(0)]),
+    ],
+    see=HEDGING,
+)
+def stops_at_a_4xx(run):
+    follows_the_rules(run)
+
+
+@check(
+    cases=[
+        *cases([busy(0)], FAULTS[:7], FAULTS[7:10], [busy(2), reset()], [reset(), busy(2)], [busy(0.87), busy(0.5)]),
+        *cases(SILENCES, [silence()], [busy(0), silence()], [ok(0.1)]),
+    ],
+    see=HEDGING,
+)
+def raises_when_every_attempt_has_failed(run):
+    follows_the_rules(run)
+
+
+# Closing a client ends its open connections, but not the attempts that are still connecting.
+CONNECTING = [slow_dns(ok(1), seconds=0.9), stall_connect(), stall_handshake()]
+THREE = hosts_of(0, [ok(2.9), stall_connect(), ok(2)])
+
+
+@check(
+    cases=[
+        *cases(*([step, ok(0.1)] for step in (*CONNECTING, silence())), [ok(0.9), stall_connect(), silence(), ok(0)]),
+        *cases([stall_connect(), catalogue.error(404), ok(0)]),
+        *(case(server=THREE, calls=[together(fetch(THREE), [pause(at), cancel()]), pause(7)]) for at in (0.2, 0.5, 1)),
+    ],
+    see=STOPPING,
+)
+def leaves_nothing_running(run):
+    follows_the_rules(run)
+
+
+AGAIN = hosts_of(0, [[ok(2), busy(0), ok(0.1), ok(0.5)], [ok(0.2), ok(0.3), ok(1)]])
+OTHERS = hosts_of(1, [ok(2.9), ok(1)])
+
+
+@check(
+    server=AGAIN | OTHERS,
+    cases=[
+        case(calls=[fetch(AGAIN), pause(7)] * 4),
+        case(calls=[together(fetch(AGAIN), [pause(0.1), fetch(OTHERS)]), pause(7)]),
+    ],
+    see=HEDGING,
+)
+def keeps_calls_apart(run):
+    follows_the_rules(run)
+
+
+DRAW = chance("steps")
+ANY_STEPS = [*FAULTS[:10], *SILENCES, *(step(after) for step in (ok, busy) for after in (0.113, 0.571, 1.319, 2.707))]
+
+
+@check(cases=cases(*(DRAW.sample(ANY_STEPS, size) for size in (2, 3, 4, 5)), delay=0.2309), hidden=True, see=HEDGING)
+def handles_any_mix_of_servers(run):
+    follows_the_rules(run)
