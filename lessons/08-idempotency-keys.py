@@ -2,7 +2,7 @@ from graders import reply, reset, silence
 
 
 class Bank:
-    """Takes payments, and lists them on a GET. The first response is lost, and a charge takes so many seconds."""
+    """Takes payments, and lists them on a GET. `lose_with` replaces the first response. A charge takes `seconds`."""
 
     def __init__(self, lose_with=None, seconds=0):
         self.lose_with, self.seconds = lose_with, seconds

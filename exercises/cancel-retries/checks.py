@@ -25,8 +25,11 @@ EVENTS = by_language(
 TASKS = "deadlines-and-cancellation#cancelling-a-task"
 ATTEMPTS = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
 
-END_THE_ATTEMPT = " Make the request with `http.NewRequestWithContext`."
-END_THE_WAIT = " Wait in a `select` with `ctx.Done()`."
+END_A_THREADS_WAIT = "A cancellation must end a wait at once."
+END_THE_CALL = "A cancellation must end the call at once."
+WAS_CAUGHT = "Your loop caught the `CancelledError` that ended the previous attempt. Let it reach the caller."
+END_THE_ATTEMPT = "Make the request with `http.NewRequestWithContext`."
+END_THE_WAIT = "Wait in a `select` with `ctx.Done()`."
 
 
 class OnAThread(RetryPolicy):
@@ -35,8 +38,11 @@ class OnAThread(RetryPolicy):
 
     def judge_wait(self, made, retry):
         if retry.wait < 0.999:
-            wait, fault = rules.number(retry.wait), rules.fault(retry.before)
-            rules.fail(f"Attempt {retry.number} came {wait} s after {fault}. Wait at least 1 s.", retry.attempt)
+            rules.fail(
+                f"Attempt {retry.number} came {rules.number(retry.wait)} s after {rules.fault(retry.before)}. "
+                "Wait at least 1 s.",
+                retry.attempt,
+            )
 
     def judge_giving_up(self, made, stop):
         rules.raises(made)
@@ -83,16 +89,17 @@ def stops(run):
     # An event cannot interrupt an attempt, so on a thread the attempt may finish.
     finishes = policy is THREAD and was_in_attempt
     due = before[-1].ended if finishes else at
-    remedy = by_language(python="", go=END_THE_ATTEMPT if was_in_attempt else END_THE_WAIT)
+    advice = END_A_THREADS_WAIT if policy is THREAD else END_THE_CALL
+    if policy is CONTEXT:
+        remedy = END_THE_ATTEMPT if was_in_attempt else END_THE_WAIT
+        advice = f"{advice} {remedy}"
     if late := made.attempts[len(before) :]:
-        sent = f"Your code tried again at {rules.number(late[0].at)} s"
-        was_caught = policy is TASK and before and before[-1].cancelled
-        advice = " The CancelledError ended the attempt before: let it out of your loop." if was_caught else remedy
-        rules.fail(f"{sent}, after it was cancelled at {rules.number(at)} s.{advice}", late[0])
-    if made.ended > due + 0.001:
-        went_on = f"Your code went on for {rules.number(made.ended - due)} s after it could have stopped."
-        ended = "a wait" if policy is THREAD else "the call"
-        rules.fail(f"{went_on} Cancellation must end {ended} at once.{remedy}", due)
+        if policy is TASK and before and before[-1].cancelled:
+            advice = WAS_CAUGHT
+        sent = f"Your code tried again at {rules.number(late[0].at)} s, after it was cancelled at {rules.number(at)} s."
+        rules.fail(f"{sent} {advice}", late[0])
+    if (delay := made.ended - due) > 0.001:
+        rules.fail(f"Your code continued for {rules.number(delay)} s after it could have stopped. {advice}", due)
     rules.times_out(made, within=policy.timeout)
     if finishes and policy.stop_after(before[-1].step, len(before)) and not (made.error and made.error.is_a(error)):
         return policy.judge(made)  # no wait follows this attempt, so the call may end as usual
@@ -101,11 +108,13 @@ def stops(run):
 
 @check(cases=cancelled(THREAD, DURING_WAITS), languages=["python"], see=EVENTS)
 def an_event_ends_the_wait(run):
+    """Stops waiting when the event is set."""
     stops(run)
 
 
 @check(cases=cancelled(THREAD, DURING_ATTEMPTS), languages=["python"], see=EVENTS)
 def an_event_prevents_the_next_attempt(run):
+    """Makes no more attempts after the event is set."""
     stops(run)
 
 
@@ -123,11 +132,13 @@ def never_starts(run, error, advice):
 
 @check(server=BUSY, cases=BEFOREHAND, languages=["python"], see=EVENTS)
 def an_event_prevents_the_first_attempt(run):
-    never_starts(run, "Cancelled", "The event was set before the call, so raise Cancelled at once.")
+    """Sends nothing if the event is already set."""
+    never_starts(run, "Cancelled", "The event was set before the call, so raise `Cancelled` at once.")
 
 
 @check(cases=cancelled(TASK, DURING_WAITS), languages=["python"], see=TASKS)
 def cancelling_a_task_ends_the_wait(run):
+    """Stops waiting when the task is cancelled."""
     stops(run)
 
 
@@ -140,13 +151,15 @@ AFTER_A_LOOKUP = reply(json="too late")
     see=TASKS,
 )
 def cancelling_a_task_ends_the_attempt(run):
+    """Ends the attempt when the task is cancelled."""
     stops(run)
     if late := [request for request in run.requests if request.step is AFTER_A_LOOKUP]:
-        rules.fail("The task was cancelled while it looked up the host, and its request was sent afterwards.", late[0])
+        rules.fail("The task was cancelled during its DNS lookup, but it still sent the request afterwards.", late[0])
 
 
 @check(cases=cancelled(CONTEXT, DURING_WAITS), languages=["go"], see=EVENTS)
 def a_context_ends_the_wait(run):
+    """Stops waiting when the context is cancelled."""
     stops(run)
 
 
@@ -156,11 +169,13 @@ LAST_ATTEMPT = [([*[BUSY] * 4, catalogue.SILENCES[0]], at + 0.4337) for at in ra
 
 @check(cases=cancelled(CONTEXT, DURING_ATTEMPTS + LAST_ATTEMPT), languages=["go"], see=EVENTS)
 def a_context_ends_the_attempt(run):
+    """Ends the attempt when the context is cancelled."""
     stops(run)
 
 
 @check(server=BUSY, cases=BEFOREHAND, languages=["go"], see=EVENTS)
 def a_context_prevents_the_first_attempt(run):
+    """Sends nothing if the context is already cancelled."""
     never_starts(run, "context.Canceled", "The context was cancelled before the call, so return its error at once.")
 
 
@@ -184,6 +199,7 @@ def still_retries(run):
     see="go-making-requests#close-the-body",
 )
 def closes_every_body(run):
+    """Closes every response body."""
     CONTEXT.judge(run)
     rules.closes_bodies(run)
 
@@ -193,4 +209,5 @@ ANY_MOMENTS = [([catalogue.BREAKS[1], BUSY], chance(str(n)).randrange(337, 90_00
 
 @check(cases=[each for policy in POLICIES for each in cancelled(policy, ANY_MOMENTS)], hidden=True, see=EVENTS)
 def stops_at_any_moment(run):
+    """Stops at any moment."""
     stops(run)

@@ -1,14 +1,27 @@
 import asyncio
 import random
+import ssl
 import time
 
 import httpx
 
 ATTEMPTS = 5
+FAULTS = (httpx.HTTPError, ssl.SSLError)  # The async client does not wrap every TLS error.
+PERMANENT_FAULTS = (httpx.UnsupportedProtocol, httpx.DecodingError, ssl.SSLCertVerificationError)
 
 
 class Cancelled(Exception):
     """The caller no longer wants the result."""
+
+
+def is_permanent(error):
+    """Whether a retry would fail in the same way."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code != 503
+    # httpx wraps a bad certificate in a ConnectError, so look at the causes too.
+    while error and not isinstance(error, PERMANENT_FAULTS):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def backoff(attempt):
@@ -16,27 +29,27 @@ def backoff(attempt):
 
 
 async def fetch_json_async(url):
-    # Two lines here keep a cancellation from working.
+    # Two lines here prevent a cancellation from working.
     async with httpx.AsyncClient(timeout=5) as client:
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 response = await client.get(url)
                 return response.raise_for_status().json()
-            except BaseException:
-                if attempt == ATTEMPTS:
+            except BaseException as error:
+                if attempt == ATTEMPTS or is_permanent(error):
                     raise
             time.sleep(backoff(attempt))
 
 
 def fetch_json(url, cancel):
-    # This looks at the event, but not often enough.
+    # This checks the event before each attempt, but not during a wait.
     with httpx.Client(timeout=5) as client:
         for attempt in range(1, ATTEMPTS + 1):
             if cancel.is_set():
                 raise Cancelled
             try:
                 return client.get(url).raise_for_status().json()
-            except httpx.HTTPError:
-                if attempt == ATTEMPTS:
+            except FAULTS as error:
+                if attempt == ATTEMPTS or is_permanent(error):
                     raise
             time.sleep(backoff(attempt))

@@ -51,8 +51,8 @@ class Breaker:
     threshold: int
     cooldown: float
     failures: int = 0
-    opened_at: float = -inf  # the last time that it did
-    probe: object = None  # the call that is out as one
+    opened_at: float = -inf  # when it last opened
+    probe: object = None  # the call that is running as the probe
     counted: object = field(default=None, compare=False)  # the last call whose result counted
     ignored: object = field(default=None, compare=False)  # a later one whose result came too late
 
@@ -76,21 +76,26 @@ class Breaker:
             return [counted]
         return [self, counted] if self.is_closed else [replace(self, ignored=made)]
 
-    def facts(self):
-        if self.probe:
-            yield f"Call {self.probe.number} was still out, and there is only one probe at a time."
-        elif not self.counted:
-            yield "No call had failed."
-        else:
-            yield (
-                f"Call {self.counted.number} ended at {rules.number(self.counted.ended)} s with "
-                f"{rules.fault(self.counted.attempts[0])}, so the count of failures in a row should be "
-                f"{self.failures}, with a `threshold` of {self.threshold}."
-            )
-            if not self.is_closed:
-                yield f"The cooldown should end at {rules.number(self.opened_at + self.cooldown)} s."
+    def describe(self):
+        facts = self.describe_count()
         if self.ignored:
-            yield f"Call {self.ignored.number} was sent before the breaker opened, so its result must change nothing."
+            late = self.ignored.number
+            return f"{facts} Call {late} was sent before the breaker opened, so its result must change nothing."
+        return facts
+
+    def describe_count(self):
+        if self.probe:
+            return f"Call {self.probe.number} was still running, and only one probe may run at a time."
+        if not self.counted:
+            return "No call had failed."
+        last, attempt = self.counted, self.counted.attempts[0]
+        count = (
+            f"Call {last.number} ended at {rules.number(last.ended)} s with {rules.fault(attempt)}, "
+            f"so the count of failures in a row should be {self.failures}. The `threshold` is {self.threshold}."
+        )
+        if self.is_closed:
+            return count
+        return f"{count} The cooldown should end at {rules.number(self.opened_at + self.cooldown)} s."
 
 
 def follows_the_states(run, calls=None):
@@ -113,20 +118,19 @@ def follows_the_states(run, calls=None):
 
 def judge_start(made, states):
     """The states that agree with whether the call was sent."""
-    which = f"Call {made.number} of {GET}, at {rules.number(made.at)} s,"
-    facts = " ".join(states[0].facts())
+    began = f"Call {made.number} of `{GET}` began at {rules.number(made.at)} s."
+    facts = states[0].describe()
     agreeing = [state for state in states if state.admits(made) == bool(made.attempts)]
     if made.attempts:
+        first = made.attempts[0]
         if not agreeing:
-            rules.fail(f"{which} tried the server, but should have been refused. {facts}", made.attempts[0])
-        if held := round(made.attempts[0].at - made.at, 3):
-            rules.fail(
-                f"{which} waited {rules.number(held)} s before it was sent. Hold no call back.", made.attempts[0]
-            )
+            rules.fail(f"{began} It tried to reach the server, but it should have been refused. {facts}", first)
+        if held := round(first.at - made.at, 3):
+            rules.fail(f"{began} It waited {rules.number(held)} s before it was sent. Send it at once.", first)
     elif not agreeing:
-        rules.fail(f"{which} sent nothing, but should have been let through. {facts}", made)
+        rules.fail(f"{began} It sent nothing, but the breaker should have allowed it. {facts}", made)
     elif made.elapsed:
-        rules.fail(f"{which} took {rules.number(made.elapsed)} s to be refused. Refuse it at once.", made)
+        rules.fail(f"{began} It was refused only after {rules.number(made.elapsed)} s. Refuse it at once.", made)
     else:
         rules.raises(made, OPEN)
     return agreeing
@@ -134,7 +138,10 @@ def judge_start(made, states):
 
 def judge_sent(made):
     if made.error and made.error.is_a(OPEN):
-        rules.fail(f"Call {made.number} of {GET} was sent, and then ended with {OPEN}. Let its own error out.", made)
+        rules.fail(
+            f"Call {made.number} of `{GET}` was sent, and then ended with `{OPEN}`. Give the caller the real error.",
+            made,
+        )
     replace(POLICY, target=made.args[0].removeprefix(URL)).judge(made)
 
 
@@ -163,7 +170,7 @@ def in_turn(*stories, threshold=3, cooldown=30):
 
 
 def steadily(*stories):
-    """A call begins every 0.1 s, whether or not others are out. Two failures open the breaker for 0.25 s."""
+    """A call begins every 0.1 s, even if others are still running. Two failures open the breaker for 0.25 s."""
 
     def build(*events):
         lanes = ([pause(n / 10), get(n)] for n, _ in events)
@@ -184,11 +191,13 @@ TRIP = [DOWN] * 3
     see=STATES,
 )
 def opens_after_the_threshold(run):
+    """Opens when the failures reach the threshold."""
     follows_the_states(run)
 
 
 @check(cases=in_turn([DOWN, DOWN, OK, DOWN, OK, DOWN, DOWN, OK, *TRIP, REFUSED]), see=STATES)
 def counts_only_failures_in_a_row(run):
+    """Counts only failures in a row."""
     follows_the_states(run)
 
 
@@ -204,6 +213,7 @@ HEALTHY = [MISSING, reply(429), reply(408), *ODD_ANSWERS[:4]]
     see=WHAT_COUNTS,
 )
 def counts_only_real_failures(run):
+    """Counts only network faults and 5xx responses."""
     follows_the_states(run)
 
 
@@ -220,6 +230,7 @@ def cooling(cooldown=30):
     see=STATES,
 )
 def closes_after_a_good_probe(run):
+    """Closes after a successful probe."""
     follows_the_states(run)
 
 
@@ -228,6 +239,7 @@ def closes_after_a_good_probe(run):
     see=PROBE,
 )
 def reopens_after_a_bad_probe(run):
+    """Opens again after a failed probe."""
     follows_the_states(run)
 
 
@@ -244,6 +256,7 @@ OPENING = [DOWN, DOWN, REFUSED, REFUSED]
     see=PROBE,
 )
 def sends_one_probe_at_a_time(run):
+    """Sends one probe at a time."""
     follows_the_states(run)
 
 
@@ -256,9 +269,10 @@ def sends_one_probe_at_a_time(run):
     see=PROBE,
 )
 def sends_one_probe_for_two_calls_at_once(run):
+    """Sends only one probe when two calls begin together."""
     first, second = sorted(run.calls[2:], key=lambda made: (made.at, not made.attempts))
     if second.attempts and second.at == first.at:
-        both = f"Calls {first.number} and {second.number} of {GET} came at one instant, and both went out as the probe."
+        both = f"Calls {first.number} and {second.number} of `{GET}` began together, and both were sent as the probe."
         rules.fail(both, max(first.attempts[0], second.attempts[0], key=run.attempts.index))
     follows_the_states(run, [*run.calls[:2], first, second])
 
@@ -282,6 +296,7 @@ ENDING_TOGETHER = [call(1, 30), together(get(0), [pause(0.5), get(1)]), get(0)] 
     see=PROBE,
 )
 def ignores_late_results(run):
+    """Ignores late results."""
     follows_the_states(run)
 
 
@@ -292,6 +307,7 @@ def ignores_late_results(run):
     see="deadlines-and-cancellation#the-right-clock",
 )
 def ignores_the_wall_clock(run):
+    """Works when the wall clock changes."""
     follows_the_states(run)
 
 
@@ -300,6 +316,7 @@ MIXED = [DOWN, DOWN, OK, slow(0.13)[1], slow(0.36)[0], slow(0.57)[1], slow(0.94)
 
 @check(cases=steadily(*sequences(MIXED, length=20)), see=PROBE)
 def follows_the_states_in_any_order(run):
+    """Follows the rules for any order of calls and results."""
     follows_the_states(run)
 
 
@@ -309,6 +326,7 @@ def follows_the_states_in_any_order(run):
     see="go-making-requests#close-the-body",
 )
 def closes_every_body(run):
+    """Closes every response body."""
     follows_the_states(run)
     rules.closes_bodies(run)
 
@@ -319,4 +337,5 @@ OUTAGE = chance("faults").choices(FAILURES, k=LIMIT)
 
 @check(cases=in_turn([*OUTAGE, *cooling(REST), OK], threshold=LIMIT, cooldown=REST), hidden=True, see=STATES)
 def follows_its_settings(run):
+    """Works with any threshold and cooldown."""
     follows_the_states(run)

@@ -11,7 +11,11 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: 5 * time.Second}
+var client = &http.Client{
+	Timeout: 5 * time.Second,
+	// Return a redirect as a status. Otherwise a loop of redirects would look like a network fault.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // ErrCircuitOpen means that the call was refused, and nothing was sent.
 var ErrCircuitOpen = errors.New("the circuit is open")
@@ -37,6 +41,10 @@ func (b *Breaker) Get(ctx context.Context, url string) (any, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
+	}
+	// A wrong URL is the caller's mistake, so it must not count as a failure of the service.
+	if (req.URL.Scheme != "http" && req.URL.Scheme != "https") || req.URL.Host == "" {
+		return nil, fmt.Errorf("%q is not an HTTP URL", url)
 	}
 	isProbe, err := b.admit()
 	if err != nil {
@@ -74,12 +82,12 @@ func (b *Breaker) record(isProbe bool, status int, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.failures >= b.threshold && !isProbe {
-		return // This call left before the breaker opened, so its result is out of date.
+		return // This call was sent before the breaker opened, so its result is out of date.
 	}
 	b.probing = false
 	switch {
 	case errors.Is(err, context.Canceled):
-	// The caller gave up, which says nothing about the service.
+	// The caller cancelled the call, which says nothing about the service.
 	case err != nil || status >= 500:
 		b.failures++
 		b.openedAt = time.Now()

@@ -3,6 +3,8 @@ import time
 
 import requests
 
+NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+
 
 class CircuitOpen(Exception):
     """The call was refused, and nothing was sent."""
@@ -14,15 +16,18 @@ class Breaker:
         self.cooldown = cooldown
         self.lock = threading.Lock()
         self.failures = 0
-        self.opened_at = None  # None while closed
+        self.opened_at = None  # This is None while the breaker is closed.
         self.probing = False
 
     def get(self, url):
         is_probe = self._admit()
-        healthy = False
+        healthy = None  # It stays None after an error that says nothing about the service, such as a wrong URL.
         try:
             response = requests.get(url, timeout=5)
             healthy = response.status_code < 500
+        except NETWORK_FAULTS:
+            healthy = False
+            raise
         finally:
             self._record(healthy, is_probe)
         response.raise_for_status()
@@ -41,7 +46,9 @@ class Breaker:
     def _record(self, healthy, is_probe):
         with self.lock:
             if self.opened_at is not None and not is_probe:
-                return  # this call left before the breaker opened, so its news is old
+                return  # This call was sent before the breaker opened, so its result is out of date.
             self.probing = False
+            if healthy is None:
+                return
             self.failures = 0 if healthy else self.failures + 1
             self.opened_at = time.monotonic() if self.failures >= self.threshold else None

@@ -10,7 +10,11 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: 5 * time.Second}
+var client = &http.Client{
+	Timeout: 5 * time.Second,
+	// Return a redirect as a status. Otherwise a loop of redirects would look like a network fault.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // ErrCircuitOpen means that the call was refused, and nothing was sent.
 var ErrCircuitOpen = errors.New("the circuit is open")
@@ -32,7 +36,11 @@ func (b *Breaker) Get(ctx context.Context, url string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Always closed, so far. Count the failures first, then add the cooldown, then the probe.
+	// A wrong URL is the caller's mistake, so it must not count as a failure of the service.
+	if (req.URL.Scheme != "http" && req.URL.Scheme != "https") || req.URL.Host == "" {
+		return nil, fmt.Errorf("%q is not an HTTP URL", url)
+	}
+	// This breaker is always closed. Count the failures first, then add the cooldown, then the probe.
 	status, body, err := send(req)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ class Breaker:
         self.cooldown = cooldown
 
     def get(self, url):
-        # Always closed, so far. Count the failures first, then add the cooldown, then the probe.
+        # This breaker is always closed. Count the failures first, then add the cooldown, then the probe.
         response = requests.get(url, timeout=5)
         response.raise_for_status()
         return response.json()

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
-from graders import URL, RetryPolicy, call, case, catalogue, chance, check, reply, rules, sequences
+from graders import URL, RetryPolicy, call, case, catalogue, chance, check, corrupt_record, reply, rules, sequences
 
 STATUSES, BEFORE_THE_RESPONSE = (429, 502, 503, 504), [*catalogue.NOT_CONNECTED, *catalogue.UNANSWERED]
 FAULTS, BUSY = [*catalogue.errors(STATUSES), *BEFORE_THE_RESPONSE], catalogue.error(503)
-ONCE_SENT = [*catalogue.errors(STATUSES), *catalogue.UNANSWERED, *catalogue.INCOMPLETE]
+CORRUPT = corrupt_record()
+ONCE_SENT = [*catalogue.errors(STATUSES), *catalogue.UNANSWERED, *catalogue.INCOMPLETE, CORRUPT]
 SEE = "libraries-in-production#urllib3"
 
 
@@ -32,12 +33,15 @@ def follows_the_policy(run):
     for made in run.calls:
         policy = replace(GET, method=made.args[0])
         if policy == POST and made.requests and (sent := made.requests[0]) is not made.attempts[-1]:
+            advice = "It had reached the server, so raise."
+            if sent.step is CORRUPT:
+                advice = f"{advice} With `urllib3.Retry`, set `other=0`."
             rules.fail(
-                f"Your code tried a POST again after {rules.fault(sent)}. It had reached the server, so raise.",
+                f"Your code sent a POST again after {rules.fault(sent)}. {advice}",
                 made.attempts[made.attempts.index(sent) + 1],
             )
         # After these faults the code may try again or raise, so the number of attempts that it made is allowed.
-        optional = catalogue.NOT_CONNECTED if policy == POST else catalogue.INCOMPLETE
+        optional = catalogue.NOT_CONNECTED if policy == POST else (*catalogue.INCOMPLETE, CORRUPT)
         if made.attempts and made.attempts[-1].step in optional:
             policy = replace(policy, attempts=min(policy.attempts, len(made.attempts)))
         policy.judge(made)
@@ -55,6 +59,7 @@ def asks(status, seconds):
     see="libraries-in-production#stacked-retries",
 )
 def makes_five_attempts_in_all(run):
+    """Makes five attempts in total."""
     follows_the_policy(run)
 
 
@@ -64,7 +69,7 @@ def makes_five_attempts_in_all(run):
         *PUT.in_turn(FAULTS),
         *DELETE.in_turn(FAULTS),
         *GET.ending_with(catalogue.json_replies(), everywhere=0),
-        *(each for fault in catalogue.INCOMPLETE for each in GET.cases([BUSY, *[fault] * 4])),
+        *(each for fault in (*catalogue.INCOMPLETE, CORRUPT) for each in GET.cases([BUSY, *[fault] * 4])),
     ],
     see=SEE,
 )
@@ -82,6 +87,7 @@ def retries_what_can_pass(run):
     see=SEE,
 )
 def raises_at_once_on_other_statuses(run):
+    """Stops at once on other statuses."""
     follows_the_policy(run)
 
 
@@ -102,9 +108,10 @@ def never_sends_a_post_twice(run):
 
 @check(cases=[*GET.repeating([BUSY]), *PUT.repeating([catalogue.UNANSWERED[0]])], see=SEE)
 def backs_off(run):
+    """Makes the waits grow."""
     follows_the_policy(run)
     if not any(run.waits):
-        rules.fail("No retry came after a wait. Only the first may be immediate.", run.attempts[2])
+        rules.fail("Your code did not wait before any retry. Only the first retry may be immediate.", run.attempts[2])
     rules.keeps_growing(run)
 
 
@@ -125,4 +132,5 @@ def honours_retry_after(run):
     cases=DELETE.cases(*sequences([*FAULTS[3:6], asks(429, chance().randint(2, 9))], length=4)), hidden=True, see=SEE
 )
 def handles_faults_in_any_order(run):
+    """Handles faults in any order."""
     follows_the_policy(run)

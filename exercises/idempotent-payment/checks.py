@@ -31,7 +31,7 @@ NEW_KEY = by_language(
 error = catalogue.error
 AMOUNT = chance().randint(200, 9000)
 AMOUNTS = (AMOUNT, AMOUNT, AMOUNT + 1, AMOUNT, by_language(python=19.99, go=1999), 2**53 + 1)
-REWIND = by_language(python="", go=" Sending a request uses up its body, so give each attempt a new reader.")
+REWIND = "A body can be read only once, so give each attempt a new reader."
 
 
 def receipt(index, **options):
@@ -64,30 +64,36 @@ class Payment(RetryPolicy):
         super().judge(run)
 
     def judge_unsent(self, made):
-        """Go refuses to send a request whose body is spent, so the server sees no such attempt."""
+        """Go refuses to send a request whose body was already read, so the server sees no such attempt."""
         is_unfinished = made.requests and not self.stop_after(made.attempts[-1].step, len(made.attempts))
         if is_unfinished and made.final_wait and made.error:
-            rules.fail(f"Your code waited, sent nothing more, and failed with “{made.error.text:.200}”.{REWIND}", made)
+            text = made.error.text[:200]
+            rules.fail(f"Your code waited, sent nothing more, and failed with “{text}”. {REWIND}", made)
 
     def judge_request(self, made, number, request):
         super().judge_request(made, number, request)
         if request.json != {"amount": made.args[1]}:
             sent = request.body[:80].decode(errors="replace")
-            advice = REWIND if number > 1 and not sent else ""
-            rules.fail(f'Attempt {number} sent “{sent}”. Send {{"amount": {made.args[1]}}} as JSON.{advice}', request)
+            expected = json.dumps({"amount": made.args[1]})
+            message = f"Attempt {number} sent “{sent}”. Send `{expected}` as JSON."
+            if number > 1 and not sent:
+                message = by_language(python=message, go=f"{message} {REWIND}")
+            rules.fail(message, request)
 
     def judge_wait(self, made, retry):
-        """Any single wait will do. Whether they grow takes several calls to tell."""
+        """Any single wait is allowed. Only several calls can show whether the waits grow."""
 
     def judge_final_wait(self, made, stop):
         if stop == "permanent":
             rules.no_final_wait(made)
 
     def judge_answer(self, made, answer):
-        rules.returns(made, json.loads(answer.body)["id"], 'Return the "id" of the 201.')
+        rules.returns(made, json.loads(answer.body)["id"], 'Return the `"id"` from the body of the 201.')
 
     def judge_giving_up(self, made, stop):
-        rules.raises(made, advice="No receipt came, so the caller must not think that it has paid.")
+        rules.raises(
+            made, advice="No complete 201 arrived, so the caller must not think that the payment is confirmed."
+        )
 
     def invocation(self, index):
         return [call(URL + self.target, AMOUNTS[index % len(AMOUNTS)]), pause(catalogue.SKEW_SECONDS)]
@@ -120,11 +126,13 @@ def charges_once(run):
 
 @check(cases=POLICY.cases(catalogue.NOT_CONNECTED, [BUSY, *catalogue.NOT_CONNECTED, silence()]), see=LOOP)
 def retries_network_faults(run):
+    """Retries network faults."""
     POLICY.judge(run)
 
 
 @check(cases=POLICY.cases([silence(), IN_FLIGHT], [reset(), *[IN_FLIGHT] * 3]), see=STILL_RUNNING)
 def outlasts_a_charge_in_flight(run):
+    """Retries while the first attempt is still running."""
     POLICY.judge(run)
 
 
@@ -163,6 +171,7 @@ def raises_at_once_on_other_statuses(run):
     see=ATTEMPTS,
 )
 def gives_up_after_five_attempts(run):
+    """Stops after five attempts."""
     POLICY.judge(run)
 
 
@@ -172,35 +181,39 @@ def gives_up_after_five_attempts(run):
     see=NEW_KEY,
 )
 def makes_a_new_key_for_every_call(run):
+    """Makes a new key for every call."""
     POLICY.judge(run)
 
 
 @check(cases=POLICY.repeating(NETWORK, calls=2), see=GROWTH)
 def backs_off_after_network_faults(run):
+    """Waits longer after each network fault."""
     POLICY.judge(run)
     rules.keeps_growing(run)
 
 
 @check(cases=POLICY.repeating(STATUSES, calls=2), see=GROWTH)
 def waits_grow_despite_jitter(run):
-    """Backs off after every retried status."""
+    """Waits longer after each retried status."""
     POLICY.judge(run)
     rules.keeps_growing(run)
 
 
 @check(cases=[POLICY.case([BUSY] * 5, [BUSY] * 5, *[[BUSY] * 4] * 4)], see=GROWTH)
 def waits_grow_in_later_calls(run):
+    """Makes the waits grow in later calls too."""
     POLICY.judge(run)
     rules.keeps_growing(run, skip=2)
 
 
 @check(cases=POLICY.cases([BUSY, CUT[0]], [error(402)]), languages=["go"], see="go-making-requests#close-the-body")
 def closes_every_body(run):
+    """Closes every response body."""
     POLICY.judge(run)
     rules.closes_bodies(run)
 
 
 @check(cases=POLICY.in_turn(chance("order").sample([*NETWORK, *STATUSES], 8)), hidden=True, see=KEYS)
 def starts_afresh_on_every_call(run):
-    """Handles faults in any order, and starts afresh on every call."""
+    """Handles faults in any order, whatever happened in earlier calls."""
     POLICY.judge(run)

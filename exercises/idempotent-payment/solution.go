@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	cryptorand "crypto/rand"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -15,11 +17,15 @@ import (
 
 const attempts = 5
 
-var client = &http.Client{Timeout: 5 * time.Second}
+var client = &http.Client{
+	Timeout: 5 * time.Second,
+	// Do not follow a redirect. It could turn the POST into a GET, whose answer is not a receipt.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 var retryStatuses = []int{409, 429, 502, 503, 504}
 
-// Pay charges the amount once, however many attempts it takes, and returns the payment's id.
+// Pay charges the amount once, even if that takes several attempts, and returns the payment's id.
 func Pay(ctx context.Context, url string, amount int64) (string, error) {
 	body, err := json.Marshal(map[string]int64{"amount": amount})
 	if err != nil {
@@ -28,8 +34,8 @@ func Pay(ctx context.Context, url string, amount int64) (string, error) {
 	// The key names the payment, so it is made once for each call.
 	key := cryptorand.Text()
 	for attempt := 1; ; attempt++ {
-		id, transient, err := post(ctx, url, key, body)
-		if !transient || attempt == attempts {
+		id, temporary, err := post(ctx, url, key, body)
+		if !temporary || attempt == attempts {
 			return id, err
 		}
 		select {
@@ -40,9 +46,9 @@ func Pay(ctx context.Context, url string, amount int64) (string, error) {
 	}
 }
 
-// post makes one attempt. If it fails, transient says whether another is worth making.
-func post(ctx context.Context, url, key string, body []byte) (id string, transient bool, err error) {
-	// Sending a request uses up its reader, so each attempt has a new one.
+// post makes one attempt. If it fails, temporary says whether a retry could succeed.
+func post(ctx context.Context, url, key string, body []byte) (id string, temporary bool, err error) {
+	// A reader can be read only once, so each attempt needs a new one.
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(body))
 	if err != nil {
 		return "", false, err
@@ -51,7 +57,7 @@ func post(ctx context.Context, url, key string, body []byte) (id string, transie
 	req.Header.Set("Idempotency-Key", key)
 	resp, err := client.Do(req)
 	if err != nil {
-		return "", true, err
+		return "", isTemporary(req, err), err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusCreated {
@@ -66,4 +72,11 @@ func post(ctx context.Context, url, key string, body []byte) (id string, transie
 	}
 	err = json.Unmarshal(answer, &receipt)
 	return receipt.ID, false, err
+}
+
+// isTemporary says whether a retry can fix an error from client.Do. It cannot fix a wrong URL or a bad certificate.
+func isTemporary(req *http.Request, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	isHTTP := req.URL.Scheme == "http" || req.URL.Scheme == "https"
+	return isHTTP && req.URL.Host != "" && !errors.As(err, &badCertificate)
 }

@@ -9,9 +9,13 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: 5 * time.Second}
+var client = &http.Client{
+	Timeout: 5 * time.Second,
+	// Do not follow a redirect. It could turn the POST into a GET, whose answer is not a receipt.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
-// Pay charges the amount once, however many attempts it takes, and returns the payment's id.
+// Pay charges the amount once, even if that takes several attempts, and returns the payment's id.
 func Pay(ctx context.Context, url string, amount int64) (string, error) {
 	// Add an Idempotency-Key header first. Only then is it safe to add the retries.
 	body, err := json.Marshal(map[string]int64{"amount": amount})

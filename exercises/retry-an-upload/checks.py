@@ -6,7 +6,17 @@ from graders import URL, RetryPolicy, call, case, catalogue, chance, check, repl
 
 HEADER, ROWS = b"item,stock\n", b"tea,3\ncoffee,12\ncocoa,7\n"
 BUSY = catalogue.error(503)
-BODY, LOOP = "idempotency-keys#a-body-that-runs-out", "errors-and-retries#the-loop"
+BODY, LOOP = "idempotency-keys#sending-a-file-again", "errors-and-retries#the-loop"
+
+
+def describe_body(made, number, request, right_size):
+    size = len(request.body)
+    if size == right_size:
+        return f"Attempt {number} sent the wrong bytes."
+    if number == 1:
+        return f"Attempt 1 sent {rules.count(size, 'byte')}."
+    before = made.attempts[number - 2]
+    return f"Attempt {number} sent {rules.count(size, 'byte')}, after {rules.fault(before)}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,16 +42,13 @@ class Upload(RetryPolicy):
         start = made.args[1].tell()
         rest = made.args[1].getvalue()[start:]
         if request.body != rest:
-            after = f", after {rules.fault(made.attempts[number - 2])}" if number > 1 else ""
-            sent = "the wrong bytes" if len(request.body) == len(rest) else rules.count(len(request.body), "byte")
-            rules.fail(
-                f"Attempt {number} sent {sent}{after}. The body must be the rest of "
-                f"the file as it was given: {rules.count(len(rest), 'byte')}, from position {start}.",
-                request,
-            )
+            size = len(rest)
+            sent = describe_body(made, number, request, size)
+            advice = f"The body must be the rest of the file: {rules.count(size, 'byte')}, from position {start}."
+            rules.fail(f"{sent} {advice}", request)
 
     def judge_answer(self, made, answer):
-        rules.returns(made, json.loads(answer.body)["size"], 'Return the "size" that the server reports.')
+        rules.returns(made, json.loads(answer.body)["size"], 'Return the `"size"` that the server reports.')
 
 
 def store(request):
@@ -73,6 +80,7 @@ def sends_it_all_again(run):
 
 @check(cases=PARTLY_READ.cases([], *([fault] for fault in POLICY.faults), [BUSY, reset()]), see=BODY)
 def starts_where_the_caller_left_off(run):
+    """Starts at the position that the file had."""
     POLICY.judge(run)
 
 
@@ -84,6 +92,7 @@ def starts_where_the_caller_left_off(run):
     see=LOOP,
 )
 def knows_when_to_stop(run):
+    """Stops after three attempts, and at once on other statuses."""
     POLICY.judge(run)
 
 
@@ -98,4 +107,5 @@ RANDOM_FILES = tuple((chance(f"read {n}").randbytes(n), chance(f"rest {n}").rand
 
 @check(cases=Upload(files=RANDOM_FILES).cases(POLICY.faults[3:5], POLICY.faults[6:8]), hidden=True, see=BODY)
 def uploads_any_file(run):
+    """Uploads any file."""
     POLICY.judge(run)

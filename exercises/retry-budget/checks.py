@@ -19,7 +19,7 @@ from graders import (
 POLICY = RetryPolicy(attempts=3, statuses=(503,))
 OK, BUSY, MISSING = POLICY.success(0), catalogue.error(503), catalogue.error(404)
 # What one call would meet on each attempt, if it could afford them all.
-FINE, BLIP, OUTAGE, GONE = (OK,), (BUSY, OK), (BUSY, BUSY, BUSY), (MISSING,)
+FINE, ONE_FAULT, OUTAGE, GONE = (OK,), (BUSY, OK), (BUSY, BUSY, BUSY), (MISSING,)
 A_DAY, SEE = pause(86_400), "breakers-and-budgets#a-retry-budget"
 
 
@@ -32,13 +32,24 @@ class Budget:
         self.tokens = self.capacity
 
     def pays_for_a_retry(self, step, number):
-        """Keeps the accounts for one attempt, and says whether a retry follows it."""
+        """Updates the tokens for one attempt, and says whether a retry follows it."""
         stop = POLICY.stop_after(step, number)
         if stop == "answered":
             self.tokens = min(self.capacity, self.tokens + self.refill)
         pays = not stop and self.tokens >= 1
         self.tokens -= pays
         return pays
+
+
+def describe_wrong_choice(made, number, attempt, retry, tokens, budget):
+    if retry:
+        choice = f"Call {made.number} of `get()` tried again after {rules.fault(attempt)} on attempt {number}."
+    else:
+        choice = f"Call {made.number} of `get()` did not try again after {rules.fault(attempt)} on attempt {number}."
+    return (
+        f"{choice} At that moment, the number of tokens should be {tokens:g}. "
+        f"A retry costs one token. A success adds {budget.refill:g} to the budget, up to {budget.capacity:g}."
+    )
 
 
 def keeps_the_budget(run):
@@ -58,12 +69,7 @@ def keeps_the_budget(run):
         if POLICY.stop_after(attempt.step, number):
             POLICY.judge(made)
         elif pays != bool(retry):
-            rules.fail(
-                f"Call {made.number} of get() {'tried again' if retry else 'did not try again'} after "
-                f"{rules.fault(attempt)} on attempt {number}, when the number of tokens should be {tokens:g}. "
-                f"A retry costs a whole token, and a success earns {budget.refill:g}, up to {budget.capacity:g}.",
-                retry or attempt,
-            )
+            rules.fail(describe_wrong_choice(made, number, attempt, retry, tokens, budget), retry or attempt)
         elif not retry:
             replace(POLICY, attempts=number).judge(made)
 
@@ -118,34 +124,36 @@ def an_outage_empties_it(run):
 
 @check(
     cases=[
-        *clients(2, 0.25, [OUTAGE, *[FINE] * 3, BLIP, FINE, BLIP, *[FINE] * 2, BLIP, FINE, BLIP]),
-        *clients(2, 0.125, [OUTAGE, *[FINE] * 7, BLIP, FINE, BLIP]),
+        *clients(2, 0.25, [OUTAGE, *[FINE] * 3, ONE_FAULT, FINE, ONE_FAULT, *[FINE] * 2, ONE_FAULT, FINE, ONE_FAULT]),
+        *clients(2, 0.125, [OUTAGE, *[FINE] * 7, ONE_FAULT, FINE, ONE_FAULT]),
         *clients(1, 1, [OUTAGE, *(event for each in catalogue.json_replies() for event in ((each,), OUTAGE))]),
         *clients(4, 1.5, [OUTAGE, OUTAGE, FINE, FINE, OUTAGE, OUTAGE]),
-        *clients(1, 0, [BLIP, *[FINE] * 10, BLIP]),
+        *clients(1, 0, [ONE_FAULT, *[FINE] * 10, ONE_FAULT]),
     ],
     see=SEE,
 )
 def successes_refill_it(run):
+    """Successes refill the budget."""
     keeps_the_budget(run)
 
 
 @check(
     cases=[
-        *clients(2, 0.5, [*[FINE] * 4, OUTAGE, BLIP]),
-        *clients(2, 0.75, [BLIP, FINE, OUTAGE, FINE, BLIP]),  # the second success earns only what still fits
-        *clients(1, 2, [BLIP, OUTAGE]),
-        *clients(0, 1, [BLIP, FINE, BLIP]),
+        *clients(2, 0.5, [*[FINE] * 4, OUTAGE, ONE_FAULT]),
+        *clients(2, 0.75, [ONE_FAULT, FINE, OUTAGE, FINE, ONE_FAULT]),  # the second success earns only what still fits
+        *clients(1, 2, [ONE_FAULT, OUTAGE]),
+        *clients(0, 1, [ONE_FAULT, FINE, ONE_FAULT]),
     ],
     see=SEE,
 )
 def holds_no_more_than_its_capacity(run):
+    """The budget never goes above its capacity."""
     keeps_the_budget(run)
 
 
 # With whole tokens, the last three calls show any that went missing or came from nowhere.
 SPENDING = [[], [(BUSY, MISSING)], [OUTAGE]]
-EVENTS = [GONE, BLIP, (BUSY, BUSY, OK), (BUSY, MISSING), A_DAY]
+EVENTS = [GONE, ONE_FAULT, (BUSY, BUSY, OK), (BUSY, MISSING), A_DAY]
 
 
 @check(
@@ -157,6 +165,7 @@ EVENTS = [GONE, BLIP, (BUSY, BUSY, OK), (BUSY, MISSING), A_DAY]
     see=SEE,
 )
 def pays_only_for_real_retries(run):
+    """Spends a token only when a retry follows."""
     keeps_the_budget(run)
 
 
@@ -174,10 +183,10 @@ def belongs_to_the_client(run):
     keeps_the_budget(run)
 
 
-CALLS = [FINE, FINE, BLIP, (catalogue.UNANSWERED[0], BUSY, OK), OUTAGE]
+CALLS = [FINE, FINE, ONE_FAULT, (catalogue.UNANSWERED[0], BUSY, OK), OUTAGE]
 
 
 @check(cases=clients(chance().randint(2, 4), 0.625, *sequences(CALLS, length=30)), hidden=True, see=SEE)
 def keeps_the_books_all_day(run):
-    """Keeps the budget through a long mix of calls."""
+    """Counts the tokens correctly over many different calls."""
     keeps_the_budget(run)

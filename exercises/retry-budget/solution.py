@@ -1,16 +1,22 @@
 import random
+import ssl
 import threading
 import time
 
 import httpx
 
 ATTEMPTS = 3
+PERMANENT_FAULTS = (httpx.UnsupportedProtocol, httpx.DecodingError, ssl.SSLCertVerificationError)
 
 
-def _can_pass(error):
+def _is_permanent(error):
+    """Whether a retry would fail in the same way."""
     if isinstance(error, httpx.HTTPStatusError):
-        return error.response.status_code == 503
-    return isinstance(error, httpx.TransportError)
+        return error.response.status_code != 503
+    # httpx wraps a bad certificate in a ConnectError, so look at the causes too.
+    while error and not isinstance(error, PERMANENT_FAULTS):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 class Client:
@@ -25,8 +31,8 @@ class Client:
             try:
                 response = httpx.get(url, timeout=5).raise_for_status()
             except httpx.HTTPError as error:
-                # The budget is asked last, so that only a retry that will happen is paid for.
-                if not _can_pass(error) or attempt == ATTEMPTS or not self._spend():
+                # _spend() comes last, so that a token is spent only when a retry follows.
+                if _is_permanent(error) or attempt == ATTEMPTS or not self._spend():
                     raise
             else:
                 self._earn()

@@ -22,7 +22,7 @@ WORTH_RETRYING = by_language(
     python="errors-and-retries#what-is-worth-retrying", go="go-errors-and-retries#what-is-worth-retrying"
 )
 NO_TIME = by_language(
-    python="deadlines-and-cancellation#do-not-wait-in-vain", go="go-errors-and-retries#waits-that-a-context-ends"
+    python="deadlines-and-cancellation#wait-only-if-there-is-time", go="go-errors-and-retries#waits-that-a-context-ends"
 )
 SLOW_ATTEMPT = by_language(
     python="deadlines-and-cancellation#interrupt-the-attempt", go="go-timeouts-and-headers#a-deadline-for-one-call"
@@ -39,13 +39,13 @@ DRIPS = [drip(LONG, every=every) for every in (0.7, 4.9, 0.13)]
 DRIPS += [drip(LONG, every=0.7, headers=True), drip(reply(503, body=LONG.body), every=0.7)]
 TIMED_OUT = by_language(python="TimeoutError", go="context.DeadlineExceeded")
 INTERRUPT = by_language(
-    python="A read timeout limits one silence, not the call: interrupt the attempt.",
+    python="A read timeout limits only the wait for the next byte. Interrupt the attempt at the deadline.",
     go="Interrupt the attempt: give its request a context that ends at the deadline.",
 )
 
 
 def may_be_abandoned(made, retry):
-    """A thread that was given up on may go on reading, even to the end of the call, which hides the wait."""
+    """An abandoned thread may keep reading until the call ends, so the wait after it cannot be measured."""
     before, started = retry.before, retry.attempt.at
     has_room = before.at + POLICY.patience + 0.5 - SLACK < started < before.ended + 0.5
     came_straight_after = started == before.ended != made.ended
@@ -63,11 +63,11 @@ class InTime(RetryPolicy):
 
     def judge_wait(self, made, retry):
         wait = retry.attempt.at - retry.before.ended  # even if an earlier, abandoned attempt is still open
-        waited = f"Attempt {retry.number} came {rules.number(max(0, wait))} s after {rules.fault(retry.before)}"
+        waited = f"Attempt {retry.number} came {rules.number(max(0, wait))} s after {rules.fault(retry.before)}."
         if not may_be_abandoned(made, retry) and not 0.5 - SLACK < wait < LONGEST_WAIT + SLACK:
-            rules.fail(f"{waited}. Wait 0.5 to 2 s.", retry.attempt)
+            rules.fail(f"{waited} Wait between 0.5 and 2 s.", retry.attempt)
         if round(retry.attempt.at - made.at, 6) >= made.args[1]:
-            rules.fail(f"{waited}, with no time left. Start no wait that would reach the deadline.", retry.attempt)
+            rules.fail(f"{waited} No time was left. Do not start a wait that would reach the deadline.", retry.attempt)
 
 
 class OutOfTime(InTime):
@@ -80,8 +80,12 @@ class OutOfTime(InTime):
         # Code whose waits are all alike has shown how long its next one would be.
         is_steady = len(made.waits) > 3 and 0 < max(made.waits) < min(made.waits) + SLACK
         if time_left(made) > min(LONGEST_WAIT, made.waits[0] + SAFETY_MARGIN if is_steady else LONGEST_WAIT) + SLACK:
-            gave_up = f"Your code gave up after {rules.fault(made.attempts[-1])}"
-            rules.fail(f"{gave_up}, with {rules.number(time_left(made))} s left. There was time to try again.", made)
+            last, left = made.attempts[-1], time_left(made)
+            rules.fail(
+                f"Your code stopped after {rules.fault(last)}, with {rules.number(left)} s left. "
+                "There was time to try again.",
+                made,
+            )
         rules.raises(made, TIMED_OUT)
 
 
@@ -116,7 +120,7 @@ def fetch(seconds=SECONDS):
 
 
 def outage(*faults):
-    """It outlasts the deadline, and then ends, so that code with no deadline ends too."""
+    """It lasts longer than the deadline, and then ends, so that code with no deadline ends too."""
     return [*faults * 25, POLICY.success(0)]
 
 
@@ -132,6 +136,7 @@ def outage(*faults):
     see=ATTEMPTS,
 )
 def retries_while_there_is_time(run):
+    """Retries while there is time."""
     follows_the_rules(run)
 
 
@@ -156,6 +161,7 @@ def raises_at_once_on_other_statuses(run):
     see=NO_TIME,
 )
 def stops_retrying_in_time(run):
+    """Stops retrying before the deadline."""
     follows_the_rules(run)
 
 
@@ -170,6 +176,7 @@ def stops_retrying_in_time(run):
     see=SLOW_ATTEMPT,
 )
 def interrupts_a_slow_attempt(run):
+    """Interrupts a slow attempt."""
     follows_the_rules(run)
 
 
@@ -183,6 +190,7 @@ def interrupts_a_slow_attempt(run):
     see="deadlines-and-cancellation#the-right-clock",
 )
 def ignores_the_wall_clock(run):
+    """Works when the wall clock changes."""
     follows_the_rules(run)
 
 
@@ -192,6 +200,7 @@ def ignores_the_wall_clock(run):
     see="go-making-requests#close-the-body",
 )
 def closes_every_body(run):
+    """Closes every response body."""
     follows_the_rules(run)
     rules.closes_bodies(run)
 
@@ -208,4 +217,5 @@ def closes_every_body(run):
     see=DEADLINE,
 )
 def meets_any_deadline(run):
+    """Meets any deadline."""
     follows_the_rules(run)

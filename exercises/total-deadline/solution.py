@@ -1,26 +1,38 @@
 import asyncio
 import random
+import ssl
 import time
 
 import httpx
 
+FAULTS = (httpx.HTTPError, ssl.SSLError)  # The async client does not wrap every TLS error.
+PERMANENT_FAULTS = (httpx.UnsupportedProtocol, httpx.DecodingError, ssl.SSLCertVerificationError)
+
+
+def is_permanent(error):
+    """Whether a retry would fail in the same way."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code != 503
+    # httpx wraps a bad certificate in a ConnectError, so look at the causes too.
+    while error and not isinstance(error, PERMANENT_FAULTS):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
 
 async def fetch_json(url, seconds):
-    """GET the URL and return its decoded JSON, or raise TimeoutError within so many seconds."""
+    """GET the URL and return its decoded JSON, or raise TimeoutError when `seconds` have passed."""
     deadline = time.monotonic() + seconds
     async with asyncio.timeout(seconds), httpx.AsyncClient(timeout=5) as client:
         while True:
             try:
                 response = await client.get(url)
                 return response.raise_for_status().json()
-            except httpx.HTTPStatusError as error:
-                if error.response.status_code != 503:
+            except FAULTS as error:
+                if is_permanent(error):
                     raise
                 fault = error
-            except httpx.TransportError as error:
-                fault = error
             wait = random.uniform(0.5, 2)
-            # asyncio.timeout would end this wait too, but the caller can have the bad news sooner.
+            # asyncio.timeout would end this wait too, but this way the caller gets the error sooner.
             if time.monotonic() + wait >= deadline:
                 raise TimeoutError(f"No answer from {url} within {seconds} s") from fault
             await asyncio.sleep(wait)

@@ -1,9 +1,16 @@
-# tenacity runs both loops. For threads it is given a sleep that the event can end.
+# tenacity runs both loops. For threads, it gets a sleep that the event can end.
 import httpx
-from tenacity import AsyncRetrying, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
+from tenacity import AsyncRetrying, Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
+
+
+def is_temporary(error):
+    if isinstance(error, httpx.HTTPStatusError):
+        return error.response.status_code == 503
+    return isinstance(error, (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError))
+
 
 POLICY = {
-    "retry": retry_if_exception_type(httpx.HTTPError),
+    "retry": retry_if_exception(is_temporary),
     "stop": stop_after_attempt(5),
     "wait": wait_exponential() + wait_random(0, 1),
     "reraise": True,

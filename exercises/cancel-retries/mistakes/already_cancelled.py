@@ -22,7 +22,7 @@ async def fetch_json_async(url):
             try:
                 response = await client.get(url)
                 return response.raise_for_status().json()
-            except httpx.HTTPError:  # narrow, so that CancelledError passes through
+            except httpx.HTTPError:  # This does not catch CancelledError.
                 if attempt == ATTEMPTS:
                     raise
             await asyncio.sleep(backoff(attempt))

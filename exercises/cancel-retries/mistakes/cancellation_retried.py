@@ -1,5 +1,5 @@
 # check: cancelling_a_task_ends_the_attempt
-# message: let it out of your loop
+# message: Your loop caught the
 import asyncio
 import random
 

@@ -1,5 +1,5 @@
 # check: an_event_ends_the_wait
-# message: went on for
+# message: continued for
 import asyncio
 import random
 import time

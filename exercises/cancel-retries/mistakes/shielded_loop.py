@@ -26,7 +26,7 @@ async def retrying(url):
             try:
                 response = await client.get(url)
                 return response.raise_for_status().json()
-            except httpx.HTTPError:  # narrow, so that CancelledError passes through
+            except httpx.HTTPError:  # This does not catch CancelledError.
                 if attempt == ATTEMPTS:
                     raise
             await asyncio.sleep(backoff(attempt))

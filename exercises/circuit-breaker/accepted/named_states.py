@@ -1,4 +1,4 @@
-# For asyncio, with the three states by name. Tasks switch only at an await, so it needs no lock.
+# For asyncio, with a name for each state. Tasks switch only at an await, so it needs no lock.
 import time
 
 import httpx

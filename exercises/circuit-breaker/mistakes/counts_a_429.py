@@ -43,7 +43,7 @@ class Breaker:
     def _record(self, healthy, is_probe):
         with self.lock:
             if self.opened_at is not None and not is_probe:
-                return  # this call left before the breaker opened, so its news is old
+                return  # this call left before the breaker opened, so its result is out of date
             self.probing = False
             self.failures = 0 if healthy else self.failures + 1
             self.opened_at = time.monotonic() if self.failures >= self.threshold else None

@@ -1,5 +1,5 @@
 # check: sends_one_probe_for_two_calls_at_once
-# message: both went out as the probe
+# message: both were sent as the probe
 import time
 
 import requests
@@ -39,7 +39,7 @@ class Breaker:
 
     def _record(self, healthy, is_probe):
         if self.opened_at is not None and not is_probe:
-            return  # this call left before the breaker opened, so its news is old
+            return  # this call left before the breaker opened, so its result is out of date
         self.probing = False
         self.failures = 0 if healthy else self.failures + 1
         self.opened_at = time.monotonic() if self.failures >= self.threshold else None

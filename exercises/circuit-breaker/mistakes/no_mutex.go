@@ -1,5 +1,5 @@
 // check: sends_one_probe_for_two_calls_at_once
-// message: both went out as the probe
+// message: both were sent as the probe
 
 package solution
 

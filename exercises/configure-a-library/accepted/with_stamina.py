@@ -1,4 +1,6 @@
-# stamina knows nothing of HTTP, so a hook tells it what to retry. A number from the hook replaces its own wait.
+# stamina knows nothing about HTTP, so a function tells it what to retry. If that returns a number, it is the wait.
+import random
+
 import httpx
 import stamina
 
@@ -7,11 +9,13 @@ def should_retry(error):
     if not isinstance(error, httpx.HTTPError) or error.request.method not in {"GET", "PUT", "DELETE"}:
         return False
     if not isinstance(error, httpx.HTTPStatusError):
-        return isinstance(error, httpx.TransportError)
+        return isinstance(error, (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError))
     if error.response.status_code not in {429, 502, 503, 504}:
         return False
     asked = error.response.headers.get("Retry-After", "")
-    return float(asked) if asked.isdecimal() else True
+    if not asked.isdecimal():
+        return True
+    return int(asked) + random.uniform(0, 1) if int(asked) <= 60 else False
 
 
 @stamina.retry(on=should_retry, attempts=5, timeout=None, wait_initial=0.5)

@@ -6,6 +6,7 @@ from urllib3 import Retry
 
 RETRY = Retry(
     total=5,
+    other=0,
     status_forcelist=[429, 502, 503, 504],
     backoff_factor=0.5,
     backoff_jitter=0.5,

@@ -1,11 +1,12 @@
 # check: backs_off
-# message: Only the first may be immediate
+# message: Only the first retry may be immediate
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
 
 RETRY = Retry(
     total=4,
+    other=0,
     status_forcelist=[429, 502, 503, 504],
     raise_on_status=False,
 )

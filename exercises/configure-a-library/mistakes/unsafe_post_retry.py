@@ -6,6 +6,7 @@ from urllib3 import Retry
 
 RETRY = Retry(
     total=4,
+    other=0,
     status_forcelist=[429, 502, 503, 504],
     allowed_methods=None,
     backoff_factor=0.5,

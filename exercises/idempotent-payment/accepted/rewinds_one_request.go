@@ -13,7 +13,10 @@ import (
 )
 
 func Pay(ctx context.Context, url string, amount int64) (string, error) {
-	client := http.Client{Timeout: 10 * time.Second}
+	client := http.Client{
+		Timeout:       10 * time.Second,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	req, err := http.NewRequestWithContext(ctx, "POST", url, strings.NewReader(fmt.Sprintf(`{"amount": %d}`, amount)))
 	if err != nil {
 		return "", err

@@ -1,16 +1,16 @@
-# Reads the file once and sends the bytes, which cannot run out. Simple, if the file fits in memory.
+# This reads the file once, and sends the same bytes on every attempt. The file must fit in memory.
 import httpx
 import stamina
 
 
-def can_pass(error):
+def is_temporary(error):
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code == 503
-    return isinstance(error, httpx.TransportError)
+    return isinstance(error, (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError))
 
 
 def upload(url, file):
     content = file.read()
-    for attempt in stamina.retry_context(on=can_pass, attempts=3):
+    for attempt in stamina.retry_context(on=is_temporary, attempts=3):
         with attempt:
             return httpx.put(url, content=content, timeout=5).raise_for_status().json()["size"]

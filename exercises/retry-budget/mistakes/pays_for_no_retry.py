@@ -1,5 +1,5 @@
 # check: pays_only_for_real_retries
-# message: did not try again after a 503 on attempt 1, when the number of tokens should be 1.
+# message: did not try again after a 503 on attempt 1. At that moment, the number of tokens should be 1.
 import random
 import threading
 import time
@@ -9,7 +9,7 @@ import httpx
 ATTEMPTS = 3
 
 
-def _can_pass(error):
+def is_temporary(error):
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code == 503
     return isinstance(error, httpx.TransportError)
@@ -27,7 +27,7 @@ class Client:
             try:
                 response = httpx.get(url, timeout=5).raise_for_status()
             except httpx.HTTPError as error:
-                if not self._spend() or not _can_pass(error) or attempt == ATTEMPTS:
+                if not self._spend() or not is_temporary(error) or attempt == ATTEMPTS:
                     raise
             else:
                 self._earn()

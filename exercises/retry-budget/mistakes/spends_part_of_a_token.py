@@ -9,7 +9,7 @@ import httpx
 ATTEMPTS = 3
 
 
-def _can_pass(error):
+def is_temporary(error):
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code == 503
     return isinstance(error, httpx.TransportError)
@@ -27,7 +27,7 @@ class Client:
             try:
                 response = httpx.get(url, timeout=5).raise_for_status()
             except httpx.HTTPError as error:
-                if not _can_pass(error) or attempt == ATTEMPTS or not self._spend():
+                if not is_temporary(error) or attempt == ATTEMPTS or not self._spend():
                     raise
             else:
                 self._earn()

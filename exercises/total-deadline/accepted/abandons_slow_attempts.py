@@ -1,4 +1,4 @@
-# Each attempt runs on a thread that is abandoned after 3 s, so its connection outlives it and overlaps the next.
+# Each attempt runs on a thread, and the caller waits at most 3 s for it. A slow attempt may overlap the next one.
 import queue
 import random
 import threading
@@ -8,14 +8,16 @@ import httpx
 
 
 def attempt(url, seconds):
-    """The response, or None after a network fault or so many seconds."""
+    """Return the response, or None after a network fault or when `seconds` have passed."""
     results = queue.Queue()
 
     def send():
         try:
             results.put(httpx.get(url, timeout=5))
-        except httpx.TransportError:
+        except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError):
             results.put(None)
+        except Exception as error:
+            results.put(error)
 
     threading.Thread(target=send, daemon=True).start()
     try:
@@ -28,6 +30,8 @@ def fetch_json(url, seconds):
     deadline = time.monotonic() + seconds
     while True:
         response = attempt(url, min(3, deadline - time.monotonic()))
+        if isinstance(response, Exception):
+            raise response
         if response is not None and response.status_code != 503:
             return response.raise_for_status().json()
         wait = random.uniform(0.5, 2)

@@ -1,5 +1,5 @@
 # check: interrupts_a_slow_attempt
-# message: A read timeout limits one silence
+# message: A read timeout limits only the wait for the next byte
 import asyncio
 import random
 import time
