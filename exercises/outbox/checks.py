@@ -26,7 +26,7 @@ TABLES = """
 CREATE TABLE orders (id INTEGER PRIMARY KEY, item TEXT NOT NULL);
 CREATE TABLE outbox (id INTEGER PRIMARY KEY, idempotency_key TEXT NOT NULL, payload TEXT NOT NULL);
 """
-TARGET = "/events?shop=7"
+TARGET, BATCH = "/events?shop=7", 20
 SAVE, SEND = "when-you-cannot-know#the-outbox", "when-you-cannot-know#the-relay"
 
 
@@ -94,7 +94,7 @@ class Shop:
         (order,), (message,), item = orders, messages, made.args[1]
         key, payload, expected = message["idempotency_key"], message["payload"], {"order": order["id"], "item": item}
         assert order["item"] == item, f"The order's item is {order['item']!r}. Save {item!r} without changes."
-        assert decoded(payload) == expected, f"The payload is {payload!r}. It must be {json.dumps(expected)!r}."
+        assert decoded(payload) == expected, f"The payload is “{payload}”. It must be “{json.dumps(expected)}”."
         assert isinstance(key, str) and len(key) >= 16, f"The key is {key!r}. Use random text of 16 characters or more."
         assert key not in self.messages, (
             f"An earlier message had the key {key!r} too, so the warehouse will ignore this one. Use a new random key."
@@ -104,10 +104,13 @@ class Shop:
     def judge_deletion(self, made, step, row):
         if self.is_delivered(row["idempotency_key"], step.at):
             return
-        sent = [self.messages.get(rules.key_of(request)) for request in made.requests if request.at <= step.at]
-        advice = "Delete a message only after its 2xx."
-        if any(other and other["id"] == row["id"] and other != row for other in sent):
-            advice = "It is a new message with the id of the one that was sent. Delete by key."
+        advice = "Delete a message only after its own 2xx."
+        for request in made.requests:
+            sent = self.messages.get(rules.key_of(request))
+            if request.number <= step.attempts_before and sent and sent["id"] == row["id"]:
+                advice = "It is a new message with the id of the one that was sent. Delete by key."
+                if sent == row:
+                    advice = f"Its request met {rules.fault(request)}. Delete a message only after its own 2xx."
         rules.fail(f"Caller {made.lane} deleted message {row['id']}, which was not delivered. {advice}", step)
 
     def judge_request(self, made, request):
@@ -118,9 +121,9 @@ class Shop:
         key = rules.key_of(request)
         assert key, "The request has no Idempotency-Key header. Send the key that is stored with the message."
         assert key in self.messages, f"No saved message has the key {key!r}. Send the key that is stored in the row."
-        message = self.messages[key]
+        message, body = self.messages[key], request.body[:120].decode(errors="replace")
         assert request.json == decoded(message["payload"]), (
-            f"The body was {request.body[:120]}. Send the payload of this key's message: {message['payload']!r}."
+            f"The body was “{body}”. Send the payload that is stored with this key: “{message['payload']}”."
         )
         assert request.headers.get("Content-Type", "").lower().startswith("application/json"), (
             "Send the header Content-Type: application/json."
@@ -141,6 +144,10 @@ class Shop:
         with rules.about(attempt):
             assert made.name == "relay", "The function place_order made a request. Leave that to the relay."
             for before in made.attempts[: made.attempts.index(attempt)][-1:]:
+                assert not 300 < (before.status or 0) < 400, (
+                    f"Caller {made.lane} made another request after {rules.fault(before)}. "
+                    "Do not follow redirects. Keep the message and return."
+                )
                 assert is_success(before), (
                     f"Caller {made.lane} made another request after {rules.fault(before)}. "
                     "After anything but a 2xx, send nothing more and return."
@@ -173,8 +180,8 @@ class Shop:
                 "After any 2xx, delete the row and commit."
             )
         for row in self.waiting_at_start[made]:
-            assert has_failed or row["idempotency_key"] not in outbox, (
-                f"Caller {made.lane} returned without sending message {row['id']}. Go on until a request fails."
+            assert has_failed or len(made.requests) >= BATCH or row["idempotency_key"] not in outbox, (
+                f"Caller {made.lane} returned without sending message {row['id']}, although no request had failed."
             )
 
 
@@ -231,7 +238,7 @@ REFUSE = "CREATE TRIGGER refuse BEFORE INSERT ON {} BEGIN SELECT RAISE(ABORT, 'r
 
 @shop_check(
     [
-        *in_turn([*map(place, (*catalogue.TEXTS, "a\\b\n", ""))]),
+        *in_turn([*map(place, ("tea", *catalogue.TEXTS, "a\\b\n", ""))]),
         waiting(2, calls=[place(), place()]),
         case(calls=together(place(), place("milk"))),
         case(calls=together(place(), place())),
@@ -258,12 +265,12 @@ def gives_each_message_a_random_key(run):
 
 @shop_check(
     [
+        waiting(2, server=OK, calls=RELAY),
         case(server=OK, calls=[RELAY, place(catalogue.TEXTS[-1]), place(catalogue.TEXTS[3]), RELAY, RELAY]),
         *generate(meeting, [SUCCESSES]),
-        waiting(catalogue.MANY, server=OK, calls=RELAY),
+        waiting(BATCH + 1, server=OK, calls=RELAY),
     ],
     SEND,
-    max_requests=2 * catalogue.MANY,
 )
 def delivers_every_message_in_order(run):
     judge(run)

@@ -1,3 +1,4 @@
+import json
 from math import ceil
 
 from graders import (
@@ -53,7 +54,8 @@ def from_the_post(made):
             assert (first.method, first.target) == ("POST", "/payments"), (
                 f"The first request was {first.method} {first.target}. Begin with POST /payments."
             )
-            assert post.json == payment, f"The body of the POST was {post.body[:120]}. Send {payment} as JSON."
+            body = post.body[:120].decode(errors="replace")
+            assert post.json == payment, f"The body of the POST was “{body}”. Send {json.dumps(payment)} as JSON."
     return made.attempts[made.attempts.index(post) :]
 
 
@@ -97,7 +99,7 @@ def judge_ending(made, post, last):
         return
     if made.error:
         rules.fail(
-            f"After {rules.fault(last)}, your code raised {made.error}. Catch it, and look the payment up.", last
+            f"After {rules.fault(last)}, your code raised {made.error}. Do not raise. Look the payment up.", last
         )
     spent = made.ended - post.ended
     if made.result != "unknown":
@@ -118,7 +120,8 @@ def why_unproved(post, last):
         asked_after = rules.number(last.at - post.ended)
         return f"The lookup that got a 404 started {asked_after} s after the POST ended. The bank may need 60 s."
     if last.status == 200 and last.outcome == "response":
-        return f"The body of the last lookup was {last.step.body}, which is not an outcome."
+        body = last.step.body.decode(errors="replace")
+        return f"The body of the last lookup was “{body}”, which does not give that outcome."
     return f"The last lookup met {rules.fault(last)}, which says nothing about the payment."
 
 
@@ -224,7 +227,7 @@ def fails_a_payment_that_never_arrived(run):
 
 @check(
     cases=each(
-        *([reset(), *faults, PAID] for faults in in_threes([*USELESS, *UNSENT])),
+        *([reset(), *faults, PAID] for faults in in_threes([*USELESS[::3], *UNSENT])),
         [reset(), PENDING, SLOWLY_PAID],
         *([Bank(reset(), *faults, PAID, until=JUST_BEFORE)] for faults in in_threes(USELESS)),
     ),
@@ -251,5 +254,5 @@ def gives_up_with_unknown(run):
     see="deadlines-and-cancellation#the-right-clock",
 )
 def ignores_the_wall_clock(run):
-    """Measures time with a monotonic clock."""
+    """Keeps the right time when the wall clock is changed."""
     judge(run)

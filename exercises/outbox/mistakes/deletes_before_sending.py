@@ -1,5 +1,5 @@
 # check: keeps_a_message_after_a_failure
-# message: Delete a message only after its 2xx
+# message: Delete a message only after its own 2xx
 import requests
 
 
