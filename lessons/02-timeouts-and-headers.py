@@ -1,4 +1,4 @@
-from graders import drip, reply, silence, stall_connect
+from graders import drip, redirect, reply, silence, stall_connect
 
 silent = silence()
 unreachable_then_silent = [stall_connect(), silence()]
@@ -19,6 +19,14 @@ class SlowShop:
 
 
 slow_shop = SlowShop()
+
+
+def saves_and_redirects(request):
+    request.effect("placed the order")
+    return redirect("/orders/42", 303)
+
+
+redirecting_shop = [saves_and_redirects, stall_connect()]
 
 
 def members_only(request):

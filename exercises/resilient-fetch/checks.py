@@ -25,7 +25,7 @@ TIMEOUTS = by_language(
 )
 FAULTS = by_language(python="errors-and-retries#network-faults", go="go-errors-and-retries#what-is-worth-retrying")
 NOT_JSON = by_language(python="decoding-json#when-the-body-is-not-json", go="go-decoding-json#check-read-then-decode")
-JUNK = by_language(python="retry-after#junk", go="go-errors-and-retries#retry-after")
+JUNK = by_language(python="retry-after#unreadable-values", go="go-errors-and-retries#retry-after")
 TOO_LONG = by_language(python="retry-after#too-long", go="go-errors-and-retries#retry-after")
 
 error = catalogue.error

@@ -4,7 +4,7 @@ from graders import RetryPolicy, by_language, case, catalogue, chance, check, ht
 
 LEAST = by_language(python="retry-after#the-least-wait", go="go-errors-and-retries#retry-after")
 DATES = by_language(python="retry-after#dates", go="go-errors-and-retries#retry-after")
-JUNK = by_language(python="retry-after#junk", go="go-errors-and-retries#retry-after")
+JUNK = by_language(python="retry-after#unreadable-values", go="go-errors-and-retries#retry-after")
 TOO_LONG = by_language(python="retry-after#too-long", go="go-errors-and-retries#retry-after")
 TIMEOUTS = by_language(
     python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#a-timeout-for-the-client"

@@ -19,7 +19,7 @@ NUMBER = by_language(
     python="timeouts-and-headers#choosing-a-number", go="go-timeouts-and-headers#a-timeout-for-the-client"
 )
 UNKNOWN = by_language(
-    python="timeouts-and-headers#a-timeout-is-not-a-no", go="go-timeouts-and-headers#was-the-request-sent"
+    python="timeouts-and-headers#after-a-timeout", go="go-timeouts-and-headers#was-the-request-sent"
 )
 TIMEOUTS = by_language(
     python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#was-the-request-sent"

@@ -5,7 +5,7 @@ from graders import URL, by_language, call, catalogue, check, one_step_each, rep
 WAYS = by_language(python="errors-and-retries#three-ways-to-fail", go="go-decoding-json#check-read-then-decode")
 CAUSE = by_language(python="errors-and-retries#keep-the-cause", go="go-errors-and-retries#wrap-the-cause")
 EVIDENCE = by_language(
-    python="errors-and-retries#an-error-that-carries-its-evidence",
+    python="errors-and-retries#an-error-with-a-status-and-a-body",
     go="go-errors-and-retries#an-error-with-a-status-and-a-body",
 )
 

@@ -4,7 +4,7 @@ from graders import call, case, catalogue, check, generate, rules
 
 TEA = {"name": "tea", "price": 2.5, "stock": 3}
 NUMBER = catalogue.unguessable()
-SHAPE, NUMBERS = "decoding-json#valid-json-wrong-shape", "decoding-json#numbers-that-are-not"
+SHAPE, NUMBERS = "decoding-json#valid-json-wrong-shape", "decoding-json#values-that-look-like-numbers"
 NOT_A_NUMBER = (None, '"3"', '""', "null", "[3]", "[]", "{}", "-1", "-0.001")  # as JSON text; None leaves it out
 
 
