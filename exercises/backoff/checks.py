@@ -33,8 +33,9 @@ class Backoff(RetryPolicy):
         _, _, base, cap = made.args
         waits, expected = made.waits[: retry.number - 1], [wanted(n, base, cap) for n in range(retry.number - 1)]
         if abs(retry.wait - expected[-1]) > 0.0009:
+            listed = ", ".join(map(rules.number, waits))
             rules.fail(
-                f"Your code waited {', '.join(map(rules.number, waits))} s. With a base of {rules.number(base)} s and "
+                f"Your code waited {listed} s. With a base of {rules.number(base)} s and "
                 f"a cap of {rules.number(cap)} s, the wait before attempt {retry.number} must be "
                 f"{rules.number(expected[-1])} s.",
                 retry.attempt,
@@ -84,6 +85,7 @@ def stops_growing_at_the_cap(run):
     see=DOUBLE,
 )
 def gives_up_when_it_should(run):
+    """Stops after the given number of attempts."""
     judge(run)
 
 
@@ -92,6 +94,7 @@ def gives_up_when_it_should(run):
     see=DOUBLE,
 )
 def backs_off_after_every_fault(run):
+    """Uses backoff after every kind of fault."""
     judge(run)
 
 
@@ -115,8 +118,8 @@ WAITS += by_language(
     python=[], go=[(n, base, 86_400) for n in (17, 22, 30, 34, 44, 62, 63, 64) for base in (1, 3600, 86_400)]
 )
 OVERFLOW = by_language(
-    python="The power is worked out before the cap applies: limit n too.",
-    go="The times are in seconds. So many doublings overflow a time.Duration: stop at the cap.",
+    python="Python calculates `2**n` before it applies the cap, so limit `n` too.",
+    go="The times are in seconds. Too many doublings overflow a time.Duration, so stop doubling at the cap.",
 )
 
 
@@ -148,5 +151,5 @@ BASE = chance("base").randint(2, 90) / 100
 
 @check(cases=[fetches((8, BASE, 20 * BASE, chance("faults").sample(POLICY.faults, 7)))], hidden=True, see=DOUBLE)
 def backs_off_after_any_fault(run):
-    """Backs off with any base and cap."""
+    """Uses backoff with any base and cap."""
     judge(run)

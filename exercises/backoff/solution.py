@@ -9,17 +9,18 @@ NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exception
 def is_transient(error):
     if isinstance(error, requests.HTTPError):
         return error.response.status_code in RETRY_STATUSES
-    return isinstance(error, NETWORK_FAULTS)
+    # An SSLError is also a ConnectionError, but a retry cannot fix a bad certificate.
+    return isinstance(error, NETWORK_FAULTS) and not isinstance(error, requests.exceptions.SSLError)
 
 
 def backoff(n, base, cap):
-    """The seconds to wait before retry number n, counting from 0."""
-    # 64 doublings pass any real cap, and about 1,024 would overflow a float.
+    """Return the seconds to wait before retry number n, counting from 0."""
+    # After 64 doublings, the wait is above any real cap. About 1,024 doublings would overflow a float.
     return min(cap, base * 2 ** min(n, 64))
 
 
 def fetch(url, attempts, base, cap):
-    """GET the URL and return its decoded JSON, backing off between attempts."""
+    """Return the decoded JSON at the URL. Wait longer after each failed attempt."""
     for attempt in range(1, attempts + 1):
         try:
             response = requests.get(url, timeout=5)

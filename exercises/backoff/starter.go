@@ -2,7 +2,9 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,7 +21,7 @@ func Backoff(n int, base, cap time.Duration) time.Duration {
 	return base // Double this for each retry, up to the cap.
 }
 
-// Fetch returns the decoded JSON at the URL, backing off between attempts.
+// Fetch returns the decoded JSON at the URL. It waits longer after each failed attempt.
 func Fetch(ctx context.Context, url string, attempts int, base, cap time.Duration) (any, error) {
 	// This ignores attempts, base and cap. Use them.
 	for attempt := 1; ; attempt++ {
@@ -33,7 +35,7 @@ func Fetch(ctx context.Context, url string, attempts int, base, cap time.Duratio
 	}
 }
 
-// get makes one attempt. If it fails, transient says whether another is worth making.
+// get makes one attempt. If it fails, transient says whether the fault is temporary.
 func get(ctx context.Context, url string) (value any, transient bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -41,7 +43,7 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return nil, true, err
+		return nil, !isPermanent(req, resp, err), err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
@@ -55,7 +57,7 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	return value, false, err
 }
 
-// sleep waits, unless the context ends first.
+// sleep waits for the given time. It returns an error early if the context ends.
 func sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-ctx.Done():
@@ -63,4 +65,12 @@ func sleep(ctx context.Context, wait time.Duration) error {
 	case <-time.After(wait):
 		return nil
 	}
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

@@ -9,16 +9,17 @@ NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exception
 def is_transient(error):
     if isinstance(error, requests.HTTPError):
         return error.response.status_code in RETRY_STATUSES
-    return isinstance(error, NETWORK_FAULTS)
+    # An SSLError is also a ConnectionError, but a retry cannot fix a bad certificate.
+    return isinstance(error, NETWORK_FAULTS) and not isinstance(error, requests.exceptions.SSLError)
 
 
 def backoff(n, base, cap):
-    """The seconds to wait before retry number n, counting from 0."""
+    """Return the seconds to wait before retry number n, counting from 0."""
     return base  # Double this for each retry, up to the cap.
 
 
 def fetch(url, attempts, base, cap):
-    """GET the URL and return its decoded JSON, backing off between attempts."""
+    """Return the decoded JSON at the URL. Wait longer after each failed attempt."""
     # This ignores attempts, base and cap. Use them.
     for attempt in range(1, 3 + 1):
         try:

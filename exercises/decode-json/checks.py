@@ -30,15 +30,16 @@ def obeys(run):
         elif attempt.status == 204:
             rules.returns(made, None, "A 204 has no body, so do not decode it.")
         elif attempt.status >= 400:
-            rules.reports_status(made, "Check the status before you touch the body.")
+            rules.reports_status(made, "Check the status before you decode the body.")
         elif attempt.step.body in catalogue.NOT_JSON:
             kind = by_language(python="ValueError", go="Exception")
             rules.raises(made, kind, "This body was not JSON, and only a 204 means that no order is waiting.")
         else:
             body = json.loads(attempt.step.body)
-            advice = f"The body's fields were {', '.join(body)}. Copy id, item and note as they are: note is optional."
-            if body["id"] > 2**53:
-                advice += by_language(python="", go=" A float64 cannot hold this id.")
+            fields = ", ".join(body)
+            advice = f"The body's fields were {fields}. Copy `id`, `item` and `note` unchanged. The note is optional."
+            if by_language(python=False, go=body["id"] > 2**53):
+                advice = f"{advice} A float64 cannot hold this id."
             rules.builds(made, "Order", {name: body.get(name) for name in TEA}, advice)
 
 
@@ -66,6 +67,7 @@ def returns_an_order(run):
     see=OBJECTS,
 )
 def copes_with_absent_and_unknown_fields(run):
+    """Handles missing and unknown fields."""
     obeys(run)
 
 

@@ -12,12 +12,18 @@ STOCK = f"{URL}/stock"
 NUMBER = catalogue.unguessable()
 LARGE = by_language(python=2**53 + 1, go=2**31)  # Go code may decode a count through a float64.
 ENCODE = by_language(
-    python="Pass the name unchanged in params=, and let the library encode it.",
+    python="Pass the name unchanged in `params=`, and let the library encode it.",
     go="Put the name unchanged in a url.Values, and let its Encode method build the query.",
 )
-DECODE = 'The number is under "stock" in the body.'
-DECODE += by_language(python="", go=" The decoder fills only fields whose names begin with a capital letter.")
-STATUS = by_language(python="", go=" An error status is not an error to net/http.")
+DECODE = by_language(
+    python='The number is under the key "stock" in the body.',
+    go='The number is under the key "stock" in the body. '
+    "The decoder fills only fields whose names begin with a capital letter.",
+)
+STATUS = by_language(
+    python="Check the status before you use the body.",
+    go="Check the status before you use the body. An error status is not an error to net/http.",
+)
 
 
 def stocks(item, stock):
@@ -30,15 +36,14 @@ def obeys(run):
         rules.attempts(made, 1, why_stop="One request is enough: keep the response in a variable.")
         request, item = made.attempts[0], made.args[1]
         with rules.about(request):
-            assert request.path == "/stock", f"Your code asked for {request.path}. The URL as given ends in /stock."
+            assert request.path == "/stock", f"Your code asked for {request.path}. The URL that it got ends in /stock."
             assert "item" in request.query, f"Your code asked for {request.target}, with no query parameter named item."
-            assert request.query["item"] == item, (
-                f"The item was {item!r}, but the server read {request.query['item']!r} from {request.target}. {ENCODE}"
-            )
+            read = request.query["item"]
+            assert read == item, f"The item was {item!r}, but the server read {read!r} from {request.target}. {ENCODE}"
         if request.step.status == 200:
             rules.returns(made, json.loads(request.step.body)["stock"], DECODE)
         else:
-            rules.raises(made, advice=f"Check the status before you trust the body.{STATUS}")
+            rules.raises(made, advice=STATUS)
 
 
 @check(

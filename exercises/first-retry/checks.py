@@ -12,8 +12,8 @@ class FirstRetry(RetryPolicy):
     def judge_giving_up(self, made, stop):
         if stop == "limit" and made.attempts[-1].outcome == "response":
             advice = by_language(
-                python="Raise the last attempt's own error, or raise yours `from` it.",
-                go="Return the last attempt's own error, or wrap it with %w.",
+                python="Raise the last attempt's error, or attach it to your own error with `raise … from`.",
+                go="Return the last attempt's error, or wrap it with `%w`.",
             )
             rules.reports_status(made, advice)
         rules.raises(made)
@@ -74,5 +74,5 @@ def closes_every_body(run):
 
 @check(cases=POLICY.in_turn(chance("order").sample(POLICY.faults, 6)), hidden=True, see=LOOP)
 def starts_afresh_on_every_call(run):
-    """Handles faults in any order, and starts afresh on every call."""
+    """Handles faults in any order, and keeps no state between calls."""
     POLICY.judge(run)

@@ -2,7 +2,9 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,7 +19,7 @@ var (
 	retryStatuses = []int{408, 429, 500, 502, 503, 504}
 )
 
-// Fetch returns the decoded JSON at the URL, in up to three attempts.
+// Fetch returns the decoded JSON at the URL. It makes up to three attempts.
 func Fetch(ctx context.Context, url string) (any, error) {
 	for attempt := 1; ; attempt++ {
 		value, transient, err := get(ctx, url)
@@ -32,7 +34,7 @@ func Fetch(ctx context.Context, url string) (any, error) {
 	}
 }
 
-// get makes one attempt. If it fails, transient says whether another is worth making.
+// get makes one attempt. If it fails, transient says whether the fault is temporary.
 func get(ctx context.Context, url string) (value any, transient bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -40,7 +42,7 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return nil, true, err
+		return nil, !isPermanent(req, resp, err), err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
@@ -52,4 +54,12 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	}
 	err = json.Unmarshal(body, &value)
 	return value, false, err
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

@@ -12,7 +12,7 @@ const attempts = 3
 
 var retryStatuses = []int{408, 429, 500, 502, 503, 504}
 
-// Fetch returns the decoded JSON at the URL, in up to three attempts.
+// Fetch returns the decoded JSON at the URL. It makes up to three attempts.
 func Fetch(ctx context.Context, url string) (any, error) {
 	// This makes one attempt, and has no timeout.
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)

@@ -27,18 +27,18 @@ def obeys(run, served):
     for made, pages in zip(run.calls, served, strict=True):
         rules.sends(made, "GET")
         for number, request in enumerate(made.requests[: len(pages)]):
-            if request.target != target(number):
-                rules.fail(f"Request {number + 1} asked for {request.target}, not {target(number)} as given.", request)
+            if request.target != (wanted := target(number)):
+                rules.fail(f"Your code asked for {request.target}. Ask for {wanted}, without changing it.", request)
         if isinstance(pages[-1], int) and len(made.requests) >= len(pages):
-            rules.attempts(made, len(pages), why_stop="Ask for each page once, and raise at an error status.")
-            rules.raises(made, advice="Check every page's status, or part of the list passes for the whole.")
+            rules.attempts(made, len(pages), why_stop="Ask for each page once, and stop at an error status.")
+            rules.raises(made, advice="Check the status of every page, so that you never return an incomplete list.")
             continue
         with rules.about(made):
             assert len(made.requests) == len(pages), (
                 f"Your code made {rules.count(len(made.requests), 'request')} for {rules.count(len(pages), 'page')}. "
                 'Stop when "next" is None, and only then.'
             )
-        advice = "Return the items of this call's pages, the last included, and no others."
+        advice = "Return the items of all pages, including the last page. Do not include items from an earlier call."
         rules.returns(made, [item for page in pages for item in page], advice)
 
 
@@ -83,13 +83,14 @@ def reuses_one_connection(run, served):
 def closes_what_it_opens(run, served):
     rules.sends(run, "GET")
     assert not run.open_connections, (
-        f"Your code {'raised' if run.error else 'returned'} with {rules.count(run.open_connections, 'connection')} "
-        "still open. Open the session inside the function, in a `with` block."
+        f"Your code left {rules.count(run.open_connections, 'connection')} open. "
+        "Open the session inside the function, in a `with` block."
     )
 
 
 @check(cases=generate(shops, [[[("tea",)], [("cocoa",), 500], THREE_PAGES, [("mate",)]]]), see=PAGES)
 def starts_afresh_on_every_call(run, served):
+    """Starts with an empty list in every call."""
     obeys(run, served)
 
 
@@ -98,7 +99,7 @@ LONG = [tuple(range(number % 4)) for number in range(catalogue.MANY)]
 
 @check(cases=[shops(LONG), shops([tuple(range(12_000)), ("tea",)])], max_requests=2 * catalogue.MANY, see=PAGES)
 def collects_any_catalogue(run, served):
-    """Collects a long catalogue, and a long page."""
+    """Collects many pages, and a long page."""
     obeys(run, served)
     reuses = len({request.connection for request in run.requests}) == 1
     assert reuses, "Your code opened more than one connection. Send every request through one session."

@@ -9,7 +9,7 @@ WORTH_RETRYING = by_language(
 class Jitter(RetryPolicy):
     def judge_wait(self, made, retry):
         super().judge_wait(made, retry)
-        rules.waits_at_most(retry, 45, "Cap waits at 30 s.")
+        rules.waits_at_most(retry, 45, "Limit each wait with a cap of 30 s.")
         rules.at_most_triples(made, retry)
 
 
@@ -43,7 +43,8 @@ def keeps_its_spread(run):
     if len(first) > 1 and len(last) == 1:
         rules.fail(
             f"The first waits differed, but before attempt 8 all {len(run.clients)} clients waited "
-            f"{rules.number(run.waits[-1])} s. The cap has erased the jitter: cap first, then add the randomness.",
+            f"{rules.number(run.waits[-1])} s. The cap has removed the jitter. "
+            "Apply the cap first, and the randomness second.",
             run.attempts[-1],
         )
 
@@ -61,7 +62,7 @@ def still_recovers(run):
 
 @check(cases=POLICY.repeating([BUSY]), clients=20, see=JITTER)
 def spreads_a_crowd(run):
-    """Spreads a crowd at every retry, up to the cap and beyond."""
+    """Clients wait for different times at every retry, also at the cap."""
     POLICY.judge(run)
     keeps_its_spread(run)
     rules.spreads(run)
@@ -107,5 +108,5 @@ def closes_every_body(run):
 
 @check(cases=POLICY.cases(*(chance(label).sample(POLICY.faults, 8) for label in "ab")), hidden=True, see=JITTER)
 def spreads_a_crowd_after_any_fault(run):
-    """Handles faults in any order, and starts afresh on every call."""
+    """Handles faults in any order, and keeps no state between calls."""
     POLICY.judge(run)

@@ -13,11 +13,12 @@ NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exception
 def is_transient(error):
     if isinstance(error, requests.HTTPError):
         return error.response.status_code in RETRY_STATUSES
-    return isinstance(error, NETWORK_FAULTS)
+    # An SSLError is also a ConnectionError, but a retry cannot fix a bad certificate.
+    return isinstance(error, NETWORK_FAULTS) and not isinstance(error, requests.exceptions.SSLError)
 
 
 def fetch(url):
-    """GET the URL and return its decoded JSON, without retrying in step with other clients."""
+    """Return the decoded JSON at the URL. Do not retry at the same moment as other clients."""
     for attempt in range(1, ATTEMPTS + 1):
         try:
             response = requests.get(url, timeout=5)

@@ -2,7 +2,9 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,7 +22,7 @@ var client = &http.Client{Timeout: 5 * time.Second}
 
 var retryStatuses = []int{408, 429, 500, 502, 503, 504}
 
-// Fetch returns the decoded JSON at the URL, without retrying in step with other clients.
+// Fetch returns the decoded JSON at the URL. It does not retry at the same moment as other clients.
 func Fetch(ctx context.Context, url string) (any, error) {
 	for attempt := 1; ; attempt++ {
 		value, transient, err := get(ctx, url)
@@ -28,14 +30,14 @@ func Fetch(ctx context.Context, url string) (any, error) {
 			return value, err
 		}
 		wait := min(longestWait, baseWait<<(attempt-1))
-		// Every client sleeps equally long. Make this random.
+		// Every client sleeps for the same time. Make this random.
 		if err := sleep(ctx, wait); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// get makes one attempt. If it fails, transient says whether another is worth making.
+// get makes one attempt. If it fails, transient says whether the fault is temporary.
 func get(ctx context.Context, url string) (value any, transient bool, err error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -43,7 +45,7 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	}
 	resp, err := client.Do(req)
 	if err != nil {
-		return nil, true, err
+		return nil, !isPermanent(req, resp, err), err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
@@ -57,7 +59,7 @@ func get(ctx context.Context, url string) (value any, transient bool, err error)
 	return value, false, err
 }
 
-// sleep waits, unless the context ends first.
+// sleep waits for the given time. It returns an error early if the context ends.
 func sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-ctx.Done():
@@ -65,4 +67,12 @@ func sleep(ctx context.Context, wait time.Duration) error {
 	case <-time.After(wait):
 		return nil
 	}
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

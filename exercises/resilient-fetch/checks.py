@@ -128,7 +128,7 @@ def honours_retry_after(run):
 
 @check(cases=POLICY.cases([error(429, retry_after=60)] * 5, [reset(), *asking(*DATES, http_date(2))]), see=LOOP)
 def counts_attempts_under_retry_after(run):
-    """Gives up after five attempts under Retry-After too."""
+    """Stops after five attempts, even when the server sends Retry-After."""
     POLICY.judge(run)
 
 
@@ -149,8 +149,8 @@ def forgets_an_old_retry_after(run):
             raise rules.Doubt
         _, second, third = run.calls[-1].attempts
         rules.fail(
-            f"A 429 asked for 47 s. The next attempt met {rules.fault(second)}, which asked for nothing, and your code "
-            f"waited {rules.number(run.waits[-1])} s after that too. Use a Retry-After for one wait only.",
+            f"A 429 asked for a wait of 47 s. The next attempt got {rules.fault(second)}, with no usable Retry-After. "
+            f"But your code then waited {rules.number(run.waits[-1])} s. Use a Retry-After for one wait only.",
             third,
         )
 
@@ -177,6 +177,7 @@ def refuses_to_wait_too_long(run):
 
 @check(cases=[POLICY.case([BUSY, refuse()])], clients=4, see=JITTER)
 def spreads_a_crowd(run):
+    """Clients that fail together retry at different times."""
     POLICY.judge(run)
     rules.spreads(run)
 
@@ -210,5 +211,5 @@ SHUFFLED = chance("order").sample([*POLICY.faults, error(429, retry_after=chance
 
 @check(cases=POLICY.in_turn(SHUFFLED), hidden=True, see=LOOP)
 def starts_afresh_on_every_call(run):
-    """Handles faults in any order, and starts afresh on every call."""
+    """Handles faults in any order, and keeps no state between calls."""
     POLICY.judge(run)

@@ -2,5 +2,5 @@ import requests
 
 
 def fetch_json(url):
-    """GET the URL and return its decoded JSON, riding out the faults that pass."""
+    """Return the decoded JSON at the URL. Retry temporary faults."""
     return requests.get(url).json()

@@ -18,7 +18,7 @@ class Obedient(RetryPolicy):
         if asked := retry.before.retry_after:
             rules.waits_at_most(retry, 2 * asked + 10, "That is twice the time asked, plus 10 s.")
         else:
-            rules.waits_at_most(retry, 10, "That response asked for no wait that you can use, so wait your own time.")
+            rules.waits_at_most(retry, 10, "That response had no usable Retry-After, so choose a short wait yourself.")
 
 
 POLICY = Obedient(attempts=3, statuses=(429, 503), network_faults=False, longest_retry_after=60)
@@ -61,7 +61,7 @@ def waits_until_the_date(run):
     see=JUNK,
 )
 def ignores_junk(run):
-    """Falls back on a wait of its own."""
+    """Chooses its own wait when Retry-After is missing or unusable."""
     POLICY.judge(run)
 
 
@@ -109,6 +109,7 @@ def refuses_to_wait_too_long(run):
     see=LEAST,
 )
 def still_gives_up(run):
+    """Still stops after three attempts, or at an error that it must not retry."""
     POLICY.judge(run)
 
 
@@ -132,14 +133,15 @@ def still_times_out(run):
     see=CLOSING,
 )
 def closes_discarded_responses(run):
+    """Closes the responses that it does not use."""
     POLICY.judge(run)
     rules.closes_bodies(run)
     left = run.open_connections
     advice = by_language(
-        python="Close each streamed response, or it holds its connection.",
-        go="Let all attempts share one Transport, since each keeps its idle connections.",
+        python="Close each streamed response. Otherwise it keeps its connection open.",
+        go="Use one Transport for all attempts, because each Transport keeps its own connections open.",
     )
-    assert left <= 1, f"Your code left {left} connections open. {advice}"
+    assert left <= 1, f"Your code left {rules.count(left, 'connection')} open. {advice}"
 
 
 def any_wait(draw):

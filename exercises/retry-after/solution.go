@@ -20,7 +20,7 @@ var client = &http.Client{Timeout: 5 * time.Second}
 
 // waitAsked returns how long a Retry-After value asks us to wait, or 0 if it is unreadable or in the past.
 func waitAsked(value string) time.Duration {
-	// A number past 32 bits comes back as the largest that fits, and so many seconds cannot overflow a Duration.
+	// For a larger number, ParseUint returns the largest 32-bit value. That many seconds cannot overflow a Duration.
 	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
 		return time.Duration(seconds) * time.Second
 	}
@@ -30,7 +30,7 @@ func waitAsked(value string) time.Duration {
 	return 0
 }
 
-// Fetch returns the decoded JSON at the URL, waiting as long as the server asks.
+// Fetch returns the decoded JSON at the URL. Before a retry, it waits as long as the server asks.
 func Fetch(ctx context.Context, url string) (any, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -65,7 +65,7 @@ func decode(resp *http.Response) (any, error) {
 	return value, err
 }
 
-// sleep waits, unless the context ends first.
+// sleep waits for the given time. It returns an error early if the context ends.
 func sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-ctx.Done():

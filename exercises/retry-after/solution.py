@@ -11,7 +11,7 @@ RETRY_STATUSES = {429, 503}
 
 
 def seconds_asked(value):
-    """How long a Retry-After value asks us to wait, or 0 if it is unreadable or in the past."""
+    """Return the seconds that a Retry-After value asks for, or 0 if it is unreadable or in the past."""
     if value.isdecimal():
         return int(value)
     try:
@@ -24,7 +24,7 @@ def seconds_asked(value):
 
 
 def fetch(url):
-    """GET the URL and return its decoded JSON, waiting as long as the server asks."""
+    """Return the decoded JSON at the URL. Before a retry, wait as long as the server asks."""
     for attempt in range(1, ATTEMPTS + 1):
         response = requests.get(url, timeout=5)
         asked = seconds_asked(response.headers.get("Retry-After", "").strip())

@@ -20,7 +20,7 @@ func waitAsked(value string) time.Duration {
 	return 0 // Read seconds and dates here.
 }
 
-// Fetch returns the decoded JSON at the URL, waiting as long as the server asks.
+// Fetch returns the decoded JSON at the URL. Before a retry, it waits as long as the server asks.
 func Fetch(ctx context.Context, url string) (any, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -54,7 +54,7 @@ func decode(resp *http.Response) (any, error) {
 	return value, err
 }
 
-// sleep waits, unless the context ends first.
+// sleep waits for the given time. It returns an error early if the context ends.
 func sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-ctx.Done():

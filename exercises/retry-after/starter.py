@@ -11,12 +11,12 @@ RETRY_STATUSES = {429, 503}
 
 
 def seconds_asked(value):
-    """How long a Retry-After value asks us to wait, or 0 if it is unreadable or in the past."""
+    """Return the seconds that a Retry-After value asks for, or 0 if it is unreadable or in the past."""
     return 0  # Read seconds and dates here.
 
 
 def fetch(url):
-    """GET the URL and return its decoded JSON, waiting as long as the server asks."""
+    """Return the decoded JSON at the URL. Before a retry, wait as long as the server asks."""
     for attempt in range(1, ATTEMPTS + 1):
         response = requests.get(url, timeout=5)
         if response.status_code not in RETRY_STATUSES or attempt == ATTEMPTS:

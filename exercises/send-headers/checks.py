@@ -12,10 +12,10 @@ TIMEOUTS = by_language(
 
 NUMBER = catalogue.unguessable()
 TOKEN, ADDRESS = f"tok_{NUMBER:x}", f"{URL}/notes/{NUMBER}"
-ENCODE = by_language(python="Pass a dict to json=.", go="Let json.Marshal write it.")
+ENCODE = by_language(python="Pass a dict to `json=`.", go="Let json.Marshal write the body.")
 READ = by_language(
-    python="response.headers itself ignores letter case.",
-    go="resp.Header.Get ignores letter case, and gives the value unchanged.",
+    python="Read it from `response.headers`, which ignores letter case.",
+    go="Read it with `resp.Header.Get`, which ignores letter case and returns the value unchanged.",
 )
 
 
@@ -24,7 +24,7 @@ def note(text="Buy tea", token=TOKEN, name="Location", address=ADDRESS, **option
 
 
 def posted(made):
-    rules.tries_once(made, "POST", "Each POST makes a note: send one.")
+    rules.tries_once(made, "POST", "Each POST creates a note, so send only one.")
     return made.attempts[0]
 
 
@@ -32,15 +32,15 @@ def has_the_body(made):
     request, body = posted(made), {"text": made.args[2]}
     if request.json != body:
         sent, wanted = request.body.decode(errors="replace"), json.dumps(body, ensure_ascii=False)
-        rules.fail(f"The body was “{sent:.200}”, not the JSON {wanted:.200}. {ENCODE}", request)
+        rules.fail(f"The body was “{sent:.200}”, but it must be the JSON {wanted:.200}. {ENCODE}", request)
 
 
 def has_the_headers(made):
     request, token = posted(made), made.args[1]
     wanted = {"Authorization": f"Bearer {token}", "Content-Type": "application/json", "Accept": "application/json"}
     with rules.about(request):
-        assert token not in unquote(request.target), f"Your code asked for {request.target}. Keep the token out of it."
-        assert request.path == "/notes", f"Your code posted to {request.target}. Use the URL as given."
+        assert token not in unquote(request.target), f"Your code asked for {request.target}. Put no token in the URL."
+        assert request.path == "/notes", f"Your code posted to {request.target}. Do not change the URL."
         for name, value in wanted.items():
             assert name in request.headers, f"Your request had no {name} header. Send {value!r}."
             sent = request.headers[name]
@@ -51,7 +51,7 @@ def has_the_ending(made):
     attempt = posted(made)
     if attempt.status == 201:
         name, address = attempt.step.headers[-1]
-        rules.returns(made, address, f"It came in the header {name}. {READ}")
+        rules.returns(made, address, f"The address came in the header {name}. {READ}")
     else:
         rules.raises(made)
 

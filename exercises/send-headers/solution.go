@@ -9,7 +9,11 @@ import (
 	"time"
 )
 
-var client = &http.Client{Timeout: 5 * time.Second}
+var client = &http.Client{
+	Timeout: 5 * time.Second,
+	// A redirect could turn the POST into a GET, or send the note to another host.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // CreateNote saves the note, and returns its address.
 func CreateNote(ctx context.Context, url, token, text string) (string, error) {

@@ -18,9 +18,7 @@ from graders import (
 NUMBER = by_language(
     python="timeouts-and-headers#choosing-a-number", go="go-timeouts-and-headers#a-timeout-for-the-client"
 )
-UNKNOWN = by_language(
-    python="timeouts-and-headers#after-a-timeout", go="go-timeouts-and-headers#was-the-request-sent"
-)
+UNKNOWN = by_language(python="timeouts-and-headers#after-a-timeout", go="go-timeouts-and-headers#was-the-request-sent")
 TIMEOUTS = by_language(
     python="timeouts-and-headers#connect-and-read", go="go-timeouts-and-headers#was-the-request-sent"
 )
@@ -32,7 +30,9 @@ ORDERS = f"{URL}/orders"
 TEA = call(ORDERS, "tea")
 PLACED = reply(201, after=0.2)
 NOT_SENT = by_language(
-    python="", go=" Only a net.Dialer's own timeout, if it expires first, gives an error that says so."
+    python="There was no connection, so the order was not sent.",
+    go="There was no connection, so the order was not sent. "
+    "To learn this from the error, give a net.Dialer a timeout that is shorter than the client's.",
 )
 
 
@@ -42,11 +42,11 @@ def takes_the_order_in_silence(request):
 
 
 def orders_once(made):
-    rules.tries_once(made, "POST", "Try once: if the first order arrived, a second makes two.", patience=6)
+    rules.tries_once(made, "POST", "Try only once. A second request could place a second order.", patience=6)
     order = {"item": made.args[1]}
     for request in made.requests:
         with rules.about(request):
-            assert request.target == "/orders", f"Your code posted to {request.target}. Use the URL as given."
+            assert request.target == "/orders", f"Your code posted to {request.target}. Do not change the URL."
             sent, wanted = request.body.decode(errors="replace"), json.dumps(order, ensure_ascii=False)
             assert request.json == order, f"Your code sent the body “{sent:.200}”. Send {wanted} as JSON."
 
@@ -56,13 +56,13 @@ def obeys(run):
         orders_once(made)
         attempt = made.attempts[0]
         if not attempt.method:
-            rules.returns(made, "not sent", f"There was never a connection, so the order cannot have left.{NOT_SENT}")
+            rules.returns(made, "not sent", NOT_SENT)
         elif attempt.outcome == "timeout":
-            rules.returns(made, "unknown", "The server had the order when your read timed out, and here it placed it.")
+            rules.returns(made, "unknown", "Your read timed out, but the server had already placed the order.")
         elif attempt.status == 201:
             rules.returns(made, "placed")
         elif attempt.status:
-            rules.raises(made, advice="Only your own timeouts return a string. Let the caller see an error status.")
+            rules.raises(made, advice="An error status is not a timeout. Report it to the caller as an error.")
 
 
 HEALTHY = [(TEA, PLACED), (TEA, reply(201, json={"id": 7}, after=6))]

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// The dialer gives up well before the client does, so that its own error shows that nothing was sent.
+// The dialer's timeout is shorter than the client's, so the dialer's own error shows that nothing was sent.
 var client = &http.Client{
 	Timeout: 10 * time.Second,
 	Transport: &http.Transport{
@@ -19,6 +19,8 @@ var client = &http.Client{
 		DialContext:     (&net.Dialer{Timeout: 3 * time.Second}).DialContext,
 		IdleConnTimeout: 90 * time.Second,
 	},
+	// After a redirect, the dialer's error would not prove that the order was not sent.
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
 // PlaceOrder orders the item. It returns "placed", "not sent" or "unknown".
@@ -38,13 +40,16 @@ func PlaceOrder(ctx context.Context, url, item string) (string, error) {
 		return afterFault(err)
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusCreated {
+	if resp.StatusCode >= 400 {
 		return "", fmt.Errorf("the shop answered %s", resp.Status)
+	}
+	if resp.StatusCode != http.StatusCreated {
+		return "unknown", nil
 	}
 	return "placed", nil
 }
 
-// afterFault says what a timeout means for the order, and passes any other error on.
+// afterFault says what a timeout means for the order, and returns any other error unchanged.
 func afterFault(err error) (string, error) {
 	var netErr net.Error
 	if !errors.As(err, &netErr) || !netErr.Timeout() {

@@ -25,7 +25,7 @@ func PlaceOrder(ctx context.Context, url, item string) (string, error) {
 
 	resp, err := client.Do(req)
 	if err != nil {
-		// Handle the two ways in which the time can run out.
+		// Handle the two kinds of timeout.
 		return "", err
 	}
 	defer resp.Body.Close()

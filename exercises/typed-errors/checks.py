@@ -12,25 +12,11 @@ EVIDENCE = by_language(
 PAGE = "<h1>Bad Gateway</h1>\n" + "<p>Please try again later.</p>\n" * 40
 CATCH = by_language(
     python="Catch every kind of network fault.",
-    go="The network can fail in sending the request, and also in reading the body.",
+    go="The network can fail while you are sending the request, and also while you are reading the body.",
 )
-WRAP = by_language(
-    python="Your {kind} has no cause. Raise it `from` the exception that you caught.",
-    go="Your {kind} has lost its cause. Return that from an `Unwrap` method, and wrap it with `%w`, never `%v`.",
-)
-JOIN = by_language(
-    python="Your {kind} is not an ApiError. Declare it as class {kind}(ApiError).",
-    go="`errors.Is(err, ErrAPI)` is false for your {kind}. Give it an `Is` method.",
-)
-ABSENT = by_language(
-    python="Your StatusError has no attribute {name}. Set self.{name} in __init__.",
-    go="Your StatusError needs the exported fields Status and Body.",
-)
-SOURCES = by_language(
-    python={"status": "response.status_code", "body": "response.text"},
-    go={"status": "resp.StatusCode", "body": "the text in resp.Body"},
-)
-FALSY = by_language(python=" An error response is falsy in requests: test it with `is None`.", go="")
+KEEP_STATUS = by_language(python="Keep `response.status_code`.", go="Keep `resp.StatusCode`.")
+KEEP_BODY = by_language(python="Keep all of `response.text`.", go="Keep all the text of `resp.Body`.")
+FALSY = "In `requests`, an error response counts as false in an `if`. Test it with `is None`."
 
 
 def meeting(*steps):
@@ -39,7 +25,7 @@ def meeting(*steps):
 
 def obeys(run):
     for made in run.calls:
-        rules.tries_once(made, "GET", "Report the failure, and leave retrying to the caller.")
+        rules.tries_once(made, "GET", "Report the failure, and let the caller decide whether to retry.")
         attempt = made.attempts[0]
         with rules.about(made):
             if getattr(attempt.step, "ending", None) != "complete":
@@ -47,14 +33,17 @@ def obeys(run):
             elif attempt.status >= 400:
                 carries(made, attempt.status, attempt.step.body)
             elif attempt.step.body in catalogue.NOT_JSON:
-                fails_from_a_cause(made, "DecodeError", "The response arrived whole, and is not JSON.")
+                fails_from_a_cause(made, "DecodeError", "The whole response arrived, but its body is not JSON.")
             else:
                 rules.returns(made, json.loads(attempt.step.body))
 
 
 def fails_with(made, kind, advice):
     rules.raises(made, kind, advice)
-    assert made.error.is_a(by_language(python="ApiError", go="ErrAPI")), JOIN.format(kind=kind)
+    assert made.error.is_a(by_language(python="ApiError", go="ErrAPI")), by_language(
+        python=f"Your {kind} is not an ApiError. Declare it as `class {kind}(ApiError)`.",
+        go=f"For your {kind}, `errors.Is(err, ErrAPI)` is false. Give the type an `Is` method.",
+    )
 
 
 def fails_from_a_cause(made, kind, advice):
@@ -64,22 +53,30 @@ def fails_from_a_cause(made, kind, advice):
     is_wrapped = any("." in name for name in made.error.types)
     is_empty = kind == "DecodeError" and not made.attempts[0].step.body
     has_cause = by_language(python=bool(made.error.cause), go=is_wrapped or is_empty)
-    assert has_cause, WRAP.format(kind=kind)
+    assert has_cause, by_language(
+        python=f"Your {kind} has no cause. Attach the exception that you caught, using `raise … from`.",
+        go=f"Your {kind} has no cause. Return the cause from an `Unwrap` method. Wrap errors with `%w`, not `%v`.",
+    )
 
 
 def carries(made, status, content):
-    fails_with(made, "StatusError", "It is the error for any status from 400 up, whatever the body holds.")
+    fails_with(made, "StatusError", "Use this error for every status from 400 to 599, whatever the body holds.")
     fields, body = made.error.fields, content.decode(errors="replace")
     if "\ufffd" in body and fields.get("body") != body:  # a Latin-1 page, which code may also decode as it declares
         body = content.decode("latin-1")
-    for name, sent in (("status", status), ("body", body)):
-        assert name in fields, ABSENT.format(name=name)
-        kept, source = fields[name], SOURCES[name]
+    for name, sent, advice in (("status", status, KEEP_STATUS), ("body", body, KEEP_BODY)):
+        assert name in fields, by_language(
+            python=f"Your StatusError has no attribute `{name}`. Set `self.{name}` in `__init__`.",
+            go="Your StatusError needs the exported fields `Status` and `Body`.",
+        )
+        kept = fields[name]
         if name == "body" and isinstance(kept, str) and 0 < len(kept) < len(body) and body.startswith(kept):
-            rules.fail(f"Your error holds {len(kept)} of the body's {len(body)} characters. Keep all of {source}.")
-        trap = FALSY if sent and not kept else ""
-        assert kept == sent, f"The {name} was {sent!r:.100}, but your error holds {kept!r:.100}. Keep {source}.{trap}"
-    assert str(status) in made.error.text, f"Your error's message is {made.error.text!r}. Put the {status} in it."
+            rules.fail(f"The body has {rules.count(len(body), 'character')}, but your error kept {len(kept)}. {advice}")
+        if by_language(python=sent and not kept, go=False):
+            advice = f"{advice} {FALSY}"
+        assert kept == sent, f"Your error holds {kept!r:.100}, but the server sent {sent!r:.100}. {advice}"
+    message = made.error.text
+    assert str(status) in message, f"Your error's message is {message!r}. Put the status {status} in it."
 
 
 VALUES = ({"stock": catalogue.unguessable()}, *catalogue.FALSY_JSON, ["čaj"], "text", {"error": "none"})

@@ -51,7 +51,7 @@ func GetJSON(ctx context.Context, url string) (any, error) {
 		return nil, &NetworkError{err}
 	}
 	defer resp.Body.Close()
-	// Reading comes before decoding, so that a body cut short is not taken for bad JSON.
+	// Read the whole body before decoding it, so that a body that is cut short is not reported as bad JSON.
 	body, err := io.ReadAll(resp.Body)
 	if err != nil {
 		return nil, &NetworkError{err}

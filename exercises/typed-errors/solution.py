@@ -23,7 +23,7 @@ class StatusError(ApiError):
 
 
 def get_json(url):
-    """GET the URL and return its decoded JSON, or raise an ApiError."""
+    """Return the decoded JSON at the URL, or raise an ApiError."""
     try:
         response = requests.get(url, timeout=5)
     except requests.RequestException as error:

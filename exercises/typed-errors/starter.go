@@ -36,7 +36,7 @@ type StatusError struct {
 
 // GetJSON returns the decoded JSON at the URL, or one of the errors above.
 func GetJSON(ctx context.Context, url string) (any, error) {
-	// Turn each way in which these lines can fail into one of the errors above.
+	// These lines can fail in three ways. Report each one with the matching error above.
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err

@@ -20,8 +20,8 @@ class StatusError(ApiError):
 
 
 def get_json(url):
-    """GET the URL and return its decoded JSON, or raise an ApiError."""
-    # Turn each way in which these lines can fail into one of the errors above.
+    """Return the decoded JSON at the URL, or raise an ApiError."""
+    # These lines can fail in three ways. Report each one with the matching error above.
     response = requests.get(url, timeout=5)
     response.raise_for_status()
     return response.json()

@@ -2,6 +2,7 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"math"
@@ -14,14 +15,21 @@ func Backoff(n int, base, cap time.Duration) time.Duration {
 	return time.Duration(math.Min(float64(base)*math.Pow(2, float64(n)), float64(cap)))
 }
 
-func Fetch(_ context.Context, url string, attempts int, base, cap time.Duration) (value any, err error) {
+func Fetch(ctx context.Context, url string, attempts int, base, cap time.Duration) (value any, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
 	client := http.Client{Timeout: 10 * time.Second}
 	for n := range attempts {
 		if n > 0 {
 			time.Sleep(Backoff(n-1, base, cap))
 		}
 		var resp *http.Response
-		if resp, err = client.Get(url); err != nil {
+		if resp, err = client.Do(req); err != nil {
+			if isPermanent(req, resp, err) {
+				break
+			}
 			continue
 		}
 		if resp.StatusCode == 200 {
@@ -35,4 +43,12 @@ func Fetch(_ context.Context, url string, attempts int, base, cap time.Duration)
 		}
 	}
 	return value, err
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

@@ -1,5 +1,5 @@
 # check: computes_any_wait
-# message: limit n too
+# message: limit `n` too
 import time
 
 import requests

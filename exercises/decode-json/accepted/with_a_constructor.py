@@ -1,4 +1,4 @@
-# With httpx, and a class that knows how to build itself from JSON.
+# This answer uses httpx. A class method builds the Order from the JSON.
 from dataclasses import dataclass
 from http import HTTPStatus
 

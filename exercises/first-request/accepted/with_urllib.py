@@ -1,4 +1,4 @@
-# With the standard library alone. urlopen raises on an error status by itself.
+# This answer uses only the standard library. urlopen raises an exception on an error status.
 import json
 from urllib.parse import urlencode
 from urllib.request import urlopen

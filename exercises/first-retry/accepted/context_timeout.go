@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"time"
 )
@@ -33,7 +34,10 @@ func Fetch(ctx context.Context, url string) (value any, err error) {
 func isPermanent(err error) bool {
 	var status *StatusError
 	if !errors.As(err, &status) {
-		return errors.Is(err, context.Canceled)
+		// Only a failed connection, a timeout and an early end of the response are temporary.
+		var connection *net.OpError
+		endedEarly := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		return !errors.As(err, &connection) && !errors.Is(err, context.DeadlineExceeded) && !endedEarly
 	}
 	switch status.Code {
 	case 408, 429, 500, 502, 503, 504:

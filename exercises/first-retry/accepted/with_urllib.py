@@ -1,5 +1,7 @@
-# With the standard library alone. urlopen raises on an error status, and the last attempt stands outside the loop.
+# This answer uses only the standard library, whose urlopen raises an exception on an error status.
+# The last attempt is outside the loop.
 import json
+import ssl
 import time
 from http.client import HTTPException
 from urllib.error import HTTPError
@@ -19,7 +21,8 @@ def fetch(url):
             if error.code not in {408, 429, 500, 502, 503, 504}:
                 raise
             error.close()
-        except (OSError, HTTPException):
-            pass
+        except (OSError, HTTPException) as error:
+            if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+                raise
         time.sleep(1)
     return fetch_once(url)

@@ -1,4 +1,4 @@
-# With httpx, and a generator that keeps the paging apart from what is done with each page.
+# This answer uses httpx. A generator fetches the pages, and a separate function collects their items.
 import httpx
 
 

@@ -1,5 +1,5 @@
 # check: collects_every_page
-# message: the last included
+# message: including the last page
 import requests
 
 

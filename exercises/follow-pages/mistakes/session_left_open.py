@@ -1,5 +1,5 @@
 # check: closes_what_it_opens
-# message: returned with 1 connection still open
+# message: left 1 connection open
 import requests
 
 session = requests.Session()

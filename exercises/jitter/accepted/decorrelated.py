@@ -1,4 +1,4 @@
-# With decorrelated jitter: each wait is drawn from the one before, not from the attempt's number.
+# This answer uses decorrelated jitter. Each wait depends on the previous wait, and not on the attempt's number.
 import random
 import time
 
@@ -14,7 +14,8 @@ NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exception
 def is_transient(error):
     if isinstance(error, requests.HTTPError):
         return error.response.status_code in RETRY_STATUSES
-    return isinstance(error, NETWORK_FAULTS)
+    # An SSLError is also a ConnectionError, but a retry cannot fix a bad certificate.
+    return isinstance(error, NETWORK_FAULTS) and not isinstance(error, requests.exceptions.SSLError)
 
 
 def fetch(url):

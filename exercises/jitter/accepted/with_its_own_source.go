@@ -2,6 +2,7 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"math"
@@ -11,7 +12,11 @@ import (
 	"time"
 )
 
-func Fetch(_ context.Context, url string) (value any, err error) {
+func Fetch(ctx context.Context, url string) (value any, err error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
 	client := http.Client{Timeout: 10 * time.Second}
 	random := rand.New(rand.NewSource(time.Now().UnixNano()))
 	for n := range 8 {
@@ -20,7 +25,10 @@ func Fetch(_ context.Context, url string) (value any, err error) {
 			time.Sleep(time.Duration(seconds * float64(time.Second)))
 		}
 		var resp *http.Response
-		if resp, err = client.Get(url); err != nil {
+		if resp, err = client.Do(req); err != nil {
+			if isPermanent(req, resp, err) {
+				break
+			}
 			continue
 		}
 		if resp.StatusCode == 200 {
@@ -34,4 +42,12 @@ func Fetch(_ context.Context, url string) (value any, err error) {
 		}
 	}
 	return value, err
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

@@ -1,5 +1,5 @@
 // check: spreads_a_crowd
-// message: cap first
+// message: Apply the cap first
 
 package solution
 

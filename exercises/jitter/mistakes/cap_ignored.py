@@ -1,5 +1,5 @@
 # check: spreads_a_crowd
-# message: Cap waits at 30 s
+# message: a cap of 30 s
 import random
 import time
 

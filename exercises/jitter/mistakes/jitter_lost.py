@@ -1,5 +1,5 @@
 # check: spreads_a_crowd
-# message: The cap has erased the jitter
+# message: The cap has removed the jitter
 import random
 import time
 

@@ -1,12 +1,20 @@
-# Asynchronous httpx, with decorrelated jitter.
+# This answer uses asyncio, httpx and decorrelated jitter.
 import asyncio
 import random
+import ssl
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 import httpx
 
 RETRY_STATUSES = {408, 429, 500, 502, 503, 504}
+NETWORK_FAULTS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
+
+
+def is_bad_certificate(error):
+    while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__context__
+    return error is not None
 
 
 def seconds_asked(response):
@@ -27,8 +35,8 @@ async def fetch_json(url):
             backoff = min(30, random.uniform(1, 3 * backoff))
             try:
                 return (await client.get(url)).raise_for_status().json()
-            except httpx.TransportError:
-                if not attempts_left:
+            except NETWORK_FAULTS as error:
+                if not attempts_left or is_bad_certificate(error):
                     raise
                 await asyncio.sleep(backoff)
             except httpx.HTTPStatusError as error:

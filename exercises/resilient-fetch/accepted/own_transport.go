@@ -2,7 +2,9 @@ package solution
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -23,7 +25,7 @@ var (
 	retryStatuses = []int{408, 429, 500, 502, 503, 504}
 )
 
-// A patientConn limits each silence, and not the whole attempt.
+// A patientConn limits the wait for each read, and not the time of the whole attempt.
 type patientConn struct{ net.Conn }
 
 func (c patientConn) Read(buffer []byte) (int, error) {
@@ -46,7 +48,16 @@ func FetchJSON(ctx context.Context, url string) (any, error) {
 	}
 	for attempt := 1; ; attempt++ {
 		var asked time.Duration
-		resp, body, err := send(req)
+		resp, err := client.Do(req)
+		if err != nil && isPermanent(req, resp, err) {
+			return nil, err
+		}
+		var body []byte
+		if err == nil {
+			// Read the whole body here, so that a body that is cut short counts as a network fault.
+			body, err = io.ReadAll(resp.Body)
+			resp.Body.Close()
+		}
 		if err == nil && resp.StatusCode == http.StatusOK {
 			var value any
 			err := json.Unmarshal(body, &value)
@@ -71,16 +82,6 @@ func FetchJSON(ctx context.Context, url string) (any, error) {
 	}
 }
 
-func send(req *http.Request) (*http.Response, []byte, error) {
-	resp, err := client.Do(req)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer resp.Body.Close()
-	body, err := io.ReadAll(resp.Body)
-	return resp, body, err
-}
-
 func retryAfter(header string) time.Duration {
 	if seconds, err := strconv.ParseUint(header, 10, 64); err == nil {
 		return time.Duration(min(seconds, 86_400)) * time.Second // A Duration overflows at 292 years.
@@ -89,4 +90,12 @@ func retryAfter(header string) time.Duration {
 		return max(time.Until(date), 0)
 	}
 	return 0
+}
+
+// isPermanent reports whether a retry cannot fix this error from client.Do.
+func isPermanent(req *http.Request, resp *http.Response, err error) bool {
+	var badCertificate *tls.CertificateVerificationError
+	wrongURL := req.URL.Host == "" || (req.URL.Scheme != "http" && req.URL.Scheme != "https")
+	tooManyRedirects := resp != nil // Only in this case does Do return both a response and an error.
+	return errors.As(err, &badCertificate) || wrongURL || tooManyRedirects
 }

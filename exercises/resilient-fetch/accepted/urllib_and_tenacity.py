@@ -2,6 +2,7 @@
 import calendar
 import http.client
 import json
+import ssl
 import time
 import urllib.request
 from email.utils import parsedate
@@ -21,14 +22,16 @@ def seconds_asked(error):
         return 0
 
 
-def can_pass(error):
+def is_transient(error):
     if isinstance(error, HTTPError):
         return error.code in RETRY_STATUSES and seconds_asked(error) <= 60
+    if isinstance(getattr(error, "reason", None), ssl.SSLCertVerificationError):
+        return False
     return isinstance(error, OSError | http.client.HTTPException)
 
 
 @tenacity.retry(
-    retry=tenacity.retry_if_exception(can_pass),
+    retry=tenacity.retry_if_exception(is_transient),
     wait=lambda state: max(full_jitter(state), seconds_asked(state.outcome.exception())),
     stop=tenacity.stop_after_attempt(5),
     reraise=True,

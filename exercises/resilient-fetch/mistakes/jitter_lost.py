@@ -16,7 +16,7 @@ NETWORK_FAULTS = (requests.ConnectionError, requests.Timeout, requests.exception
 
 
 def seconds_asked(response):
-    """What Retry-After asks for, or 0 if it is absent, unreadable or in the past."""
+    """Return the seconds that Retry-After asks for, or 0 if it is missing, unreadable or in the past."""
     value = response.headers.get("Retry-After", "").strip()
     if value.isascii() and value.isdigit():
         return int(value)
@@ -24,12 +24,12 @@ def seconds_asked(response):
         date = parsedate_to_datetime(value)
     except (ValueError, OverflowError):
         return 0
-    # One of the three date forms names no zone, and all of them mean UTC.
+    # One of the three date forms has no time zone. All three mean UTC.
     return max(0, date.replace(tzinfo=date.tzinfo or UTC).timestamp() - time.time())
 
 
 def fetch_json(url):
-    """GET the URL and return its decoded JSON, riding out the faults that pass."""
+    """Return the decoded JSON at the URL. Retry temporary faults."""
     with requests.Session() as session:
         for attempt in itertools.count(1):
             try:
@@ -43,5 +43,5 @@ def fetch_json(url):
                 if response.status_code not in RETRY_STATUSES or attempt == ATTEMPTS or least_wait > LONGEST_WAIT:
                     response.raise_for_status()
                     return response.json()
-            # Jitter goes on top, so that a crowd told the same Retry-After still spreads out.
+            # Adding jitter makes clients that got the same Retry-After retry at different times.
             time.sleep(least_wait + random.uniform(0.5, 1.5) * 2 ** (attempt - 1))

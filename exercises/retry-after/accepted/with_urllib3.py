@@ -1,4 +1,4 @@
-# With urllib3's own parser for the header. It waits for the longer of the server's time and its own backoff.
+# This answer lets urllib3 read the header. It waits for the server's time or its own backoff, whichever is longer.
 import random
 import time
 

@@ -29,12 +29,13 @@ func CreateNote(ctx context.Context, url, token, text string) (string, error) {
 		"Content-Type":  {"application/json; charset=utf-8"},
 		"Accept":        {"application/json"},
 	}
-	resp, err := new(http.Client).Do(req)
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
 	if err != nil {
 		return "", err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode >= 400 {
+	if resp.StatusCode >= 300 {
 		return "", errors.New(resp.Status)
 	}
 	return resp.Header.Get("location"), nil

@@ -1,5 +1,5 @@
 # check: sends_a_json_body
-# message: Pass a dict to json=
+# message: Pass a dict to `json=`
 import json
 
 import requests

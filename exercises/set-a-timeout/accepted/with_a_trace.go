@@ -28,7 +28,8 @@ func PlaceOrder(ctx context.Context, url, item string) (string, error) {
 		return "", err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	resp, err := http.DefaultClient.Do(req)
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	resp, err := client.Do(req)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && connected.Load():
 		return "unknown", nil
@@ -38,7 +39,7 @@ func PlaceOrder(ctx context.Context, url, item string) (string, error) {
 		return "", err
 	}
 	resp.Body.Close()
-	if resp.StatusCode >= 400 {
+	if resp.StatusCode != http.StatusCreated {
 		return "", errors.New(resp.Status)
 	}
 	return "placed", nil

@@ -1,4 +1,5 @@
-# With httpx, whose default of 5 s is too short for this server. A timeout while writing leaves the outcome unknown too.
+# This answer uses httpx, which does not follow redirects. Its default timeout of 5 s is too short for this server.
+# After a timeout while sending, the outcome is also unknown.
 import httpx
 
 

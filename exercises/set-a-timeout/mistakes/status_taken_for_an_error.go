@@ -1,5 +1,5 @@
 // check: raises_on_an_error_status
-// message: Let the caller see an error status
+// message: An error status is not a timeout
 
 package solution
 

@@ -1,5 +1,5 @@
 # check: gives_up_on_a_silent_server
-# message: here it placed it
+# message: had already placed the order
 import requests
 
 

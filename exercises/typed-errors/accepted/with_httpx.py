@@ -1,4 +1,4 @@
-# With httpx, whose three families of exceptions do not overlap, so one try is enough.
+# This answer uses httpx. The three kinds of failure raise unrelated classes there, so one try is enough.
 import httpx
 
 

@@ -1,5 +1,5 @@
 # check: reports_an_error_status
-# message: Keep all of response.text
+# message: but your error kept 200
 import requests
 
 

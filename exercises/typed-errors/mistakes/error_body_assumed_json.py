@@ -1,5 +1,5 @@
 # check: reports_an_error_status
-# message: Keep response.text
+# message: Keep all of `response.text`
 import requests
 
 

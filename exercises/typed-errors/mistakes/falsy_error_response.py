@@ -1,5 +1,5 @@
 # check: reports_an_error_status
-# message: An error response is falsy
+# message: an error response counts as false
 import requests
 
 

@@ -1,4 +1,4 @@
-# With a table of rules, which reports every bad field at once.
+# This answer has a table of rules, and reports all the wrong fields in one error.
 import json
 import math
 from dataclasses import dataclass
