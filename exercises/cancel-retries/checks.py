@@ -25,7 +25,7 @@ EVENTS = by_language(
 TASKS = "deadlines-and-cancellation#cancelling-a-task"
 ATTEMPTS = by_language(python="errors-and-retries#the-loop", go="go-errors-and-retries#the-loop")
 
-END_A_THREADS_WAIT = "A cancellation must end a wait at once."
+WAKE_THE_THREAD = "A cancellation must end a wait at once."
 END_THE_CALL = "A cancellation must end the call at once."
 WAS_CAUGHT = "Your loop caught the `CancelledError` that ended the previous attempt. Let it reach the caller."
 END_THE_ATTEMPT = "Make the request with `http.NewRequestWithContext`."
@@ -89,7 +89,7 @@ def stops(run):
     # An event cannot interrupt an attempt, so on a thread the attempt may finish.
     finishes = policy is THREAD and was_in_attempt
     due = before[-1].ended if finishes else at
-    advice = END_A_THREADS_WAIT if policy is THREAD else END_THE_CALL
+    advice = WAKE_THE_THREAD if policy is THREAD else END_THE_CALL
     if policy is CONTEXT:
         remedy = END_THE_ATTEMPT if was_in_attempt else END_THE_WAIT
         advice = f"{advice} {remedy}"

@@ -33,11 +33,11 @@ def follows_the_policy(run):
     for made in run.calls:
         policy = replace(GET, method=made.args[0])
         if policy == POST and made.requests and (sent := made.requests[0]) is not made.attempts[-1]:
-            advice = "It had reached the server, so raise."
+            advice = "The POST had already reached the server, so raise."
             if sent.step is CORRUPT:
                 advice = f"{advice} With `urllib3.Retry`, set `other=0`."
             rules.fail(
-                f"Your code sent a POST again after {rules.fault(sent)}. {advice}",
+                f"Your code tried a POST again after {rules.fault(sent)}. {advice}",
                 made.attempts[made.attempts.index(sent) + 1],
             )
         # After these faults the code may try again or raise, so the number of attempts that it made is allowed.

@@ -1,5 +1,5 @@
 # check: never_sends_a_post_twice
-# message: It had reached the server
+# message: had already reached the server
 import requests
 from requests.adapters import HTTPAdapter
 from urllib3 import Retry
