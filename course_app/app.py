@@ -5,12 +5,15 @@ from importlib import import_module
 
 from flask import Flask, url_for
 
+from course_app.accounts.locale_choice import chosen_locale
+from course_app.course.current import whole_course
 from course_app.platform.assets import serve_assets
 from course_app.platform.base_app import create_base_app
 from course_app.platform.errors import explain_errors
 from course_app.platform.forms.once import accept_forms_once
 from course_app.platform.hosts import refuse_bad_hosts
 from course_app.platform.limits import limit_rates
+from course_app.platform.readers_locale import find_locales_with, follow_readers_locale
 from course_app.platform.security import protect
 from course_app.platform.settings import Settings
 from course_app.platform.words import offer_words
@@ -26,6 +29,8 @@ def create_app(settings: Settings) -> Flask:
     app.jinja_env.globals["settings"] = settings
 
     offer_words(app)
+    follow_readers_locale(app)
+    find_locales_with(app, chosen=chosen_locale, of_course=lambda: whole_course().locales)
     serve_assets(app)
     accept_forms_once(app)
     protect(app, settings)

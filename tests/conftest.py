@@ -44,6 +44,7 @@ def _away_from_the_developers_site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("RETRYLAB_")]:
             patch.delenv(name)
+        patch.setenv("LANGUAGE", "en")
         patch.setenv("RETRYLAB_DATA", str(tmp_path_factory.mktemp("data")))
         yield
 

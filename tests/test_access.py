@@ -36,17 +36,20 @@ OWN_STAFF = (SIGN_IN, NO, NO, UNSEEN, OK, OK)
 EXPECTED = (
     {
         "static": ANYONE,
+        "catalogue": ANYONE,
         "operations.healthz": ANYONE,
         "operations.metrics": NOBODY,
         "accounts.account": SIGNED_IN,
         "accounts.change_password": SIGNED_IN,
         "accounts.choose_address": SIGNED_IN,
+        "accounts.choose_locale": ANYONE,
         "accounts.create_account": ANYONE,
         "accounts.create_first_instructor": NOBODY,
         "accounts.create_token": SIGNED_IN,
         "accounts.delete": SIGNED_IN,
         "accounts.export": SIGNED_IN,
         "accounts.first_instructor": NOBODY,
+        "accounts.locales": ANYONE,
         "accounts.login": SIGNED_IN,
         "accounts.password_link": NOBODY,
         "accounts.revoke_token": OWNER,
@@ -167,6 +170,7 @@ def values(app, people, token_for, client_for, taught, submit):
         "token": "0" * 48,
         "name": "exercises/fetch/solution.py",
         "filename": "css/base.css",
+        "locale": "en",
         "version": "any",
     }
 

@@ -9,6 +9,7 @@ from course_app.accounts.logins import browser_login_required, current_user, log
 from course_app.accounts.throttle import throttle_own_password
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.limits import limiter
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -32,7 +33,7 @@ def account(new_token: str | None = None) -> ResponseReturnValue:
 @form_on(account)
 def choose_address() -> ResponseReturnValue:
     addresses.choose_address(current_user, request.form["email"])
-    flash(f"From now on, sign in as {current_user.email}.")
+    flash(say("From now on, sign in as {address}.", address=current_user.email))
     return redirect(url_for(".account"))
 
 
@@ -43,7 +44,7 @@ def change_password() -> ResponseReturnValue:
     logins.confirm_owner("current")
     users.set_password(current_user, request.form["password"])
     logins.sign_in(current_user)
-    flash("Your password is changed, and every other browser is signed out.")
+    flash(say("Your password is changed, and every other browser is signed out."))
     return redirect(url_for(".account"))
 
 
@@ -57,8 +58,8 @@ def create_token() -> ResponseReturnValue:
 @browser_login_required
 def revoke_token() -> ResponseReturnValue:
     if not tokens.revoke_api_token(current_user, request.form["id"]):
-        abort(404, "You have no such token. It may have been revoked already.")
-    flash("The token is revoked.")
+        abort(404, say("You have no such token. It may have been revoked already."))
+    flash(say("The token is revoked."))
     return redirect(url_for(".account"))
 
 
@@ -75,5 +76,5 @@ def delete() -> ResponseReturnValue:
     logins.confirm_owner("confirm")
     own_data.delete_account(current_user)
     logins.sign_out()
-    flash("Your account and all its work are deleted.")
+    flash(say("Your account and all its work are deleted."))
     return redirect("/")

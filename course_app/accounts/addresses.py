@@ -14,6 +14,7 @@ from course_app.accounts.models import STAND_IN, User
 from course_app.accounts.rules import normal_email
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 # Sent with the user, once they have chosen a new address.
 address_chosen = Signal()
@@ -34,9 +35,11 @@ def free_address(text: str) -> str:
     """The address in its normal form, if an account may take it."""
     email = normal_email(text)
     if STAND_IN.search(email):
-        raise Refused("email", "This site keeps addresses with that ending for its own use. Enter another.")
+        raise Refused("email", say("This site keeps addresses with that ending for its own use. Enter another."))
     if user_with(email):
-        raise Refused("email", "An account with this address exists. Sign in, or open your invitation if you have one.")
+        raise Refused(
+            "email", say("An account with this address exists. Sign in, or open your invitation if you have one.")
+        )
     return email
 
 
@@ -54,6 +57,6 @@ def displace(user: User) -> None:
 
 def choose_address(user: User, email: str) -> None:
     if user.address:
-        raise Refused(None, "Your account has its address already.")
+        raise Refused(None, say("Your account has its address already."))
     user.email, user.former_email, user.vouched = free_address(email), None, False
     address_chosen.send(user)

@@ -14,6 +14,7 @@ from course_app.accounts.users import authenticate, create_vouched, has_instruct
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import LOCAL_URL, current_settings
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 MAILED_PASSWORD_LIFETIME = timedelta(hours=1)
 
@@ -101,7 +102,7 @@ def redeem_first_instructor_link(secret: str, email: str, name: str, password: s
     """Someone who tried the course first, and gives that account's password, keeps the account and its work."""
     user = authenticate(email, password)
     if user is None and (holder := user_with(email)) and (holder.vouched or holds_work(holder)):
-        raise Refused("password", "This address has an account. Give its password, or use another address.")
+        raise Refused("password", say("This address has an account. Give its password, or use another address."))
     user = user or create_vouched(email, name)
     make_first_instructor(secret, user)
     set_password(user, password)
@@ -116,4 +117,4 @@ def make_first_instructor(secret: str, user: User) -> None:
 
 def _spend(purpose: Purpose, secret: str) -> None:
     if not spend_token(purpose, secret):
-        raise Refused(None, "This link has just been used.")
+        raise Refused(None, say("This link has just been used."))

@@ -17,10 +17,14 @@ from course_app.platform.caller import identify_callers
 from course_app.platform.csrf import restart_session
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import utc_now
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 BY_IDENTITY = "identity"  # the label of a login that a school's system vouched for
 JUST_NOW = timedelta(minutes=15)
-SIGN_IN_AGAIN = "To confirm that it is you, sign in again through your school, then come back within 15 minutes."
+SIGN_IN_AGAIN = translatable(
+    "To confirm that it is you, sign in again through your school, then come back within 15 minutes."
+)
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -52,7 +56,7 @@ def browser_login_required(view: Callable[P, R]) -> Callable[P, R]:
     @wraps(view)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
         if bearer_token() is not None:
-            abort(403, "An API token cannot change the account. Sign in with a browser.")
+            abort(403, say("An API token cannot change the account. Sign in with a browser."))
         return view(*args, **kwargs)
 
     return login_required(guarded)
@@ -62,7 +66,7 @@ def instructor_required(view: Callable[P, R]) -> Callable[P, R]:
     @wraps(view)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
         if not current_user.is_instructor:
-            abort(403, "This is for instructors.")
+            abort(403, say("This is for instructors."))
         return view(*args, **kwargs)
 
     return login_required(guarded)
@@ -70,6 +74,7 @@ def instructor_required(view: Callable[P, R]) -> Callable[P, R]:
 
 def sign_in(user: User, *, by_identity: bool = False) -> None:
     """Start a login in this browser. Logins are rows, so ending one ends every copy of its cookie."""
+    user.locale = user.locale or session.get("locale")
     sign_out()
     session["login"] = issue_token(Purpose.LOGIN, user, BY_IDENTITY if by_identity else "")
     session.permanent = True
@@ -91,9 +96,9 @@ def confirm_owner(field: str) -> None:
     if came_by_identity_just_now():
         return
     if current_user.password_hash is None:
-        raise Refused(None, SIGN_IN_AGAIN)
+        raise Refused(None, say(SIGN_IN_AGAIN))
     if not password_matches(current_user.password_hash, request.form.get(field, "")):
-        raise Refused(field, "That is not your password.")
+        raise Refused(field, say("That is not your password."))
 
 
 def identify_users(app: Flask) -> None:
@@ -108,6 +113,7 @@ def _user_or_visitor() -> User | Visitor:
     if "caller" not in g:
         user = _identify()
         g.caller, g.user_id = user or Visitor(), user and user.id  # The request's log line reads `user_id`.
+        g.account_locale = user and user.locale  # Read now, since a failed write must still be worded.
     return cast(User | Visitor, g.caller)
 
 
@@ -120,8 +126,8 @@ def _identify() -> User | None:
 
 def _ask_to_sign_in() -> Response:
     if bearer_token() is not None:
-        abort(401, "This API token is unknown or was revoked.")
+        abort(401, say("This API token is unknown or was revoked."))
     if wants_json():
-        abort(401, "Sign in to continue.")
+        abort(401, say("Sign in to continue."))
     wanted = request.full_path.removesuffix("?") if request.method == "GET" else None
     return redirect(url_for("accounts.sign_in", next=wanted))

@@ -10,11 +10,10 @@ from werkzeug import Response
 from course_app.accounts.rules import normal_email
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.limits import client_address, limiter
+from course_app.platform.words import say
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-TOO_MANY_GUESSES = "Too many tries at a password. Wait a few minutes, then try again."
 
 
 def throttle_passwords(view: Callable[P, R]) -> Callable[P, R]:
@@ -28,7 +27,7 @@ def throttle_passwords(view: Callable[P, R]) -> Callable[P, R]:
         ("tries-at-account-from-address", "20 per minute", _account_and_address, None),
     ):
         limit = limiter.shared_limit(
-            allowance, scope, key_func=key, methods=["POST"], deduct_when=counts, error_message=TOO_MANY_GUESSES
+            allowance, scope, key_func=key, methods=["POST"], deduct_when=counts, error_message=_too_many_guesses
         )
         view = limit(view)
     return view
@@ -37,12 +36,16 @@ def throttle_passwords(view: Callable[P, R]) -> Callable[P, R]:
 def throttle_own_password(view: Callable[P, R]) -> Callable[P, R]:
     """For a form on which a signed-in user confirms their password."""
     return limiter.shared_limit(
-        "10 per 5 minutes", "own-password", deduct_when=_failed, error_message=TOO_MANY_GUESSES
+        "10 per 5 minutes", "own-password", deduct_when=_failed, error_message=_too_many_guesses
     )(view)
 
 
 def throttle_sign_ups(view: Callable[P, R]) -> Callable[P, R]:
     return limiter.shared_limit("1000 per hour", "sign-ups", key_func=client_address, methods=["POST"])(view)
+
+
+def _too_many_guesses() -> str:
+    return say("Too many tries at a password. Wait a few minutes, then try again.")
 
 
 def _account() -> str:

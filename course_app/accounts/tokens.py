@@ -11,6 +11,7 @@ from course_app.accounts.models import Purpose, Token, User
 from course_app.accounts.rules import normal_name
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
 
 MAX_API_TOKENS = 50
 MAX_LOGINS = 1000  # A further sign-in ends the account's oldest login.
@@ -45,7 +46,8 @@ def issue_token(purpose: Purpose, user: User | None, label: str = "", *, lifetim
 
 def issue_api_token(user: User, label: str) -> str:
     if len(api_tokens(user)) >= MAX_API_TOKENS:
-        raise Refused("label", f"An account can hold {MAX_API_TOKENS} tokens. Revoke one on its Account page first.")
+        limit = say("An account can hold {most} tokens. Revoke one on its Account page first.", most=MAX_API_TOKENS)
+        raise Refused("label", limit)
     return issue_token(Purpose.API, user, normal_name(label, field="label"))
 
 

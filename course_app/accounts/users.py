@@ -13,6 +13,7 @@ from course_app.accounts.tokens import revoke_tokens
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 # Sent with the user, once they have made an account with an address that they typed.
 signed_up = Signal()
@@ -21,7 +22,7 @@ signed_up = Signal()
 def require_passwords() -> None:
     """Before a password signs anyone in, or a new one is set."""
     if current_settings().passwords == "off":
-        raise Refused(None, "This site has no passwords. Sign in through your school.")
+        raise Refused(None, say("This site has no passwords. Sign in through your school."))
 
 
 def has_instructor() -> bool:
@@ -91,5 +92,5 @@ def _insert(user: User) -> User:
         db.flush()
     except IntegrityError:
         db.rollback()
-        raise Refused("email", "An account with this address has just been made. Sign in to it.") from None
+        raise Refused("email", say("An account with this address has just been made. Sign in to it.")) from None
     return user

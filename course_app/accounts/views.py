@@ -3,7 +3,7 @@
 from flask import Blueprint, Flask, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from course_app.accounts import account_views, links, logins, users
+from course_app.accounts import account_views, links, locale_choice, logins, users
 from course_app.accounts.logins import current_user, login_required
 from course_app.accounts.models import User
 from course_app.accounts.next_page import next_page
@@ -13,11 +13,14 @@ from course_app.platform.csrf import csrf_token, for_any_account
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter
 from course_app.platform.settings import current_settings
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 blueprint = Blueprint("accounts", __name__, template_folder="templates")
 account_views.add_routes(blueprint)
+locale_choice.add_routes(blueprint)
 
-DEAD_LINK = "This link has been used, has expired or was replaced. Ask for a new one."
+DEAD_LINK = translatable("This link has been used, has expired or was replaced. Ask for a new one.")
 
 
 def register(app: Flask) -> None:
@@ -43,7 +46,7 @@ def sign_up() -> ResponseReturnValue:
 @form_on(sign_up)
 def create_account() -> ResponseReturnValue:
     if current_settings().signup == "code":
-        abort(403, "Signing up here takes a class code.")
+        abort(403, say("Signing up here needs a class code."))
     logins.sign_in(users.sign_up(request.form["email"], request.form["name"], request.form["password"]))
     return redirect(next_page())
 
@@ -61,7 +64,7 @@ def start_login() -> ResponseReturnValue:
     users.require_passwords()
     user = users.authenticate(request.form["email"], request.form["password"])
     if user is None:
-        raise Refused("password", "Wrong address or password.")
+        raise Refused("password", say("Wrong address or password."))
     logins.sign_in(user)
     return redirect(next_page())
 
@@ -86,7 +89,7 @@ def set_password(token: str) -> ResponseReturnValue:
     user = link_holder(token)
     links.redeem_password_link(token, user, request.form["password"])
     logins.sign_in(user)
-    flash("Your password is set.")
+    flash(say("Your password is set."))
     return redirect("/")
 
 
@@ -117,9 +120,9 @@ def login() -> ResponseReturnValue:
 
 
 def link_holder(token: str) -> User:
-    return links.password_link_holder(token) or abort(404, DEAD_LINK)
+    return links.password_link_holder(token) or abort(404, say(DEAD_LINK))
 
 
 def _require_setup_link(token: str) -> None:
     if not links.opens_first_instructor(token):
-        abort(404, DEAD_LINK)
+        abort(404, say(DEAD_LINK))

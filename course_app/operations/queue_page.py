@@ -11,9 +11,12 @@ from course_app.grading.queue.overview import queue_state
 from course_app.grading.queue.recovery import MAX_ATTEMPTS, ErrorCause, run_again
 from course_app.operations import queue_lists
 from course_app.platform.storage.database import db, utc_now
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.report.quantities import seconds
+from graders.words.templates import Plural
 
 blueprint = Blueprint("queue", __name__, url_prefix="/queue", template_folder="templates")
+blueprint.add_app_template_filter(seconds)
 
 
 @blueprint.get("")
@@ -47,5 +50,6 @@ def retry(submission_id: int | None = None) -> Response:
         current_dispatcher().wake_workers(queued)
         return response
 
-    flash(f"Queued {count(queued, 'submission')} again." if queued else "Nothing was left to run again.")
+    done = Plural("count", "Queued {count} submission again.", "Queued {count} submissions again.")
+    flash(say(done, count=queued) if queued else say("Nothing was left to run again."))
     return redirect(url_for("queue.overview"), 303)

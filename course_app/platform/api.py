@@ -5,6 +5,8 @@ from typing import TypeVar
 import msgspec
 from flask import abort, request
 
+from course_app.platform.words import say
+
 T = TypeVar("T")
 
 
@@ -22,8 +24,8 @@ def read_json(shape: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
     except msgspec.ValidationError as error:
-        abort(400, f"The request has the wrong shape: {error}.")
+        abort(400, say("The request has the wrong shape: {detail}.", detail=error))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        abort(400, f"The request is not valid JSON, or its text is not whole Unicode: {error}.")
+        abort(400, say("The request is not valid JSON, or its text is not whole Unicode: {detail}.", detail=error))
     except RecursionError:
-        abort(400, "The request's JSON is nested too deeply.")
+        abort(400, say("The request's JSON is nested too deeply."))

@@ -12,7 +12,9 @@ from flask import Flask, Response, abort, request
 from werkzeug.http import parse_accept_header
 from werkzeug.security import safe_join
 
+from course_app.platform.readers_locale import offered_locales
 from course_app.platform.settings import PACKAGE
+from course_app.platform.words import CATALOGUES, for_scripts
 
 STATIC = PACKAGE / "static"
 COMPRESSIBLE = {"text/html", "text/css", "text/javascript", "text/csv", "application/json", "image/svg+xml"}
@@ -21,14 +23,21 @@ WORTH_COMPRESSING_BYTES = 1024
 
 def serve_assets(app: Flask) -> None:
     """The version is a folder in the URL, not a query, so that modules' relative imports carry it too."""
-    files = (path for path in sorted(STATIC.rglob("*")) if path.is_file())
+    files = (path for path in sorted([*STATIC.rglob("*"), *CATALOGUES.folder.glob("*.po")]) if path.is_file())
     current = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
     def static(filename: str, version: str | None = None) -> Response:
         path = safe_join(str(STATIC), filename)
         if path is None or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
             abort(404)
-        response = _file_response(Path(path))
+        return kept(_file_response(Path(path)), version)
+
+    def catalogue(locale: str, version: str) -> Response:
+        if locale not in offered_locales():
+            abort(404)
+        return kept(Response(for_scripts(locale), mimetype="text/javascript"), version)
+
+    def kept(response: Response, version: str | None) -> Response:
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable" if version == current else "no-cache"
         response.add_etag()
         response.make_conditional(request)
@@ -44,6 +53,7 @@ def serve_assets(app: Flask) -> None:
         return f"/assets/{current}/{filename}"
 
     app.add_url_rule("/assets/<version>/<path:filename>", view_func=static)
+    app.add_url_rule("/assets/<version>/catalogues/<locale>.js", view_func=catalogue)
     app.add_url_rule("/static/<path:filename>", view_func=static)
     app.after_request(_compress)
 

@@ -13,6 +13,7 @@ from itsdangerous import BadData, URLSafeSerializer
 
 from course_app.platform.api import bearer_token, wants_json
 from course_app.platform.caller import caller_id
+from course_app.platform.words import say
 
 View = TypeVar("View", bound=Callable[..., object])
 
@@ -56,8 +57,8 @@ def _check_token() -> None:
     if _token_fits(request.headers.get("X-CSRFToken") or request.form.get("csrf_token", "")):
         return
     if wants_json() and caller_id() is None:
-        abort(401, "Sign in to continue.")
-    abort(403, "This page is out of date, or the request came from another site. Reload it and try again.")
+        abort(401, say("Sign in to continue."))
+    abort(403, say("This page is out of date, or the request came from another site. Reload it and try again."))
 
 
 def _token_fits(token: str) -> bool:

@@ -10,16 +10,34 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 
 from course_app.platform.api import wants_json
 from course_app.platform.limits import seconds_until_allowed
+from course_app.platform.readers_locale import known_locale, readers_locale
+from course_app.platform.words import say
+from graders.words.locales import reading_in
+from graders.words.templates import translatable
 
 log = logging.getLogger(__name__)
 
-# In place of Werkzeug's wording, when a view gave no message of its own.
-PLAIN_MESSAGES = {
-    403: "Your account may not open this.",
-    404: "There is nothing at this address.",
-    413: "The request is too large.",
-    500: "Something broke on our side. The error has been logged.",
+# By status: a page's title, and its message if the view gave none of its own. Werkzeug's are only in English.
+WORDING = {
+    400: (translatable("Bad Request"), translatable("The request is not complete or not valid.")),
+    401: (translatable("Not Signed In"), translatable("Sign in to continue.")),
+    403: (translatable("Forbidden"), translatable("Your account may not open this.")),
+    404: (translatable("Not Found"), translatable("There is nothing at this address.")),
+    405: (translatable("Method Not Allowed"), translatable("This address does not take that kind of request.")),
+    413: (translatable("Too Large"), translatable("The request is too large.")),
+    429: (translatable("Too Many Requests"), translatable("Try again in a moment.")),
+    500: (
+        translatable("Internal Server Error"),
+        translatable("Something broke on our side. The error has been logged."),
+    ),
+    503: (translatable("Service Unavailable"), translatable("Try again in a moment.")),
 }
+OTHER_WORDING = (translatable("This could not be done"), translatable("The request was refused."))
+_TOO_MANY = translatable("Too many requests: the limit is {limit} in {period} s. Try again in {wait} s.")
+_CANNOT_READ = translatable("The database is busy, full or out of reach. Try again in a moment.")
+_CANNOT_WRITE = translatable(
+    "The database is busy, full or out of reach, so this may not have been saved. Try again in a moment."
+)
 
 
 def explain_errors(app: Flask) -> None:
@@ -30,13 +48,14 @@ def explain_errors(app: Flask) -> None:
 
 
 def _explain(error: HTTPException) -> Response:
-    status, message = error.code or 500, error.description
-    if status in PLAIN_MESSAGES and "description" not in vars(error):  # It has only the default of its class.
-        message = PLAIN_MESSAGES[status]
-    if wants_json():
-        response = jsonify(error=message)
-    else:
-        response = make_response(render_template("error.html", status=status, name=error.name, message=message))
+    status = error.code or 500
+    title, plain = WORDING.get(status, OTHER_WORDING)
+    with reading_in(known_locale if status >= 500 else readers_locale):
+        message = error.description if "description" in vars(error) else say(plain)
+        if wants_json():
+            response = jsonify(error=message)
+        else:
+            response = make_response(render_template("error.html", status=status, title=say(title), message=message))
     response.status_code = status
     response.headers.extend((name, value) for name, value in error.get_headers() if name != "Content-Type")
     if status == 401:
@@ -47,7 +66,9 @@ def _explain(error: HTTPException) -> Response:
 def _explain_rate_limit(error: RateLimitExceeded) -> Response:
     wait = seconds_until_allowed() or 1
     if not error.limit.error_message:
-        error.description = f"Too many requests: the limit is {error.limit.limit}. Try again in {wait} s."
+        error.description = say(
+            _TOO_MANY, limit=error.limit.limit.amount, period=error.limit.limit.get_expiry(), wait=wait
+        )
     response = _explain(error)
     response.headers["Retry-After"] = str(wait)
     return response
@@ -55,8 +76,6 @@ def _explain_rate_limit(error: RateLimitExceeded) -> Response:
 
 def _explain_database_outage(error: OperationalError | PoolTimeout) -> Response:
     log.error("database unavailable", extra={"cause": str(getattr(error, "orig", error))})
-    if request.method == "GET":
-        message = "The database is busy, full or out of reach. Try again in a moment."
-    else:
-        message = "The database is busy, full or out of reach, so this may not have been saved. Try again in a moment."
+    with reading_in(known_locale):
+        message = say(_CANNOT_READ if request.method == "GET" else _CANNOT_WRITE)
     return _explain(ServiceUnavailable(message, retry_after=2))

@@ -12,6 +12,7 @@ from graders.model.source import Language
 from graders.model.verdict import SOURCE_CHECK
 from graders.report.checks import source_title
 from graders.report.language import clipped
+from graders.words.locales import conventions
 
 MAX_QUESTION_CHARACTERS = 2_000
 
@@ -27,7 +28,8 @@ _TURNS = 3
 _INSTRUCTIONS = """\
 You are the tutor of a programming course. Answer the learner's question in a few plain sentences, from the lesson, \
 the task, their code and the record of its run, all given below. Quote the run's own numbers. Lead them to the next \
-step, and do not write the solution for them. If the material does not answer the question, say so."""
+step, and do not write the solution for them. If the material does not answer the question, say so. \
+Write your answer in {reader}, and leave code as it is."""
 _OUTCOMES = {
     "passed": "It passed.",
     "failed": "It failed: {message}",
@@ -72,7 +74,8 @@ def messages(course: Course, exercise: CourseExercise, language: Language, asked
     }
     if asked.run and (check or asked.run.check == SOURCE_CHECK):
         material["The run"] = clipped(_run(asked.run, check, exercise), _RUN_CHARACTERS)
-    system = "\n\n".join([_INSTRUCTIONS, *(f"# {name}\n{text}" for name, text in material.items() if text)])
+    instructions = _INSTRUCTIONS.format(reader=conventions().english_name)
+    system = "\n\n".join([instructions, *(f"# {name}\n{text}" for name, text in material.items() if text)])
     conversation = [("system", system)]
     for turn in asked.earlier[-_TURNS:]:
         conversation.append(("user", clipped(turn.question, _TURN_CHARACTERS)))

@@ -1,12 +1,12 @@
 """Where the course teaches what an exercise checks."""
 
 import re
-import textwrap
 
 from msgspec import Struct
 
 from course_app.course.model import Course, CourseExercise, Lesson, Section
 from graders.model.source import Language
+from graders.report.language import clipped
 
 _EXCERPT_CHARACTERS = 280
 
@@ -34,7 +34,9 @@ def section_previews(course: Course, exercise: CourseExercise, language: Languag
     for key, see in targets.items():
         if place := find_section(course, see):
             lesson, section = place
-            opening = re.sub(":$", " …", section.prose.partition("\n")[0])  # A colon led into a list or a snippet.
-            excerpt = textwrap.shorten(opening, _EXCERPT_CHARACTERS, placeholder=" …")
+            opening = re.sub(
+                "[:\uff1a]$", " …", section.prose.partition("\n")[0]
+            )  # A colon led into a list or a snippet.
+            excerpt = clipped(opening, _EXCERPT_CHARACTERS)
             found[key] = SectionPreview(see, lesson.title, section.title, excerpt)
     return found

@@ -12,6 +12,7 @@ from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from course_app.tutor.prompt import Question, messages
 from course_app.tutor.readings import section_previews
 
@@ -39,7 +40,7 @@ def guide(exercise_id: str) -> Response:
 def ask(exercise_id: str) -> Response:
     settings = current_settings()
     if not settings.tutor_url:
-        abort(404, "This site's tutor takes no questions: its operator has not named a model.")
+        abort(404, say("This site's tutor takes no questions: its operator has not named a model."))
     from course_app.tutor.answers import stream_to_learner  # It imports httpx, which is slow to load.
 
     exercise = _tutored(exercise_id)
@@ -50,4 +51,8 @@ def ask(exercise_id: str) -> Response:
 
 def _tutored(exercise_id: str) -> CourseExercise:
     exercise = find_exercise(exercise_id)
-    return exercise if exercise.has_tutor else abort(403, "Your assignment has turned the tutor off for this exercise.")
+    return (
+        exercise
+        if exercise.has_tutor
+        else abort(403, say("Your assignment has turned the tutor off for this exercise."))
+    )

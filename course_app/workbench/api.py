@@ -15,10 +15,14 @@ from course_app.grading.intake import check_code, find_exercise
 from course_app.grading.languages import language_in_query, offered_language
 from course_app.grading.progress import exercise_states
 from course_app.platform.api import read_json
+from course_app.platform.words import say
 from course_app.workbench.choice_of_language import usual_language
 from course_app.workbench.drafts import StaleDraft, keep_snapshot, list_snapshots, read_draft, save_draft
 from course_app.workbench.imports import offer_in
 from graders.model.source import Language
+from graders.words.templates import translatable
+
+STALE = translatable("Version {version} is not the draft's current one. Read the draft again before saving.")
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -54,7 +58,7 @@ def replace_draft(exercise_id: str) -> ResponseReturnValue:
     try:
         return asdict(save_draft(current_user.id, exercise.id, language, update.code, replaces=update.version))
     except StaleDraft:
-        abort(409, f"Version {update.version} is not the draft's current one. Read the draft again before saving.")
+        abort(409, say(STALE, version=update.version))
 
 
 @blueprint.get("/drafts/<exercise_id>/snapshots")
@@ -98,8 +102,8 @@ def handout(exercise_id: str) -> ResponseReturnValue:
 def solutions(exercise_id: str) -> ResponseReturnValue:
     exercise = find_exercise(exercise_id)
     if exercise_states(current_user.id).get(exercise.id) != "passed":
-        abort(403, "The solutions open once you have passed this exercise.")
+        abort(403, say("The solutions open once you have passed this exercise."))
     showing_solutions.send(exercise.id)
     task = exercise.tasks[offered_language(exercise)]
     others = [(name.replace("_", " ").capitalize(), code) for name, code in task.accepted.items()]
-    return {"solutions": [{"title": t, "code": code} for t, code in [("Model solution", task.solution), *others]]}
+    return {"solutions": [{"title": t, "code": code} for t, code in [(say("Model solution"), task.solution), *others]]}

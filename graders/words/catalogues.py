@@ -51,6 +51,15 @@ class Catalogue:
             for entry in entries
             if entry.id and all(forms(entry.string)) and not entry.fuzzy and keeps_placeholders(entry)
         }
+        self._files = {(entry.context, forms(entry.id)[0]): [name for name, _ in entry.locations] for entry in entries}
+
+    def used_in(self, suffix: str) -> dict[Key, tuple[str, ...]]:
+        """The translations of templates that were found in a file of this kind."""
+        return {
+            key: found
+            for key, found in self.translations.items()
+            if any(name.endswith(suffix) for name in self._files[key])
+        }
 
     def translate(self, template: Template, values: Mapping[str, object]) -> str | None:
         if isinstance(template, Plural):

@@ -156,7 +156,7 @@ def test_the_site_works_on_while_the_endpoint_is_down(ask, model, client):
 
 def test_an_answer_that_breaks_off_says_so(ask, model):
     model.script = [b": ping\r\n\r\n", word("Zoë, wai")]
-    assert events(ask()) == [{"text": "Zoë, wai"}, {"error": "The tutor's answer broke off. Ask again."}]
+    assert events(ask()) == [{"text": "Zoë, wai"}, {"error": "The tutor's answer was interrupted. Ask again."}]
 
 
 @pytest.mark.parametrize(

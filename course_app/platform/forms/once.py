@@ -18,6 +18,7 @@ from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from course_app.platform.caller import forget_caller
 from course_app.platform.forms.receipts import receipt_key, repeat_reply, store_reply
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 # How a request learns that another has changed its rows since it read them.
 LOST_RACE = (IntegrityError, NoResultFound, ObjectDeletedError, StaleDataError)
@@ -74,5 +75,5 @@ def _run_and_commit(run_view: Callable[[], ResponseReturnValue]) -> ResponseRetu
         db.rollback()
         forget_caller()
         if isinstance(error, LOST_RACE):
-            abort(409, "Someone changed this at the same moment, so nothing was saved. Go back and try again.")
+            abort(409, say("Someone changed this at the same moment, so nothing was saved. Go back and try again."))
         raise

@@ -1,5 +1,7 @@
 // Calls to the site's API, made as the course teaches: a timeout, and bounded retries with jittered backoff.
 
+import { say } from "./words.js";
+
 const TIMEOUT_MS = 30_000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 15_000;
@@ -34,7 +36,7 @@ export async function api(method, path, body, { idempotencyKey, retries, signal,
       return response.status === 204 ? null : await response.json();
     } catch (cause) {
       signal?.throwIfAborted();
-      const error = cause instanceof ApiError ? cause : new ApiError(0, "The server cannot be reached.");
+      const error = cause instanceof ApiError ? cause : new ApiError(0, say("The server cannot be reached."));
       if (attempt >= retries || !RETRYABLE_STATUSES.has(error.status) || error.retryAfterMs > LONGEST_WAIT_MS) throw error;
       const waitMs = error.retryAfterMs + Math.random() * Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** attempt);
       onRetry?.(error, waitMs);
@@ -61,7 +63,8 @@ export async function send(method, path, body, { idempotencyKey, signal } = {}) 
   if (response.ok) return response;
   const reply = await response.json().catch(() => null); // A proxy's error page is not JSON.
   const retryAfterMs = 1000 * (Number(response.headers.get("Retry-After")) || 0);
-  throw new ApiError(response.status, reply?.error ?? `The server answered ${response.status}.`, reply, retryAfterMs);
+  const message = reply?.error ?? say("The server answered {status}.", { status: response.status });
+  throw new ApiError(response.status, message, reply, retryAfterMs);
 }
 
 /** Takes up a login made in another tab, but never another user's: this page's work is not theirs. */
@@ -71,7 +74,7 @@ async function adoptLogin(signal) {
   const login = await response.json();
   const user = meta("user-id");
   if (user.content && user.content !== String(login.user)) {
-    throw new ApiError(401, "Somebody else is signed in to this browser now. Sign in again to continue.");
+    throw new ApiError(401, say("Somebody else is signed in to this browser now. Sign in again to continue."));
   }
   user.content = login.user;
   meta("csrf-token").content = login.csrf_token;

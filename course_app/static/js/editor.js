@@ -3,6 +3,7 @@
 import * as cm from "../vendor/libraries.js";
 import { completion } from "./editor/completion.js";
 import { errorMarks, lineHighlight, setErrors, setHighlight } from "./editor/marks.js";
+import { phrases } from "./editor/phrases.js";
 import { python } from "./editor/python.js";
 import { theme } from "./editor/theme.js";
 import { touchKeys } from "./editor/touch-keys.js";
@@ -23,9 +24,10 @@ export function createEditor(parent, { code, language, label, onChange, onRun, o
       cm.EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       cm.EditorView.updateListener.of((update) => update.docChanged && onChange?.(getCode())),
       cm.lineNumbers(),
-      // No-break spaces come with code pasted from documents, and look like plain ones.
-      cm.highlightSpecialChars({ addSpecialChars: /[\u00a0\u2007\u202f]/ }),
+      // These look like plain spaces. No-break ones come with code pasted from documents, and wide ones from input methods.
+      cm.highlightSpecialChars({ addSpecialChars: /[\u00a0\u2007\u202f\u3000]/ }),
       language.syntax,
+      phrases,
       theme,
       wrapping,
       errorMarks,

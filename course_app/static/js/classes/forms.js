@@ -1,5 +1,7 @@
 // Small comforts on the class pages: confirmations, copy buttons, ticking every box, and the local time zone.
 
+import { say } from "../words.js";
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
@@ -16,11 +18,11 @@ async function copy(button) {
   try {
     await navigator.clipboard.writeText(button.dataset.copy);
   } catch {
-    prompt("Copy this link:", button.dataset.copy); // Browsers keep the clipboard from pages served without TLS.
+    prompt(say("Copy this link:"), button.dataset.copy); // Browsers keep the clipboard from pages served without TLS.
     return;
   }
   button.dataset.label ??= button.textContent;
-  button.textContent = "Copied";
+  button.textContent = say("Copied");
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
 }
 

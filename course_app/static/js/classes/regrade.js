@@ -1,6 +1,7 @@
 // Follows a running regrade without moving the focus, and shows the preview when it has finished.
 
 import { send } from "../api.js";
+import { say } from "../words.js";
 
 const POLL_MS = 1500;
 
@@ -13,7 +14,7 @@ async function follow(shown) {
 }
 
 function later(shown) {
-  const stalled = () => (shown.lastElementChild.textContent = "The server did not answer. Reload to see the progress.");
+  const stalled = () => (shown.lastElementChild.textContent = say("The server did not answer. Reload to see the progress."));
   setTimeout(() => follow(shown).catch(stalled), POLL_MS);
 }
 

@@ -2,10 +2,11 @@
 
 import { createEditor, loadLanguage } from "../editor.js";
 import { renderVerdict } from "../verdict/index.js";
+import { say } from "../words.js";
 
 const { code, verdict, language: name } = JSON.parse(document.querySelector("#work").textContent);
 const language = await loadLanguage(name);
-const editor = createEditor(document.querySelector("#code"), { code, language, label: "The student's code", readOnly: true });
+const editor = createEditor(document.querySelector("#code"), { code, language, label: say("The student's code"), readOnly: true });
 if (verdict) renderVerdict(document.querySelector("#verdict"), verdict, { onLine: editor.highlightLine });
 
 // A comment's line can be chosen by its number in the code, or by answering an earlier comment.

@@ -2,11 +2,12 @@
 
 import * as cm from "../../vendor/libraries.js";
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { type } from "./typing.js";
 
 const keysFor = (characters) => [
-  { face: "⇥", label: "Indent", press: cm.indentMore },
-  { face: "⇤", label: "Outdent", press: cm.indentLess },
+  { face: "⇥", label: say("Indent"), press: cm.indentMore },
+  { face: "⇤", label: say("Outdent"), press: cm.indentLess },
   ...Array.from(characters, (face) => ({ face, press: (view) => type(view, face) })),
 ];
 
@@ -20,7 +21,7 @@ function keyRow(view, characters) {
     const mousedown = (event) => event.preventDefault();
     return html("button", { type: "button", "aria-label": label, on: { click, mousedown } }, face);
   };
-  return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": "Code keys" }, keysFor(characters).map(button)) };
+  return { dom: html("div", { class: "cm-touch-keys", role: "group", "aria-label": say("Code keys") }, keysFor(characters).map(button)) };
 }
 
 export const touchKeys = (characters) => [

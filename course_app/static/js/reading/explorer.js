@@ -3,13 +3,14 @@
 import { html, svg } from "../dom.js";
 import { percent } from "../verdict/format.js";
 import { roundTimes } from "../verdict/scale.js";
+import { say } from "../words.js";
 import { JITTERS, load, randomStream, slotLength, waits } from "./backoff.js";
 
 const PLOT = { top: 18, height: 150 }; // pixels
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 // Always in seconds, as the sliders are, so that any two labels can be compared.
-const seconds = (value) => `${value.toLocaleString("en", { maximumFractionDigits: 2 })}\u00a0s`;
+const seconds = (amount) => say("{amount} s", { amount }).replace(" ", "\u00a0");
 
 export function setUpExplorer(form) {
   let roll = 1;
@@ -23,19 +24,19 @@ export function setUpExplorer(form) {
 
     for (const label of form.querySelectorAll("[data-shows]")) {
       const name = label.dataset.shows;
-      label.textContent = name === "base" || name === "cap" ? `${policy[name]} s` : policy[name];
+      label.textContent = name === "base" || name === "cap" ? seconds(policy[name]) : policy[name];
     }
     form.elements.roll.disabled = jitter === "none";
     form.querySelector(".explorer-formula").textContent = `wait = ${JITTERS[jitter].formula}`;
     form.querySelector(".explorer-charts").replaceChildren(
-      title("One client’s waits", jitter !== "none" && "The pale band is what each could have been."),
+      title(say("One client’s waits."), jitter !== "none" && say("The pale band is what each could have been.")),
       waitChart(policy, crowd[0]),
-      title(`Clients that retry in each ${seconds(slotLength(policy))}`, jitter !== "none" && "Dotted: without jitter."),
+      title(say("Clients that retry in each {time}.", { time: seconds(slotLength(policy)) }), jitter !== "none" && say("Dotted: without jitter.")),
       loadChart(policy, slots, peak),
     );
     form.querySelector(".explorer-summary").replaceChildren(
-      figure("Most clients retrying at once:", `${peak} of ${policy.clients}`),
-      figure("Average time to the last attempt:", seconds(sum(crowd.map(sum)) / policy.clients)),
+      figure(say("Most clients retrying at once:"), say("{done} of {total}", { done: peak, total: policy.clients })),
+      figure(say("Average time to the last attempt:"), seconds(sum(crowd.map(sum)) / policy.clients)),
     );
   }
 
@@ -50,7 +51,7 @@ export function setUpExplorer(form) {
 
 const figure = (label, value) => html("span", {}, label, " ", html("strong", {}, value), " ");
 
-const title = (text, legend) => html("p", { class: "explorer-title" }, `${text}. `, html("span", {}, legend));
+const title = (text, legend) => html("p", { class: "explorer-title" }, text, " ", html("span", {}, legend));
 
 function waitChart(policy, drawn) {
   const [shortest, longest] = [waits(policy, () => 0), waits(policy, () => 1)];
@@ -63,7 +64,7 @@ function waitChart(policy, drawn) {
       svg("rect", { class: "possible", rx: 2, ...band }),
       svg("rect", { class: "drawn", rx: 2, y: "25%", height: "50%", width: share(wait) }),
     );
-    return html("li", {}, `Wait ${index + 1} `, bars, html("b", {}, seconds(wait)));
+    return html("li", {}, say("Wait {number}", { number: index + 1 }), " ", bars, html("b", {}, seconds(wait)));
   });
   return html("ol", { class: "explorer-waits" }, rows);
 }
@@ -82,8 +83,8 @@ function loadChart(policy, slots, peak) {
   });
   return svg(
     "svg",
-    { class: "explorer-load", role: "img", "aria-label": `Retries over time. The peak is ${peak}.` },
-    svg("text", { y: PLOT.top - 6 }, "All clients"),
+    { class: "explorer-load", role: "img", "aria-label": say("Retries over time. The peak is {peak}.", { peak }) },
+    svg("text", { y: PLOT.top - 6 }, say("All clients")),
     [PLOT.top, PLOT.top + PLOT.height / 2, floor].map(rule),
     svg(
       "svg",

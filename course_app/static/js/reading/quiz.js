@@ -3,6 +3,7 @@
 import { api } from "../api.js";
 import { html } from "../dom.js";
 import { tryStorage } from "../storage.js";
+import { say } from "../words.js";
 import { signInLink } from "./account.js";
 
 export function setUpQuiz(form, lesson) {
@@ -27,7 +28,7 @@ export function setUpQuiz(form, lesson) {
     explanation.innerHTML = assessment.explanation;
     result.append(html("strong", { class: tone }, assessment.message));
     if (assessment.saved) markSolved(form);
-    else if (assessment.right) result.append(" ", signInLink(form, "Sign in to keep it."));
+    else if (assessment.right) result.append(" ", signInLink(form, say("Sign in to keep it.")));
   }
 
   form.addEventListener("input", clear);
@@ -37,7 +38,7 @@ export function setUpQuiz(form, lesson) {
     const fields = new FormData(form);
     const answer = { choices: fields.getAll("choice").map(Number), text: (fields.get("text") ?? "").toWellFormed() };
     if (!answer.choices.length && !answer.text.trim()) {
-      result.append(choices.length ? "Pick an answer first." : "Type what the code prints.");
+      result.append(choices.length ? say("Pick an answer first.") : say("Type what the code prints."));
       return;
     }
     const { signal } = (request = new AbortController());
@@ -64,5 +65,5 @@ export function setUpQuiz(form, lesson) {
 function markSolved(form) {
   form.querySelector(".badge").hidden = false;
   const mark = document.querySelector(`.to-do a[href="#${CSS.escape(form.id)}"] .mark`);
-  mark.replaceWith(html("span", { class: "mark passed", role: "img", "aria-label": "Passed:" }));
+  mark.replaceWith(html("span", { class: "mark passed", role: "img", "aria-label": say("Passed") + ":" }));
 }

@@ -1,5 +1,7 @@
 // Shows results as the reader types, by fetching the page that the form would have opened.
 
+import { say } from "../words.js";
+
 const PAUSE_MS = 150;
 const TIMEOUT_MS = 10_000;
 
@@ -25,7 +27,7 @@ async function refresh() {
 
 /** The results on the page are those of an earlier query, so they go. */
 function showFailure() {
-  found.textContent = "Search cannot reach the server. Check your connection and try again.";
+  found.textContent = say("Search cannot reach the server. Check your connection and try again.");
   results.replaceChildren();
 }
 

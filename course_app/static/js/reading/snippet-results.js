@@ -3,6 +3,7 @@
 import { html } from "../dom.js";
 import { renderTimeline } from "../verdict/index.js";
 import { gistOf, withCode } from "../verdict/results.js";
+import { say } from "../words.js";
 
 const styles = html("link", { rel: "stylesheet", href: new URL("../../css/verdict.css", import.meta.url) });
 await new Promise((resolve) => {
@@ -16,9 +17,9 @@ export function output({ checks: [check], history: [record] }) {
   const onlyRepeats = raised && check.exception === "other"; // the message says no more than the traceback does
   const block = (text, name) => html("pre", { class: name, tabindex: 0 }, html("samp", {}, text));
   return [
-    html("p", { class: "eyebrow" }, "Output of this run"),
+    html("p", { class: "eyebrow" }, say("Output of this run")),
     printed && block(printed),
-    check.passed && !printed && html("p", { class: "small muted" }, "It printed nothing."),
+    check.passed && !printed && html("p", { class: "small muted" }, say("It printed nothing.")),
     raised && block(check.traceback, "snippet-traceback"),
     !check.passed && !onlyRepeats && html("p", { class: "snippet-ending" }, withCode(check.message)),
   ].filter(Boolean);
@@ -30,5 +31,5 @@ export function timeline({ history: [record] }, options) {
   if (!record?.attempts?.length) return [];
   const picture = html("div");
   renderTimeline(picture, record, options);
-  return [html("details", { open: record.duration > 0 }, html("summary", {}, "Timeline"), picture)];
+  return [html("details", { open: record.duration > 0 }, html("summary", {}, say("Timeline")), picture)];
 }

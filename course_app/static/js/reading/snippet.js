@@ -2,6 +2,7 @@
 
 import { api } from "../api.js";
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { signInLink } from "./account.js";
 import { copy } from "./copy.js";
 import { snippetEdits } from "./snippet-edits.js";
@@ -25,7 +26,7 @@ export function setUpSnippet(element, lesson) {
     editor = createEditor(part("code"), {
       code: original.code,
       language,
-      label: `Code of ${element.ariaLabel}`,
+      label: say("Code of Snippet {number}", { number: element.dataset.snippet }),
       onChange: (code) => edits.write(code === original.code ? null : code),
       onRun: actions.run,
     });
@@ -42,7 +43,7 @@ export function setUpSnippet(element, lesson) {
     if (!kept.length) return;
     await openEditor();
     kept.forEach(editor.setCode); // If there are two, Undo leads from the second to the first.
-    part("output").replaceChildren(html("p", { class: "small muted" }, "This is your edit. Reset brings back the original."));
+    part("output").replaceChildren(html("p", { class: "small muted" }, say("This is your edit. Reset brings back the original.")));
   }
 
   function reset() {
@@ -75,8 +76,8 @@ export function setUpSnippet(element, lesson) {
       await action();
     } catch (error) {
       part("timeline").replaceChildren();
-      if (error.status === 401) showProblem(signInLink(element, "Sign in to run your own code."), " Your changes are kept.");
-      else showProblem(error.name === "ApiError" ? error.message : "Part of this page could not be loaded. Reload it.");
+      if (error.status === 401) showProblem(signInLink(element, say("Sign in to run your own code.")), " ", say("Your changes are kept."));
+      else showProblem(error.name === "ApiError" ? error.message : say("Part of this page could not be loaded. Reload it."));
     }
   };
   const actions = { run: reporting(run), edit: reporting(edit), reset, copy: () => copy(button("copy"), code()) };

@@ -2,6 +2,7 @@
 
 import { ApiError, send } from "../api.js";
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { renderMarkdown } from "./markdown.js";
 
 const MAX_QUESTION_CHARACTERS = 2000;
@@ -10,21 +11,22 @@ const TURNS_REMEMBERED = 3;
 /** `context()` gives the code and the run to send with each question. */
 export function chat(path, context) {
   const earlier = [];
-  const log = html("div", { class: "tutor-log", role: "log", "aria-label": "Conversation with the tutor" });
+  const log = html("div", { class: "tutor-log", role: "log", "aria-label": say("Conversation with the tutor") });
   const field = html("textarea", { rows: 2, maxlength: MAX_QUESTION_CHARACTERS, required: true, on: { keydown } });
-  const submit = html("button", { class: "button small" }, "Ask");
-  const stop = html("button", { type: "button", class: "button small", hidden: true }, "Stop");
+  const submit = html("button", { class: "button small" }, say("Ask"));
+  const stop = html("button", { type: "button", class: "button small", hidden: true }, say("Stop"));
   const form = html(
     "form",
     { class: "tutor-form", on: { submit: ask } },
-    html("label", { class: "field" }, "Ask about the lesson, your code or this run", field),
-    html("p", { class: "field-hint" }, "A language model answers, and can be wrong. It is sent your code."),
+    html("label", { class: "field" }, say("Ask about the lesson, your code or this run"), field),
+    html("p", { class: "field-hint" }, say("A language model answers, and can be wrong. It is sent your code.")),
     submit,
     stop,
   );
 
   function keydown(event) {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    // An input method takes Enter to confirm a word. Safari reports that only by the key code.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
     event.preventDefault();
     event.stopPropagation(); // Ctrl+Enter would also run the code.
     form.requestSubmit();
@@ -34,7 +36,7 @@ export function chat(path, context) {
     event.preventDefault();
     const question = field.value.trim();
     if (!question || submit.hidden) return;
-    const reply = html("div", { class: "tutor-answer" }, note("Waiting for the model…"));
+    const reply = html("div", { class: "tutor-answer" }, note(say("Waiting for the model…")));
     log.append(html("p", { class: "tutor-question" }, question), reply);
     form.scrollIntoView({ block: "nearest" });
     const request = new AbortController();
@@ -46,11 +48,11 @@ export function chat(path, context) {
       const body = { question, ...context(), earlier: earlier.slice(-TURNS_REMEMBERED) };
       for await (const { text = "" } of events(await send("POST", path, body, { signal: request.signal }))) {
         answer += text;
-        const shown = answer ? renderMarkdown(answer) : [note("The model is thinking…")];
+        const shown = answer ? renderMarkdown(answer) : [note(say("The model is thinking…"))];
         following(() => reply.replaceChildren(...shown));
       }
     } catch (error) {
-      const cause = error instanceof ApiError ? error.message : "The tutor cannot be reached. Ask again.";
+      const cause = error instanceof ApiError ? error.message : say("The tutor cannot be reached. Ask again.");
       if (!request.signal.aborted) following(() => log.append(html("p", { class: "callout warn" }, cause)));
       field.value ||= question;
     } finally {

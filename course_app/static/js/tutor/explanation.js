@@ -2,17 +2,19 @@
 
 import { html } from "../dom.js";
 import { lessonUrl, lineButton, titleOf, withCode } from "../verdict/results.js";
+import { say, sayAround } from "../words.js";
 
-const HIDDEN = "This check's run is hidden. It tries a rule of the task with other values than the visible checks.";
+const HIDDEN = say("This check's run is hidden. It tries a rule of the task with other values than the visible checks.");
 
 export function explanation(check, timeline, readings, onLine) {
   const diagnosis = timeline?.diagnosis ?? [];
   const reading = readings[check.see ?? ""];
   const { line } = check;
+  const subject = html("strong", {}, titleOf(check));
   return html(
     "div",
     {},
-    html("p", { class: "tutor-subject" }, "A closer look at: ", html("strong", {}, titleOf(check))),
+    html("p", { class: "tutor-subject" }, sayAround("A closer look at: {check}", { check: subject })),
     (diagnosis.length ? diagnosis : [check.message]).map((paragraph) => html("p", {}, withCode(paragraph))),
     check.hidden && html("p", {}, HIDDEN),
     line && onLine && html("p", {}, lineButton(line, onLine)),
@@ -21,10 +23,11 @@ export function explanation(check, timeline, readings, onLine) {
 }
 
 function readingCard({ see, lesson, title, excerpt }) {
+  const values = { section: html("a", { href: lessonUrl(see) }, title), lesson };
   return html(
     "div",
     { class: "tutor-reading" },
-    html("p", {}, "Read ", html("a", { href: lessonUrl(see) }, title), title !== lesson && ` in “${lesson}”`),
+    html("p", {}, title === lesson ? sayAround("Read {section}", values) : sayAround("Read {section} in “{lesson}”", values)),
     excerpt && html("p", { class: "muted" }, excerpt),
   );
 }

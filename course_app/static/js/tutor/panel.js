@@ -4,6 +4,7 @@ import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
 import { moment } from "../verdict/format.js";
 import { firstFailure } from "../verdict/results.js";
+import { say } from "../words.js";
 import { chat } from "./chat.js";
 import { explanation } from "./explanation.js";
 
@@ -11,7 +12,7 @@ import { explanation } from "./explanation.js";
 export function mountTutor(container, { exercise, language }, { getCode, onLine }) {
   const path = `/api/tutor/${encodeURIComponent(exercise)}`;
   const explained = html("div", { class: "tutor-explanation", tabindex: -1 });
-  const panel = html("section", { class: "tutor", hidden: true }, html("h3", {}, "Tutor"), explained);
+  const panel = html("section", { class: "tutor", hidden: true }, html("h3", {}, say("Tutor")), explained);
   container.replaceChildren(panel);
 
   let guide = { readings: {}, takes_questions: false };

@@ -1,20 +1,21 @@
 // One check: a line in the list, which opens to show what happened.
 
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { gistOf, lessonUrl, lineButton, stateOf, titleOf, withCode } from "./results.js";
 import { timelineView } from "./timeline.js";
 
 // A longer race is easier to follow in its lanes than in a sentence.
 const STEPS_WORTH_TELLING = 10;
-const STATE_NAMES = { passed: "Passed", failed: "Failed", skipped: "Not run" };
+const STATE_NAMES = { passed: say("Passed"), failed: say("Failed"), skipped: say("Not run") };
 
 export function checkItem(check, timeline, open, options) {
   const state = stateOf(check);
   const heading = [
     html("span", { class: "check-icon", role: "img", "aria-label": `${STATE_NAMES[state]}:` }),
     html("span", { class: "check-title" }, withCode(titleOf(check))),
-    check.hidden && html("span", { class: "check-tag" }, "hidden"),
-    state === "skipped" && html("span", { class: "check-tag", "aria-hidden": "true" }, "not run"),
+    check.hidden && html("span", { class: "check-tag" }, say("hidden")),
+    state === "skipped" && html("span", { class: "check-tag", "aria-hidden": "true" }, say("not run")),
   ];
   const item = html("li", { class: `check is-${state}`, "data-check": check.name });
   if (state !== "failed" && !timeline) {
@@ -40,9 +41,9 @@ export function checkBody(check, timeline, options) {
     // With attempts to look at, the exception is usually the learner's own last word, and the picture says more.
     check.traceback && !timeline?.attempts && html("pre", { class: "verdict-text" }, check.traceback.trimEnd()),
     timeline && timelineView(timeline, options),
-    check.traceback && timeline?.attempts && foldedText("Traceback", check.traceback),
-    timeline?.prints && foldedText("Everything printed", timeline.prints.map(({ text }) => text).join("")),
-    check.hidden && !timeline && html("p", { class: "check-note" }, "This check's scenario and timeline are hidden."),
+    check.traceback && timeline?.attempts && foldedText(say("Traceback"), check.traceback),
+    timeline?.prints && foldedText(say("Everything printed"), timeline.prints.map(({ text }) => text).join("")),
+    check.hidden && !timeline && html("p", { class: "check-note" }, say("This check's scenario and timeline are hidden.")),
   );
 }
 
@@ -55,8 +56,8 @@ function failure(check, timeline, { onLine, onExplain }) {
       "p",
       { class: "check-actions" },
       lineButton(check.line, onLine),
-      onExplain && html("button", explain, "Explain this"),
-      check.see && html("a", { class: "button small", href: lessonUrl(check.see) }, "Read the rule"),
+      onExplain && html("button", explain, say("Explain this")),
+      check.see && html("a", { class: "button small", href: lessonUrl(check.see) }, say("Read the rule")),
     ),
   ];
 }

@@ -1,6 +1,7 @@
 // Draws a verdict, as the API sends it, check by check. The sentences come from graders/report.
 
 import { html } from "../dom.js";
+import { Plural, say } from "../words.js";
 import { checkBody, checkItem } from "./check.js";
 import { firstFailure, gistOf, stateOf } from "./results.js";
 import { timelineView } from "./timeline.js";
@@ -16,7 +17,7 @@ export function renderVerdict(container, verdict, options = {}) {
   const unjudged = options.trial === "unjudged" && verdict.status === "passed";
   const parts = [html("h3", { class: "verdict-headline" }, headline(verdict, options))];
   if (verdict.status === "error") {
-    parts.push(html("p", {}, "The fault is ours or the exercise's, not your code's. It does not count against you."));
+    parts.push(html("p", {}, say("The fault is ours or the exercise's, not your code's. It does not count against you.")));
   } else if (unjudged) {
     parts.push(verdict.checks.map((check) => checkBody(check, timelines.get(check.name), options)));
   } else {
@@ -38,18 +39,19 @@ export function renderTimeline(container, timeline, options = {}) {
 /** A sentence or two for a live region. */
 export function summarize(verdict, options = {}) {
   const first = verdict.status === "failed" && firstFailure(verdict);
-  return `${headline(verdict, options)}.${first ? ` First failure: ${gistOf(first)}` : ""}`;
+  return `${headline(verdict, options)}.${first ? " " + say("First failure: {message}", { message: gistOf(first) }) : ""}`;
 }
 
 function headline({ status, checks }, { trial, unfinished }) {
-  if (unfinished) return "A check failed. The others are still running";
-  if (status === "error") return "This could not be graded";
-  if (trial === "unjudged") return status === "passed" ? "What your code did (not judged)" : "This run was stopped";
-  if (trial) return `This run ${status}`;
-  if (checks[0]?.name === SOURCE_CHECK && checks[1]?.skipped) return "No check could run";
-  if (checks.length === 1) return `The check ${status}`;
-  if (status === "passed") return `All ${checks.length} checks passed`;
-  return `${checks.filter((check) => check.passed).length} of ${checks.length} checks passed`;
+  if (unfinished) return say("A check failed. The others are still running");
+  if (status === "error") return say("This could not be graded");
+  if (trial === "unjudged") return status === "passed" ? say("What your code did (not judged)") : say("This run was stopped");
+  if (trial) return status === "passed" ? say("This run passed") : say("This run failed");
+  if (checks[0]?.name === SOURCE_CHECK && checks[1]?.skipped) return say("No check could run");
+  if (checks.length === 1) return status === "passed" ? say("The check passed") : say("The check failed");
+  const counts = { total: checks.length, passed: checks.filter((check) => check.passed).length };
+  if (status === "passed") return say(Plural("total", "{total} check passed", "All {total} checks passed"), counts);
+  return say(Plural("total", "{passed} of {total} check passed", "{passed} of {total} checks passed"), counts);
 }
 
 function meter(checks) {

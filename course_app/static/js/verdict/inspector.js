@@ -1,10 +1,11 @@
 // Selecting an attempt or a step: shows it raw beneath its row, and points at the line of code behind it.
 
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { badge } from "./badge.js";
 import { moment } from "./format.js";
 
-const SHORTENED = "The history keeps only the start of this exchange.";
+const SHORTENED = say("The history keeps only the start of this exchange.");
 
 /**
  * Returns `select(button, {attempts} or {step})`, which makes a button one of a picture's selectable rows.
@@ -26,9 +27,9 @@ export function selection(timeline, { onLine }) {
     button.closest("li").append(panel);
     if (step) {
       panel.replaceChildren(
-        raw(step.line ? `Line ${step.line} ran` : "Statement", step.detail || step.text),
-        step.values ? raw("Values", step.values) : "",
-        step.found ? raw("Found", step.found) : "",
+        raw(step.line ? say("Line {line} ran", { line: step.line }) : say("Statement"), step.detail || step.text),
+        step.values ? raw(say("Values"), step.values) : "",
+        step.found ? raw(say("Found"), step.found) : "",
       );
       point(step.line);
     } else {
@@ -62,11 +63,14 @@ function attemptBrowser(indexes, timeline, point) {
   const view = html("div");
   function show(position) {
     const attempt = timeline.attempts[indexes[position - 1]];
-    const title = ` Attempt ${attempt.number}, at ${moment(attempt.start)}${attempt.line ? `, from line ${attempt.line}` : ""}`;
+    const values = { number: attempt.number, time: moment(attempt.start), line: attempt.line };
+    const title = attempt.line
+      ? say("Attempt {number}, at {time}, from line {line}", values)
+      : say("Attempt {number}, at {time}", values);
     view.replaceChildren(
-      html("p", { class: "inspector-title" }, badge(attempt), title),
-      raw("Request", attempt.request, "No connection was made, so nothing was sent."),
-      raw("Response", attempt.response, "Nothing arrived."),
+      html("p", { class: "inspector-title" }, badge(attempt), " ", title),
+      raw(say("Request"), attempt.request, say("No connection was made, so nothing was sent.")),
+      raw(say("Response"), attempt.response, say("Nothing arrived.")),
       attempt.shortened ? html("p", { class: "picture-note" }, SHORTENED) : "",
     );
     point(attempt.line);
@@ -75,7 +79,7 @@ function attemptBrowser(indexes, timeline, point) {
   if (indexes.length === 1) return view;
   const on = { input: ({ target }) => show(target.valueAsNumber) };
   const slider = html("input", { type: "range", min: 1, max: indexes.length, value: 1, on });
-  return html("div", {}, html("label", {}, "Folded attempts", slider), view);
+  return html("div", {}, html("label", {}, say("Folded attempts"), slider), view);
 }
 
 function raw(name, text, otherwise) {

@@ -1,6 +1,7 @@
 // A race or a crash: a lane for each caller, with the steps running down the page in the order that they happened.
 
 import { html, svg } from "../dom.js";
+import { say } from "../words.js";
 import { badge } from "./badge.js";
 import { percent, seconds } from "./format.js";
 import { selection } from "./inspector.js";
@@ -21,7 +22,7 @@ export function lanes(timeline, options) {
     const item = html(
       "li",
       { class: `is-${line.kind}`, style: { "--column": column } },
-      line.at > previous.at && html("span", { class: "lanes-clock" }, `at ${seconds(line.at)}`),
+      line.at > previous.at && html("span", { class: "lanes-clock" }, say("at {time}", { time: seconds(line.at) })),
       handsOver && handover(centre(previous.lane), centre(line.lane)),
       card(line, timeline, select),
     );
@@ -38,7 +39,7 @@ export function lanes(timeline, options) {
     svg("svg", { class: "lanes-lifelines", "aria-hidden": "true" }, columns.map(lifeline)),
     html("ol", {}, items),
   );
-  return html("figure", { class: "lanes", "aria-label": "The callers' steps, in order", tabindex: 0 }, sheet);
+  return html("figure", { class: "lanes", "aria-label": say("The callers' steps, in order"), tabindex: 0 }, sheet);
 }
 
 /** The callers in each column. Once the width is used up, a newcomer takes the column of one that has finished. */

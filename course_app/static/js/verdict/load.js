@@ -1,6 +1,7 @@
 // A crowd's retries as the server feels them, above what the same crowd would do with full jitter.
 
 import { html, svg } from "../dom.js";
+import { say } from "../words.js";
 import { timeAxis } from "./axis.js";
 import { seconds } from "./format.js";
 import { roundTimes } from "./scale.js";
@@ -11,9 +12,9 @@ export function loadChart({ width, moment, yours, jittered, text }) {
   return html(
     "figure",
     { class: "load" },
-    html("figcaption", {}, `Load on the server: retries within ${seconds(moment)}`),
-    bars("Your code", "load-yours", yours, peak),
-    bars("With full jitter", "load-jittered", jittered, peak),
+    html("figcaption", {}, say("Load on the server: retries within {time}", { time: seconds(moment) })),
+    bars(say("Your code"), "load-yours", yours, peak),
+    bars(say("With full jitter"), "load-jittered", jittered, peak),
     timeAxis(roundTimes(end), (at) => at / end),
     html("p", { class: "picture-note" }, text),
   );
@@ -26,7 +27,7 @@ function bars(name, kind, counts, peak) {
   return html(
     "div",
     { class: `load-chart ${kind}` },
-    html("p", {}, html("strong", {}, name), ` peak ${Math.max(...counts)}`),
+    html("p", {}, html("strong", {}, name), " ", say("peak {count}", { count: Math.max(...counts) })),
     svg("svg", frame, counts.map(bar)),
   );
 }

@@ -1,6 +1,7 @@
 // What the verdict and the tutor both show of a check's result.
 
 import { html } from "../dom.js";
+import { say } from "../words.js";
 
 export const titleOf = (check) => check.title || check.name;
 
@@ -13,7 +14,7 @@ export const lessonUrl = (see) => `/lessons/${see.split("#").map(encodeURICompon
 export function lineButton(line, onLine) {
   if (!line || !onLine) return null;
   const attributes = { type: "button", class: "button small", on: { click: () => onLine(line, { scrollPage: true }) } };
-  return html("button", attributes, `Show line ${line}`);
+  return html("button", attributes, say("Show line {line}", { line }));
 }
 
 /** Authors mark code in their messages with backticks. The odd pieces are that code. */

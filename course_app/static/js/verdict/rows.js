@@ -1,6 +1,7 @@
 // The waterfall's rows: a label on the left, and on the right a caption above shapes on the time scale.
 
 import { html, svg } from "../dom.js";
+import { say } from "../words.js";
 import { badge, toneOf } from "./badge.js";
 import { percent, seconds } from "./format.js";
 
@@ -84,5 +85,5 @@ const KINDS = {
 function notes({ host, took, asked, effect }, wait) {
   const note = (kind, text) => text && [html("span", { class: `note-${kind}` }, text), " "];
   const facts = [note("host", host), note("took", took), note("effect", effect), note("asked", asked)];
-  return [...facts, note("wait", wait && `waited ${seconds(wait)}`)].filter(Boolean);
+  return [...facts, note("wait", wait && say("waited {time}", { time: seconds(wait) }))].filter(Boolean);
 }

@@ -1,6 +1,7 @@
 // One run: the pictures that suit it, and the same in words.
 
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { moment } from "./format.js";
 import { lanes } from "./lanes.js";
 import { loadChart } from "./load.js";
@@ -9,7 +10,7 @@ import { waterfall } from "./waterfall.js";
 export function timelineView(recorded, options) {
   const timeline = { calls: [], attempts: [], steps: [], marks: [], ...recorded };
   if (!timeline.story.length) return null;
-  const caption = timeline.load ? "One client of the crowd" : null;
+  const caption = timeline.load ? say("One client of the crowd") : null;
   return html(
     "div",
     { class: "timeline" },
@@ -26,7 +27,7 @@ function inWords(story) {
   return html(
     "details",
     { class: "verdict-more" },
-    html("summary", {}, "The timeline in words"),
+    html("summary", {}, say("The timeline in words")),
     html("ol", { class: "story" }, lines),
   );
 }

@@ -1,6 +1,7 @@
 // A run against time, a row for each event, so that events which share an instant never cover one another.
 
 import { html, svg } from "../dom.js";
+import { say } from "../words.js";
 import { timeAxis } from "./axis.js";
 import { percent } from "./format.js";
 import { selection } from "./inspector.js";
@@ -17,20 +18,20 @@ export function waterfall(timeline, caption, options) {
     html(
       "div",
       { class: lane ? "waterfall-lane" : null },
-      lane && html("p", { class: "lane-name" }, `Caller ${lane}`),
+      lane && html("p", { class: "lane-name" }, say("Caller {name}", { name: lane })),
       html("ol", {}, rows(lines)),
     ),
   );
   const isTimeless = scale.ticks.length === 1 && timeline.attempts.length > 1;
   return html(
     "figure",
-    { class: "waterfall", "aria-label": caption ?? "Timeline" },
+    { class: "waterfall", "aria-label": caption ?? say("Timeline") },
     caption && html("figcaption", {}, caption),
     timeAxis(scale.ticks, scale.place),
     html("div", { class: "waterfall-rows" }, backdrop(timeline, scale), bands),
-    isTimeless && html("p", { class: "picture-note" }, "No time passed: all of this happened at one instant."),
-    scale.cuts.length > 0 && html("p", { class: "picture-note" }, "The shaded stretch of time is not to scale."),
-    timeline.attempts.length > 0 && html("p", { class: "picture-note" }, "Select an attempt to see what was sent."),
+    isTimeless && html("p", { class: "picture-note" }, say("No time passed: all of this happened at one instant.")),
+    scale.cuts.length > 0 && html("p", { class: "picture-note" }, say("The shaded period is not to scale.")),
+    timeline.attempts.length > 0 && html("p", { class: "picture-note" }, say("Select an attempt to see what was sent.")),
   );
 }
 

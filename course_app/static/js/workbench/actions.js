@@ -1,6 +1,7 @@
 // Run and Submit: one at a time, from a button or the keyboard.
 
 import { api } from "../api.js";
+import { say } from "../words.js";
 import { byId, onClick } from "./elements.js";
 import * as grading from "./grading.js";
 import { askToSignIn } from "./saving.js";
@@ -26,13 +27,13 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
   }
 
   const run = () =>
-    perform("Running…", async (code, onWait, signal) => {
+    perform(say("Running…"), async (code, onWait, signal) => {
       const choice = scenario.choice();
       results.showRun(await grading.run(page, code, choice, onWait, signal), code, choice);
     });
 
   const submit = () =>
-    perform("Grading…", async (code, onWait) => {
+    perform(say("Grading…"), async (code, onWait) => {
       setSubmitting(true);
       try {
         const submission = await grading.submit(page, code, {
@@ -82,7 +83,9 @@ export function connectActions({ page, draft, scenario, results, submitted }) {
   onClick("submit", submit);
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || !(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
-    const action = { Enter: event.shiftKey ? submit : runIfPossible, s: () => draft.sync() }[event.key];
+    // On a keyboard with other letters, such as a Russian one, the key is known by its place.
+    const key = /^[ -~]+$/.test(event.key) ? event.key : event.code === "KeyS" && "s";
+    const action = { Enter: event.shiftKey ? submit : runIfPossible, s: () => draft.sync() }[key];
     if (!action) return;
     event.preventDefault();
     action();

@@ -2,6 +2,7 @@
 
 import { diffArrays } from "../../vendor/libraries.js";
 import { html } from "../dom.js";
+import { say } from "../words.js";
 
 // Comparing takes time in the square of the lines that differ. Past this many, the texts count as wholly different.
 const MOST_EDITS = 1000;
@@ -43,7 +44,7 @@ export function showDiff(container, before, after, legend) {
       html("span", { class: "badge fail" }, `− ${legend.before}`),
       html("span", { class: "badge pass" }, `+ ${legend.after}`),
     ]
-    : html("span", { class: "badge" }, "The same as the code in the editor");
+    : html("span", { class: "badge" }, say("The same as the code in the editor"));
   const listing = html("pre", { tabindex: 0 }, lines);
   container.replaceChildren(html("figure", { class: "diff" }, html("figcaption", { class: "cluster" }, caption), listing));
   const first = listing.querySelector("ins, del");

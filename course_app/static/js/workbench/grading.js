@@ -2,6 +2,7 @@
 // neither a retry nor an impatient second click can store it twice.
 
 import { api, newIdempotencyKey } from "../api.js";
+import { say } from "../words.js";
 
 let unacknowledged = null;
 
@@ -29,11 +30,11 @@ export async function awaitVerdict(submission, { onWait, onFirstFailure }) {
       onFirstFailure?.(submission);
       onFirstFailure = null;
     } else if (submission.note) {
-      onWait(`Your submission is stored and waits. ${submission.note}`);
+      onWait(say("Your submission is stored and waits.") + " " + submission.note);
     } else if (submission.position) {
-      onWait(`Your submission is stored and waits, with ${submission.position} ahead of it. You can leave this page.`);
+      onWait(say("Your submission is stored and waits, with {count} ahead of it. You can leave this page.", { count: submission.position }));
     } else {
-      onWait("Your submission is stored and waits to be graded. You can leave this page.");
+      onWait(say("Your submission is stored and waits to be graded. You can leave this page."));
     }
     await new Promise((resolve) => setTimeout(resolve, 1000 * submission.retry_after * (1 + Math.random() / 2)));
     const options = { retries: Infinity, onRetry: reportRetry(onWait) };
@@ -52,5 +53,6 @@ export function run({ exercise, language }, code, { check, faults }, onWait, sig
 }
 
 function reportRetry(onWait) {
-  return (error, waitMs) => onWait(`${error.message} Trying again in ${(waitMs / 1000).toFixed(1)} s…`);
+  return (error, waitMs) =>
+    onWait(error.message + " " + say("Trying again in {seconds} s…", { seconds: Math.round(waitMs / 100) / 10 }));
 }

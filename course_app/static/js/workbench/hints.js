@@ -1,6 +1,7 @@
 // Hints open one at a time, and those that were opened stay open on the next visit.
 
 import { tryStorage } from "../storage.js";
+import { say } from "../words.js";
 import { byId, onClick } from "./elements.js";
 
 export function offerHints(page) {
@@ -12,7 +13,7 @@ export function offerHints(page) {
   function show() {
     hints.forEach((hint, index) => (hint.hidden = index >= opened));
     byId("next-hint").hidden = opened >= hints.length;
-    byId("next-hint").textContent = `Show hint ${opened + 1} of ${hints.length}`;
+    byId("next-hint").textContent = say("Show hint {number} of {total}", { number: opened + 1, total: hints.length });
   }
 
   tryStorage(() => (opened = Number(localStorage.getItem(key))));

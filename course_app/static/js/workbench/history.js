@@ -2,19 +2,20 @@
 
 import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
+import { say } from "../words.js";
 import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
 import { formatTime } from "./times.js";
 
 const KINDS = {
-  passed: ["Passed", "pass"],
-  failed: ["Failed", "fail"],
-  error: ["Not graded", "warn"],
-  queued: ["Waiting", "info"],
-  running: ["Waiting", "info"],
-  reset: ["Before a reset", ""],
-  restore: ["Before a restore", ""],
-  conflict: ["Other version", ""],
+  passed: [say("Passed"), "pass"],
+  failed: [say("Failed"), "fail"],
+  error: [say("Not graded"), "warn"],
+  queued: [say("Waiting"), "info"],
+  running: [say("Waiting"), "info"],
+  reset: [say("Before a reset"), ""],
+  restore: [say("Before a restore"), ""],
+  conflict: [say("Other version"), ""],
 };
 
 const get = (path) => api("GET", path, null, { retries: 1 });
@@ -71,7 +72,7 @@ export function offerHistory({ page, draft, onRestore, onRecall }) {
     selected = entry;
     byId("history-actions").hidden = !entry;
     byId("history-recall").hidden = !entry?.status;
-    const legend = { before: "Only in the editor now", after: "Only in this version" };
+    const legend = { before: say("Only in the editor now"), after: say("Only in this version") };
     if (entry) showDiff(byId("history-diff"), draft.code, entry.code, legend);
     else byId("history-diff").replaceChildren();
   }

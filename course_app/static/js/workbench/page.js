@@ -2,6 +2,7 @@
 
 import { createEditor, loadLanguage } from "../editor.js";
 import { addCopyButtons } from "../reading/copy.js";
+import { say } from "../words.js";
 import { connectActions } from "./actions.js";
 import { Draft } from "./draft.js";
 import { announce, byId, onClick } from "./elements.js";
@@ -22,7 +23,7 @@ let undoable = null; // the last reset or restore, as {before, after}
 const editor = createEditor(byId("editor"), {
   code: draft.code,
   language,
-  label: "Your code. Press Escape, then Tab, to leave the editor.",
+  label: say("Your code. Press Escape, then Tab, to leave the editor."),
   onChange: (code) => draft.edit(code),
   onRun: () => actions.run(),
   onSubmit: () => actions.submit(),
@@ -34,7 +35,7 @@ draft.addEventListener("change", () => {
 
 function replaceCode(code, reason, message) {
   const after = asInEditor(code);
-  if (after === draft.code) return announce("The editor already holds that code.");
+  if (after === draft.code) return announce(say("The editor already holds that code."));
   undoable = { before: draft.code, after };
   byId("undo-message").textContent = message;
   draft.replace(after, reason);
@@ -44,7 +45,7 @@ function replaceCode(code, reason, message) {
 const results = createResults(page, draft, editor);
 const submitted = showWhetherSubmitted(page, draft);
 const actions = connectActions({ page, draft, results, submitted, scenario: createScenario(page) });
-const onRestore = (code) => replaceCode(code, "restore", "An earlier version is restored.");
+const onRestore = (code) => replaceCode(code, "restore", say("An earlier version is restored."));
 offerHistory({ page, draft, onRestore, onRecall: actions.recall });
 offerHints(page);
 offerSolutions(page, draft, language);
@@ -53,7 +54,7 @@ makePanesResizable();
 addCopyButtons(byId("task"));
 addCopyButtons(byId("code"));
 
-onClick("reset", () => replaceCode(page.starter, "reset", "The starter code is back."));
+onClick("reset", () => replaceCode(page.starter, "reset", say("The starter code is back.")));
 onClick("undo", () => {
   draft.edit(undoable.before);
   editor.focus();

@@ -3,9 +3,12 @@
 import { mountTutor } from "../tutor/panel.js";
 import { renderVerdict, summarize } from "../verdict/index.js";
 import { firstFailure, gistOf } from "../verdict/results.js";
+import { say } from "../words.js";
 import { followLine } from "./diff.js";
 import { announce, byId } from "./elements.js";
 import { formatTime } from "./times.js";
+
+const KEPT = say("Your code is still in the editor.");
 
 export function createResults(page, draft, editor) {
   let gradedCode = null;
@@ -34,27 +37,28 @@ export function createResults(page, draft, editor) {
     showWaiting: (text) => setActivity(text, "waiting"),
 
     showProblem(error) {
-      const text = `${error.status === 401 ? "You are signed out." : error.message} Your code is still in the editor.`;
+      const text = `${error.status === 401 ? say("You are signed out.") : error.message} ${KEPT}`;
       setActivity(text, "problem");
       if (error.status !== 401) callAttention(text);
     },
 
     showRun(verdict, code, { faults }) {
       const trial = faults.length ? "unjudged" : true;
-      show(verdict, code, { source: "Trial run", trial });
+      show(verdict, code, { source: say("Trial run"), trial });
       callAttention(summarize(verdict, { trial }));
     },
 
     /** One check has failed, and the others are still running. */
     showFirstFailure({ first_failure: soFar, code, created_at: createdAt }) {
-      show(soFar, code, { source: `Submitted ${formatTime(createdAt)}`, unfinished: true });
+      show(soFar, code, { source: say("Submitted {time}", { time: formatTime(createdAt) }), unfinished: true });
       byId("verdict").setAttribute("aria-busy", true);
       callAttention(summarize(soFar, { unfinished: true }));
     },
 
     /** A `fresh` verdict has just come in. Any other is from the history. */
     showSubmission(submission, { fresh }) {
-      const source = `Submitted ${formatTime(submission.created_at)}${submission.regraded ? ", regraded since" : ""}`;
+      const time = formatTime(submission.created_at);
+      const source = submission.regraded ? say("Submitted {time}, regraded since", { time }) : say("Submitted {time}", { time });
       show(submission, submission.code, { source });
       if (submission.status === "passed") {
         for (const part of document.querySelectorAll("[data-after-pass]")) part.hidden = false;

@@ -1,31 +1,32 @@
 // Shows where the learner's text is, and asks them to sign in again or to choose between two versions.
 
 import { api } from "../api.js";
+import { say } from "../words.js";
 import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
 
 const STATUS = {
   untouched: "",
-  saving: "Saving…",
-  saved: "Saved",
-  visitor: "Kept in this browser only",
-  offline: "Offline. Kept in this browser",
-  refused: "Cannot save yet. Kept in this browser",
-  "signed-out": "Signed out. Kept in this browser",
-  "too-large": "Too long. Kept in this browser",
-  conflict: "Two versions. Kept in this browser",
+  saving: say("Saving…"),
+  saved: say("Saved"),
+  visitor: say("Kept in this browser only"),
+  offline: say("Offline. Kept in this browser"),
+  refused: say("Cannot save yet. Kept in this browser"),
+  "signed-out": say("Signed out. Kept in this browser"),
+  "too-large": say("Too long. Kept in this browser"),
+  conflict: say("Two versions. Kept in this browser"),
 };
 
 const ONLY_IN_RIVAL = {
-  server: "Only in the other version, saved on the server",
-  tab: "Only in the other version, typed in another tab",
-  visitor: "Only in the other version, typed while signed out",
+  server: say("Only in the other version, saved on the server"),
+  tab: say("Only in the other version, typed in another tab"),
+  visitor: say("Only in the other version, typed while signed out"),
 };
 
 export function showSaving(page, draft) {
   const show = () => {
     const state = draft.isKeptInBrowser || draft.state === "saving" ? draft.state : "unsafe";
-    const text = STATUS[state] ?? "Not saved. Copy your code before you leave";
+    const text = STATUS[state] ?? say("Not saved. Copy your code before you leave");
     Object.assign(byId("save-status"), { textContent: text }).dataset.state = state;
     byId("conflict-notice").hidden = !draft.conflict;
     if (draft.state === "signed-out") askToSignIn();
@@ -64,7 +65,7 @@ function offerBothVersions(draft) {
   function compare() {
     const { code, origin } = draft.conflict;
     dialog.showModal();
-    showDiff(byId("conflict-diff"), code, draft.code, { before: ONLY_IN_RIVAL[origin], after: "Only in this one" });
+    showDiff(byId("conflict-diff"), code, draft.code, { before: ONLY_IN_RIVAL[origin], after: say("Only in this one") });
   }
   onClick("compare-versions", compare);
   for (const button of document.querySelectorAll("[data-resolve]")) {

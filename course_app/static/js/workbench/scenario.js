@@ -1,29 +1,30 @@
 // What Run runs against: one visible check's scenario, after any faults that the learner puts ahead of it.
 
 import { html } from "../dom.js";
+import { InContext, say } from "../words.js";
 import { byId, onClick } from "./elements.js";
 
 const FAULTS = [
-  { label: "Error status", fault: { kind: "reply", status: 503, retry_after: "", body: "", after: 0 } },
-  { label: "Rate limit", fault: { kind: "reply", status: 429, retry_after: "7", body: "", after: 0 } },
-  { label: "Slow reply", fault: { kind: "reply", status: 200, retry_after: "", body: "{}", after: 8 } },
-  { label: "Silence", fault: { kind: "silence" }, effect: "Takes the request and never answers" },
-  { label: "DNS failure", fault: { kind: "dns_failure" }, effect: "Does not find the host's name" },
+  { label: say("Error status"), fault: { kind: "reply", status: 503, retry_after: "", body: "", after: 0 } },
+  { label: say("Rate limit"), fault: { kind: "reply", status: 429, retry_after: "7", body: "", after: 0 } },
+  { label: say("Slow reply"), fault: { kind: "reply", status: 200, retry_after: "", body: "{}", after: 8 } },
+  { label: say("Silence"), fault: { kind: "silence" }, effect: say("Takes the request and never answers") },
+  { label: say("DNS failure"), fault: { kind: "dns_failure" }, effect: say("Does not find the host's name") },
   {
-    label: "Slow DNS",
+    label: say("Slow DNS"),
     fault: { kind: "slow_dns", body: "{}", after: 8 },
-    effect: "Takes 8 s to find the host's name, then answers 200",
+    effect: say("Takes 8 s to find the host's name, then answers 200"),
   },
-  { label: "Refuse", fault: { kind: "refuse" }, effect: "Refuses the connection" },
-  { label: "Stall connection", fault: { kind: "stall_connect" }, effect: "Never completes the connection" },
-  { label: "Stall TLS", fault: { kind: "stall_handshake" }, effect: "Never completes the TLS handshake" },
-  { label: "Bad certificate", fault: { kind: "bad_certificate" }, effect: "Shows a certificate that has expired" },
-  { label: "Corrupt TLS", fault: { kind: "corrupt_record" }, effect: "Takes the request and sends a corrupt TLS record" },
-  { label: "Reset connection", fault: { kind: "reset" }, effect: "Resets the connection" },
-  { label: "Hang up", fault: { kind: "hang_up" }, effect: "Closes without a word" },
-  { label: "Cut body", fault: { kind: "cut" }, effect: "Closes partway through the body" },
-  { label: "Stall body", fault: { kind: "stall" }, effect: "Goes silent partway through the body" },
-  { label: "Drip", fault: { kind: "drip" }, effect: "Sends the body a byte at a time" },
+  { label: say("Refuse"), fault: { kind: "refuse" }, effect: say("Refuses the connection") },
+  { label: say("Stall connection"), fault: { kind: "stall_connect" }, effect: say("Never completes the connection") },
+  { label: say("Stall TLS"), fault: { kind: "stall_handshake" }, effect: say("Never completes the TLS handshake") },
+  { label: say("Bad certificate"), fault: { kind: "bad_certificate" }, effect: say("Shows a certificate that has expired") },
+  { label: say("Corrupt TLS"), fault: { kind: "corrupt_record" }, effect: say("Takes the request and sends a corrupt TLS record") },
+  { label: say("Reset connection"), fault: { kind: "reset" }, effect: say("Resets the connection") },
+  { label: say("Hang up"), fault: { kind: "hang_up" }, effect: say("Closes the connection without a response") },
+  { label: say("Cut body"), fault: { kind: "cut" }, effect: say("Closes partway through the body") },
+  { label: say("Stall body"), fault: { kind: "stall" }, effect: say("Goes silent partway through the body") },
+  { label: say("Drip"), fault: { kind: "drip" }, effect: say("Sends the body a byte at a time") },
 ];
 
 export function createScenario(page) {
@@ -55,7 +56,7 @@ export function createScenario(page) {
       html("button", {
         class: "button quiet small",
         type: "button",
-        "aria-label": "Remove this fault",
+        "aria-label": say("Remove this fault"),
         on: { click: remove },
       }, "×"),
     );
@@ -108,9 +109,9 @@ function replyFields(fault) {
     return html("label", {}, label, html("input", { name, value: fault[name], on: { input }, ...attributes }));
   };
   return [
-    field("Status", "status", { type: "number", min: 200, max: 599, required: true }),
+    field(say(InContext("HTTP", "Status")), "status", { type: "number", min: 200, max: 599, required: true }),
     field("Retry-After", "retry_after", { maxlength: 100, pattern: "[ -~]*" }),
-    field("Delay (s)", "after", { type: "number", min: 0, max: 3600, step: "any", required: true }),
-    field("Body", "body", { maxlength: 2000 }),
+    field(say("Delay (s)"), "after", { type: "number", min: 0, max: 3600, step: "any", required: true }),
+    field(say("Body"), "body", { maxlength: 2000 }),
   ];
 }

@@ -3,6 +3,7 @@
 import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
 import { createEditor } from "../editor.js";
+import { say } from "../words.js";
 import { byId } from "./elements.js";
 
 export function offerSolutions(page, draft, language) {
@@ -17,8 +18,8 @@ export function offerSolutions(page, draft, language) {
     viewers.forEach((viewer) => viewer.destroy());
     viewers = [];
     byId("solutions-dialog").showModal();
-    show("solution-own", draft.code, "Your code");
-    const theirs = show("solution-other", "", "Solution");
+    show("solution-own", draft.code, say("Your code"));
+    const theirs = show("solution-other", "", say("Solution"));
     try {
       const { solutions } = await api("GET", inLanguage(`/api/exercises/${page.exercise}/solutions`, page.language));
       const choices = solutions.map(({ title, code }, index) => {

@@ -1,12 +1,13 @@
 // Says whether the editor's text is the one that was last handed in, since a saved draft is not a submission.
 
 import { api } from "../api.js";
+import { InContext, say } from "../words.js";
 import { byId } from "./elements.js";
 
 const BADGES = {
-  never: ["Not submitted", "warn"],
-  differs: ["Changes not submitted", "warn"],
-  same: ["Submitted", ""],
+  never: [say("Not submitted"), "warn"],
+  differs: [say("Changes not submitted"), "warn"],
+  same: [say(InContext("state of the code", "Submitted")), ""],
 };
 
 /** Returns `take(submission)`, for a stored one, and `lookFor(code)`, which asks whether one is stored by now. */
