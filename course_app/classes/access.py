@@ -18,9 +18,11 @@ from course_app.classes.grades.records import Records
 from course_app.classes.models import Assignment, SectionDates
 from course_app.classes.places import places_of, student_view
 from course_app.classes.schedule import Schedule, last_moment
+from course_app.classes.terms import Terms
 from course_app.course.model import Course
 from course_app.course.restrictions import Access, Restrictions
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
 from graders.model.source import Language
 
 _RESTRICTS = (
@@ -73,13 +75,7 @@ def admit_submission(submission_id: int, exercise: str, language: Language) -> N
         counted, _, _ = count_submissions(assignment, terms, records.submissions[user.id][exercise])
         if any(result.submission_id == submission_id for result in counted):
             return
-    if terms.opens and not terms.has_opened(utc_now()):
-        abort(403, f"{assignment.title} opens {format_time(terms.opens, terms.zone)}. This was not submitted.")
-    if terms.closes and terms.has_closed(utc_now()):
-        abort(403, f"{assignment.title} closed {format_time(terms.closes, terms.zone)}. This was not submitted.")
-    if assignment.language not in (None, language):
-        abort(403, f"{assignment.title} takes only {str(assignment.language).capitalize()}. This was not submitted.")
-    abort(403, f"You have no submissions left: {assignment.title} allows you {terms.attempts}. This was not submitted.")
+    abort(403, _why_not_submitted(assignment, terms, language))
 
 
 def withhold_solutions(exercise: str) -> None:
@@ -87,17 +83,34 @@ def withhold_solutions(exercise: str) -> None:
     for student, assignment in _assigning(current_user, exercise):
         zone = student.classroom.time_zone
         if assignment.withholds_solutions and utc_now() < late_from(last_moment(db, assignment), zone):
-            abort(403, f"The solutions open when {assignment.title} is over for everyone in {student.classroom.name}.")
+            names = {"title": assignment.title, "class_name": student.classroom.name}
+            abort(403, say("The solutions open when {title} is over for everyone in {class_name}.", **names))
         if assignment.language:  # Otherwise a pass in the other language would give the answer away.
             grade = Records(db, student.classroom, [student], [assignment]).grade(student, assignment)
             if not grade.mark_for(exercise).passed_at and not grade.has_closed:
-                abort(403, f"The solutions open once you have passed in {assignment.language.capitalize()}.")
+                language = assignment.language.capitalize()
+                abort(403, say("The solutions open once you have passed in {language}.", language=language))
 
 
 def assigned_languages(exercise: str) -> list[Language]:
     if not (student_view(current_user) or db.connection().scalar(_HAS_LANGUAGE, {"user_id": current_user.id})):
         return []  # One query settles it for most learners.
     return [assignment.language for _, assignment in _assigning(current_user, exercise) if assignment.language]
+
+
+def _why_not_submitted(assignment: Assignment, terms: Terms, language: Language) -> str:
+    title, zone = assignment.title, terms.zone
+    if terms.opens and not terms.has_opened(utc_now()):
+        return say("{title} opens {time}. This was not submitted.", title=title, time=format_time(terms.opens, zone))
+    if terms.closes and terms.has_closed(utc_now()):
+        return say("{title} closed {time}. This was not submitted.", title=title, time=format_time(terms.closes, zone))
+    if assignment.language not in (None, language):
+        wanted = str(assignment.language).capitalize()
+        return say("{title} takes only {language}. This was not submitted.", title=title, language=wanted)
+    limit = terms.attempts
+    return say(
+        "You have no submissions left: {title} allows you {limit}. This was not submitted.", title=title, limit=limit
+    )
 
 
 def _assigning(user: User, exercise: str) -> Iterator[tuple[Student, Assignment]]:

@@ -15,8 +15,11 @@ from course_app.classes.models import AssignedLesson, Assignment
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from graders.model.source import Language
+from graders.words.templates import translatable
 
+_ASSIGNED = translatable("{title} is already part of {assignment}.")
 _OF_CLASS = select(Assignment).filter_by(class_id=bindparam("class_id")).order_by(Assignment.due, Assignment.id)
 
 
@@ -61,14 +64,16 @@ def save_assignment(
     """Change an assignment, or make one if given None. Each exercise and lesson comes with its points."""
     lock_class(classroom.id)
     if assignment_titled(classroom, title) not in (None, assignment):
-        raise Refused("name", "The class already has an assignment with this title.")
+        raise Refused("name", say("The class already has an assignment with this title."))
     check_order(rules.opens, rules.due, rules.closes)
     if not exercises and not lessons:
-        raise Refused(None, "Choose at least one exercise or lesson.")
+        raise Refused(None, say("Choose at least one exercise or lesson."))
     assignment = assignment or Assignment(class_id=classroom.id, exercises=[])
     for dates in assignment.section_dates.values():
         if rules.opens and not dates.opens and rules.opens > dates.due:
-            raise Refused("opens", f"The assignment is due before this for the section {dates.section}.")
+            raise Refused(
+                "opens", say("The assignment is due before this for the section {section}.", section=dates.section)
+            )
     possible_before = assignment.possible
     in_order = _checked_exercises(classroom, assignment, exercises)
     _check_offered(in_order, rules.language)
@@ -118,16 +123,18 @@ def _checked_exercises(classroom: Classroom, assignment: Assignment, chosen: Ite
     taken, _ = assigned_elsewhere(classroom, assignment)
     for exercise in chosen:
         if exercise not in known:
-            raise Refused(None, f"The course has no exercise {exercise!r}.")
+            raise Refused(None, say("The course has no exercise {exercise}.", exercise=repr(exercise)))
         if exercise in taken:
-            raise Refused(None, f"{exercise_title(exercise)} is already part of {taken[exercise]}.")
+            raise Refused(None, say(_ASSIGNED, title=exercise_title(exercise), assignment=taken[exercise]))
     return [exercise for exercise in known if exercise in chosen]
 
 
 def _check_offered(exercises: Iterable[str], language: Language | None) -> None:
     for exercise in filter(None, map(current_course().exercises.get, exercises)):
         if language and language not in exercise.tasks:
-            raise Refused(None, f"{exercise.title} is not offered in {language.capitalize()}.")
+            raise Refused(
+                None, say("{title} is not offered in {language}.", title=exercise.title, language=language.capitalize())
+            )
 
 
 def _checked_lessons(
@@ -137,9 +144,9 @@ def _checked_lessons(
     lessons = {}
     for key, points in chosen.items():
         if key not in served and key not in assignment.lessons:
-            raise Refused(None, f"The course has no lesson {key!r}.")
+            raise Refused(None, say("The course has no lesson {lesson}.", lesson=repr(key)))
         if key in taken:
-            raise Refused(None, f"{lesson_title(key)} is already part of {taken[key]}.")
+            raise Refused(None, say(_ASSIGNED, title=lesson_title(key), assignment=taken[key]))
         lessons[key] = lesson = assignment.lessons.get(key) or AssignedLesson(lesson=key)
         lesson.points, lesson.quizzes = points, list(served[key].quizzes) if key in served else lesson.quizzes
     return lessons

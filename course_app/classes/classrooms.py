@@ -16,6 +16,8 @@ from course_app.classes.regrades import discard_open_regrades
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
+from graders.words.writing import listed
 
 CODE_ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # Without 0, O, 1, I and L, which are easily confused.
 CODE_LENGTH = 8
@@ -71,10 +73,13 @@ def find_class(name_or_code: str) -> Classroom:
     by_code = select(Classroom).filter_by(join_code=normal_code(name_or_code))
     found = classes_named(name_or_code) or db.scalars(by_code).all()
     if not found:
-        raise Refused(None, f"No class is named {name_or_code}. See them all with: retrylab class list")
+        raise Refused(None, say("No class is named {name}. See them all with: retrylab class list", name=name_or_code))
     if len(found) > 1:
-        codes = ", ".join(classroom.join_code for classroom in found)
-        raise Refused(None, f"Several classes are named {name_or_code}. Name one by its join code: {codes}")
+        codes = listed(classroom.join_code for classroom in found)
+        raise Refused(
+            None,
+            say("Several classes are named {name}. Name one by its join code: {codes}", name=name_or_code, codes=codes),
+        )
     return found[0]
 
 
@@ -93,6 +98,9 @@ def stop_teaching(user: User) -> None:
     for class_id in db.scalars(select(Teacher.class_id).filter_by(user_id=user.id).order_by(Teacher.class_id)).all():
         lock_class(class_id)
     if alone := classes_taught_alone(user):
-        names = ", ".join(classroom.name for classroom in alone)
-        raise Refused(None, f"Nothing was deleted. First share or delete each class that you teach alone: {names}")
+        names = listed(classroom.name for classroom in alone)
+        raise Refused(
+            None,
+            say("Nothing was deleted. First share or delete each class that you teach alone: {names}", names=names),
+        )
     withdraw_reset_links(taught_by(user))

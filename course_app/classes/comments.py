@@ -11,6 +11,7 @@ from course_app.classes.models import Comment
 from course_app.grading.models import Submission
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 MAX_COMMENT = 5_000
 MAX_COMMENTS = 200  # on one submission, in one class
@@ -34,9 +35,9 @@ def threads_on(class_id: int, submission: Submission) -> list[tuple[int | None, 
 def add_comment(class_id: int, submission: Submission, author: User, text: str, line: str, *, is_staff: bool) -> None:
     last = len(_lines_of(submission))
     if line.strip() not in ("", *map(str, range(1, last + 1))):
-        raise Refused("line", f"Enter a line from 1 to {last}, or leave this empty.")
+        raise Refused("line", say("Enter a line from 1 to {last_line}, or leave this empty.", last_line=str(last)))
     if len(comments_on(class_id, submission)) >= MAX_COMMENTS:
-        raise Refused(None, f"A submission can have at most {MAX_COMMENTS} comments.")
+        raise Refused(None, say("A submission can have at most {limit} comments.", limit=MAX_COMMENTS))
     db.add(
         Comment(
             class_id=class_id,

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import date_and_time, say
 
 END_OF_DAY = time(23, 59)
 YEARS = range(2000, 2200)
@@ -20,7 +21,10 @@ def parse_zone(text: str) -> str:
     for name in zone_names():
         if name.casefold() == text.strip().replace(" ", "_").casefold():
             return name
-    raise Refused("time_zone", f"{text!r} is not a time zone. Use a name such as America/New_York or Europe/Berlin.")
+    raise Refused(
+        "time_zone",
+        say("{text} is not a time zone. Use a name such as America/New_York or Europe/Berlin.", text=repr(text)),
+    )
 
 
 def parse_due(text: str, *, field: str = "due", usual_time: time = END_OF_DAY) -> datetime:
@@ -29,11 +33,15 @@ def parse_due(text: str, *, field: str = "due", usual_time: time = END_OF_DAY) -
     try:
         due = datetime.combine(date.fromisoformat(day), time.fromisoformat(clock.strip()) if clock else usual_time)
     except ValueError:
-        raise Refused(field, f"{text!r} is not a due date. Write it as 2027-11-06 or 2027-11-06 20:00.") from None
+        raise Refused(
+            field, say("{text} is not a due date. Write it as 2027-11-06 or 2027-11-06 20:00.", text=repr(text))
+        ) from None
     if due.tzinfo:
-        raise Refused(field, f"Leave the offset out of {text!r}: due dates are in the class's time zone.")
+        raise Refused(
+            field, say("Leave the offset out of {text}: due dates are in the class's time zone.", text=repr(text))
+        )
     if due.year not in YEARS:
-        raise Refused(field, f"Check the year in {text!r}.")
+        raise Refused(field, say("Check the year in {text}.", text=repr(text)))
     return due.replace(second=0, microsecond=0)
 
 
@@ -45,16 +53,16 @@ def parse_window(opens: str, closes: str) -> tuple[datetime | None, datetime | N
 
 def check_order(opens: datetime | None, due: datetime, closes: datetime | None) -> None:
     if opens and opens > due:
-        raise Refused("opens", "An assignment cannot open after it is due.")
+        raise Refused("opens", say("An assignment cannot open after it is due."))
     if closes and closes < due:
-        raise Refused("closes", "An assignment cannot close before it is due.")
+        raise Refused("closes", say("An assignment cannot close before it is due."))
 
 
 def add_days(due: datetime, days: int) -> datetime:
     if not 1 <= days <= MAX_EXTRA_DAYS:
-        raise Refused("days", f"An extension is from 1 to {MAX_EXTRA_DAYS} days.")
+        raise Refused("days", say("An extension is from 1 to {limit} days.", limit=MAX_EXTRA_DAYS))
     if (later := due + timedelta(days=days)).year not in YEARS:
-        raise Refused("days", f"An extension must end before the year {YEARS.stop}.")
+        raise Refused("days", say("An extension must end before the year {year}.", year=str(YEARS.stop)))
     return later
 
 
@@ -78,4 +86,4 @@ def open_from(opens: datetime, zone: str) -> datetime:
 def format_time(moment: datetime, zone: str) -> str:
     """Write an instant, or a wall-clock due date, as the class's clocks show it."""
     local = (moment if moment.tzinfo else instant(moment, zone)).astimezone(ZoneInfo(zone))
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M %Z}"
+    return date_and_time(local)

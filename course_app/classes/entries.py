@@ -4,16 +4,33 @@ import re
 import unicodedata
 
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
 from graders.model.source import LANGUAGES, Language
+from graders.words.writing import decimal_mark
 
 MAX_POINTS = 10_000
 MAX_ATTEMPTS = 1_000
 
 
 def parse_points(text: str, field: str | None, *, highest: int = MAX_POINTS) -> float:
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,2})?|\.[0-9]{1,2}", text.strip()) or float(text) > highest:
-        raise Refused(field, f"{text[:20]!r} is not a number from 0 to {highest:,}, with at most two decimals.")
-    return float(text)
+    number = text.strip().replace(decimal_mark(), ".")
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,2})?|\.[0-9]{1,2}", number) or float(number) > highest:
+        raise Refused(
+            field,
+            say(
+                "{text} is not a number from 0 to {highest}, with at most two decimals.",
+                text=repr(text[:20]),
+                highest=highest,
+            ),
+        )
+    return float(number)
+
+
+def points_input(highest: int = MAX_POINTS) -> dict[str, object]:
+    """The attributes of a field for `parse_points`. A browser in English drops a comma from a field for numbers."""
+    if decimal_mark() == ".":
+        return {"type": "number", "min": 0, "max": highest, "step": "0.01"}
+    return {"type": "text", "inputmode": "decimal", "autocomplete": "off"}
 
 
 def parse_attempts(text: str, field: str) -> int | None:
@@ -21,7 +38,7 @@ def parse_attempts(text: str, field: str) -> int | None:
     if not text.strip():
         return None
     if not re.fullmatch("[0-9]{1,9}", text.strip()) or not 1 <= int(text) <= MAX_ATTEMPTS:
-        raise Refused(field, f"Enter a whole number from 1 to {MAX_ATTEMPTS:,}, or leave this empty.")
+        raise Refused(field, say("Enter a whole number from 1 to {limit}, or leave this empty.", limit=MAX_ATTEMPTS))
     return int(text)
 
 
@@ -29,9 +46,9 @@ def parse_text(text: str, field: str, *, longest: int) -> str:
     """Line breaks and tabs stay."""
     text = text.replace("\r\n", "\n").strip()
     if not 0 < len(text) <= longest:
-        raise Refused(field, f"Write from 1 to {longest:,} characters.")
+        raise Refused(field, say("Write from 1 to {longest} characters.", longest=longest))
     if any(unicodedata.category(character) in ("Cc", "Cs") and character not in "\n\t" for character in text):
-        raise Refused(field, "This text cannot hold control characters.")
+        raise Refused(field, say("This text cannot hold control characters."))
     return text
 
 
@@ -43,5 +60,5 @@ def plain_number(value: float) -> int | float:
 def parse_language(text: str) -> Language | None:
     """None lets every language count."""
     if (name := text.strip().lower()) not in ("", "any", *LANGUAGES):
-        raise Refused(None, "The language is python, go or any.")
+        raise Refused(None, say("The language is python, go or any."))
     return next((language for language in LANGUAGES if language == name), None)

@@ -14,6 +14,7 @@ from course_app.classes.schedule import Schedule
 from course_app.classes.terms import Terms, terms_of
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def present_terms(assignment: Assignment, student: Student) -> Terms:
@@ -29,12 +30,17 @@ def grant_extension(assignment: Assignment, student: Student, *, days: int | Non
     elif until and days is None:
         due = parse_due(until, field="until")
     else:
-        raise Refused("days", "Give either a number of extra days or a new due date.")
+        raise Refused("days", say("Give either a number of extra days or a new due date."))
     if due <= (usual := terms_of(assignment, zone, student.section).due):
-        raise Refused("until", f"An extension must end after the class's due date, {format_time(usual, zone)}.")
+        raise Refused(
+            "until", say("An extension must end after the class's due date, {time}.", time=format_time(usual, zone))
+        )
     if due < present:
         has_until = format_time(present, zone)
-        raise Refused("until", f"This student has until {has_until}. To shorten that, withdraw the extension first.")
+        raise Refused(
+            "until",
+            say("This student has until {time}. To shorten that, withdraw the extension first.", time=has_until),
+        )
     db.merge(Extension(assignment_id=assignment.id, student_id=student.id, due=due))
     _update_grade(assignment, student)
     return due
@@ -54,15 +60,18 @@ def set_allowance(assignment: Assignment, student: Student, *, opens: str, close
     db.execute(delete(Allowance).filter_by(assignment_id=assignment.id).where(Allowance.is_about(student)))
     terms = present_terms(assignment, student)
     if extra and not terms.attempts:
-        raise Refused("extra_attempts", "This assignment has no limit on submissions.")
+        raise Refused("extra_attempts", say("This assignment has no limit on submissions."))
     if own_opens and not terms.opens:
-        raise Refused("opens", "This assignment has no opening time.")
+        raise Refused("opens", say("This assignment has no opening time."))
     if own_opens and own_opens > terms.due:
-        raise Refused("opens", "This is after the student's due date. Give them an extension first.")
+        raise Refused("opens", say("This is after the student's due date. Give them an extension first."))
     if own_closes and not terms.closes:
-        raise Refused("closes", "This assignment has no closing time.")
+        raise Refused("closes", say("This assignment has no closing time."))
     if own_closes and terms.closes and own_closes < terms.closes:
-        raise Refused("closes", f"It is already open to this student until {format_time(terms.closes, terms.zone)}.")
+        raise Refused(
+            "closes",
+            say("It is already open to this student until {time}.", time=format_time(terms.closes, terms.zone)),
+        )
     if own_opens or own_closes or extra:
         window = {"opens": own_opens, "closes": own_closes, "extra_attempts": extra or 0}
         db.add(Allowance(**student.by_line, assignment_id=assignment.id, **window))

@@ -16,6 +16,7 @@ from course_app.classes.joining import new_invitation, prepare_to_join, student_
 from course_app.classes.matching import match_to_roster, return_extensions, undo_match
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
 
 # Sent with a list of students, when their instructor has asked for their invitations to be mailed.
 students_invited = Signal()
@@ -31,7 +32,7 @@ class Address(Enum):
 
 def renew_invitation(student: Student) -> None:
     if not student.is_listed:
-        raise Refused(None, "Only someone on the roster can be invited.")
+        raise Refused(None, say("Only someone on the roster can be invited."))
     student.invitation = new_invitation()
 
 
@@ -66,7 +67,7 @@ def invited_account(student: Student, name: str, password: str, *, take_address:
     if state is Address.UNPROVEN and take_address:
         displace(holder)
         return users.sign_up(student.email, name, password)
-    raise Refused("password", "This address has an account, and that is not its password.")
+    raise Refused("password", say("This address has an account, and that is not its password."))
 
 
 def accept_invitation(student: Student, user: User) -> None:
@@ -74,14 +75,14 @@ def accept_invitation(student: Student, user: User) -> None:
     lock_class(student.class_id)
     unspent = update(Student).filter_by(id=student.id, invitation=student.invitation)
     if not db.scalar(unspent.values(invitation=None).returning(Student.id)):
-        raise Refused(None, "This invitation has just been used.")
+        raise Refused(None, say("This invitation has just been used."))
     prepare_to_join(user, student.class_id)
     if student.user_id not in (None, user.id):
         undo_match(student)
     earlier = student_of(user.id, student.class_id)
     if earlier and earlier is not student:
         if earlier.is_listed:
-            raise Refused(None, f"Your account is already in this class, as {earlier.label}.")
+            raise Refused(None, say("Your account is already in this class, as {name}.", name=earlier.label))
         match_to_roster(earlier, student)
     return_extensions(student, keep_for=user.id)
     student.user_id, student.joined_at, student.invitation = user.id, utc_now(), None

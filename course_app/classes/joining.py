@@ -13,6 +13,7 @@ from course_app.classes.resets import withdraw_reset_links
 from course_app.grading.progress import lock_learners
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
 
 
 def normal_code(text: str) -> str:
@@ -42,7 +43,7 @@ def join_class(classroom: Classroom, user: User) -> None:
 def prepare_to_join(user: User, class_id: int) -> None:
     lock_class(class_id)  # An assignment that is being changed must not miss the new student.
     if db.scalar(select(Teacher.role).filter_by(class_id=class_id, user_id=user.id)) == Role.ASSISTANT:
-        raise Refused(None, "You are an assistant in this class, so you cannot also be its student.")
+        raise Refused(None, say("You are an assistant in this class, so you cannot also be its student."))
     lock_learners(db, [user.id])  # Two requests at once must not each add the user to the class.
     revoke_password_links(user)  # A link that another class's instructor holds would now open this class too.
 

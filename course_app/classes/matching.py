@@ -16,12 +16,13 @@ from course_app.classes.joining import add_unlisted, new_invitation, student_of
 from course_app.classes.models import Extension
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def match_to_roster(unlisted: Student, listed: Student) -> None:
     """The line's invitation stays good, so a mistaken match locks nobody out."""
     if unlisted.is_listed or listed.user_id is not None:
-        raise Refused(None, "Match someone who joined by code with someone on the roster who has not joined.")
+        raise Refused(None, say("Match someone who joined by code with someone on the roster who has not joined."))
     lock_grades(listed.class_id, unlisted)
     user_id, joined_at = unlisted.user_id, unlisted.joined_at
     return_extensions(listed, keep_for=user_id)
@@ -36,7 +37,7 @@ def match_to_roster(unlisted: Student, listed: Student) -> None:
 def undo_match(listed: Student) -> None:
     """The line is open again. Its account stays in the class with all its work, as if it had joined by code."""
     if not listed.is_listed or listed.user_id is None:
-        raise Refused(None, "No account is matched with this line of the roster.")
+        raise Refused(None, say("No account is matched with this line of the roster."))
     lock_grades(listed.class_id, listed)
     user, joined_at = db.get_one(User, listed.user_id), listed.joined_at
     listed.user_id, listed.joined_at, listed.invitation = None, None, listed.invitation or new_invitation()

@@ -31,6 +31,7 @@ from course_app.grading.regrading import (
 )
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def regrades_of(classroom: Classroom) -> Sequence[Regrade]:
@@ -150,4 +151,4 @@ def _of(classroom: Classroom) -> Select[Regrade]:
 def _served(exercise_id: str) -> CourseExercise:
     if exercise := current_course().exercises.get(exercise_id):
         return exercise
-    raise Refused(None, f"The course has no exercise {exercise_id!r}.")
+    raise Refused(None, say("The course has no exercise {exercise}.", exercise=repr(exercise_id)))

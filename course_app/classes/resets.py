@@ -10,6 +10,8 @@ from course_app.classes.classroom_models import Student, Teacher, taught_by
 from course_app.grading.progress import lock_learners
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 
 class Obstacle(Enum):
@@ -21,23 +23,23 @@ class Obstacle(Enum):
 
     @property
     def message(self) -> str:
-        return _MESSAGES[self]
+        return say(_MESSAGES[self])
 
 
 _MESSAGES = {
-    Obstacle.NO_ACCOUNT: "This student has no account in the class yet. Send them their invitation.",
-    Obstacle.IS_INSTRUCTOR: (
+    Obstacle.NO_ACCOUNT: translatable("This student has no account in the class yet. Send them their invitation."),
+    Obstacle.IS_INSTRUCTOR: translatable(
         "This is an instructor's account, so only the operator can reset its password, with: retrylab user reset"
     ),
-    Obstacle.IS_STAFF: (
+    Obstacle.IS_STAFF: translatable(
         "This account teaches or assists in a class, so only the operator can reset its password, "
         "with: retrylab user reset"
     ),
-    Obstacle.NEVER_JOINED: (
+    Obstacle.NEVER_JOINED: translatable(
         "This student was added by the site's operator or an LMS, and has used no class code or invitation. "
         "Only the operator can reset their password, with: retrylab user reset"
     ),
-    Obstacle.IN_ANOTHER_CLASS: (
+    Obstacle.IN_ANOTHER_CLASS: translatable(
         "This account is also in a class that you do not teach, so only the operator can reset its password, "
         "with: retrylab user reset"
     ),

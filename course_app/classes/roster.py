@@ -22,9 +22,22 @@ from course_app.classes.roster_headings import DETAILS
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.spreadsheet import Cell
 from course_app.platform.storage.database import db
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.templates import Plural
+from graders.words.writing import paragraph
 
 Action = Literal["error", "add", "rename", "update", "keep"]
+_IMPORTED = Plural(
+    "add",
+    "{add} student added, {rename} renamed, {keep} unchanged.",
+    "{add} students added, {rename} renamed, {keep} unchanged.",
+)
+_UPDATED = Plural(
+    "students",
+    "Changed the section or ids of {students} student.",
+    "Changed the section or ids of {students} students.",
+)
+_SKIPPED = Plural("rows", "Skipped {rows} row with errors.", "Skipped {rows} rows with errors.")
 
 
 @dataclass(frozen=True)
@@ -42,10 +55,10 @@ class ImportPlan:
     @property
     def summary(self) -> str:
         totals = Counter(action for _, action in self.steps)
-        skipped = f" Skipped {count(totals['error'], 'row')} with errors." if totals["error"] else ""
-        updated = f" Changed the section or ids of {count(totals['update'], 'student')}." if totals["update"] else ""
-        added = count(totals["add"], "student")
-        return f"{added} added, {totals['rename']} renamed, {totals['keep']} unchanged.{updated}{skipped}"
+        imported = say(_IMPORTED, add=totals["add"], rename=totals["rename"], keep=totals["keep"])
+        updated = say(_UPDATED, students=totals["update"]) if totals["update"] else ""
+        skipped = say(_SKIPPED, rows=totals["error"]) if totals["error"] else ""
+        return paragraph([imported, updated, skipped])
 
     @property
     def absent(self) -> list[Student]:
@@ -77,7 +90,9 @@ def student_with(classroom: Classroom, email: str) -> Student:
     query = select(Student).filter_by(class_id=classroom.id, email=normal_email(email))
     if student := db.scalar(query.order_by(Student.is_listed.desc(), Student.id).limit(1)):
         return student
-    raise Refused("email", f"Nobody in {classroom.name} has the address {email}.")
+    raise Refused(
+        "email", say("Nobody in {class_name} has the address {email}.", class_name=classroom.name, email=email)
+    )
 
 
 def unconfirmed(students: Sequence[Student]) -> set[int]:

@@ -5,6 +5,7 @@ import unicodedata
 
 from course_app.accounts.rules import MAX_EMAIL
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
 
 # As a mail program copies an address: Ada Lovelace <ada@example.org>
 _NAMED_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
@@ -46,5 +47,5 @@ def is_login(cell: str) -> bool:
 def normal_domain(text: str) -> str:
     domain = tidy(text).removeprefix("@").lower()
     if len(domain) > MAX_EMAIL or not _DOMAIN.fullmatch(domain):
-        raise Refused("domain", "Enter the domain alone: the part of an address after the @, such as example.edu.")
+        raise Refused("domain", say("Enter the domain alone: the part of an address after the @, such as example.edu."))
     return domain

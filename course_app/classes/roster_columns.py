@@ -8,12 +8,16 @@ from dataclasses import dataclass, field, replace
 from course_app.classes import roster_headings as known
 from course_app.classes.roster_cells import is_address, is_login
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 SEPARATORS = ",;\t|"
 MAX_TITLE_LINES = 50
 MAX_HEADER_LENGTH = 100_000
 MAX_COLUMNS = 2_000
-NO_ADDRESSES = "No column holds email addresses. Add one, or head a column of logins Username."
+NO_ADDRESSES = translatable(
+    "No column holds email addresses. Add one, or give a column of logins the heading Username."
+)
 
 _MISTYPED_ADDRESS = re.compile(r"@|\w\.[a-z]{2,}$")
 _NOT_A_NAME = re.compile(r"[\d@#]|^[a-z._]+$")  # an id, a mark, an address or a login
@@ -67,13 +71,22 @@ class Header:
             ):
                 return column
         if not most:
-            raise Refused(None, NO_ADDRESSES)
+            raise Refused(None, say(NO_ADDRESSES))
         return self._only([column for column, count in counts.items() if 2 * count > most], columns)
 
     def _only(self, rivals: list[int], columns: Rows) -> int:
         if any(columns[column] != columns[rivals[0]] for column in rivals):
-            names = " and ".join(repr(self.headings[column] or f"column {column + 1}") for column in rivals)
-            raise Refused(None, f"Line {self.line or 1}: {names} each hold addresses. Head only the right one Email.")
+            *others, last = (repr(self.headings[each] or say("column {number}", number=each + 1)) for each in rivals)
+            raise Refused(
+                None,
+                say(
+                    "Line {line}: {columns} and {last_column} each hold addresses. "
+                    "Give only the right one the heading Email.",
+                    line=str(self.line or 1),
+                    columns=others,
+                    last_column=last,
+                ),
+            )
         return rivals[0]
 
 
@@ -82,7 +95,7 @@ def find_header(lines: Sequence[str]) -> Header:
         return header
     widths = [(len(cells), sep) for sep in SEPARATORS for cells in _opening(lines, sep) if any(map(is_address, cells))]
     if not widths:
-        raise Refused(None, NO_ADDRESSES)
+        raise Refused(None, say(NO_ADDRESSES))
     width, separator = max(widths, key=lambda each: each[0])
     return Header(0, separator, [""] * width)
 

@@ -10,13 +10,16 @@ from course_app.classes.roster_cells import is_login, split_address, tidy, unmar
 from course_app.classes.roster_columns import NO_ADDRESSES, Header, best_header, find_header
 from course_app.classes.roster_workbook import SIGNATURES, UnreadableWorkbook, WorkbookTooLarge, read_sheets
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
+from graders.words.templates import translatable
+from graders.words.writing import paragraph
 
 MAX_BYTES = 2_000_000
 MAX_ROWS = 10_000
-NOT_AN_ADDRESS = "This is not an email address, such as ada@example.org."
-NEEDS_DOMAIN = "This login needs a domain to be an address."
-TOO_LARGE = f"The roster is over {MAX_BYTES // 1_000_000} MB. Keep only the name and email columns."
-HOW_TO_SAVE = 'In your spreadsheet choose Save As (or Download), then "CSV UTF-8", and import that file.'
+NOT_AN_ADDRESS = translatable("This is not an email address, such as ada@example.org.")
+NOT_TEXT = translatable("The file is not UTF-8 text.")
+TOO_LARGE = translatable("The roster is over {megabytes} MB. Keep only the name and email columns.")
+HOW_TO_SAVE = translatable('In your spreadsheet choose Save As (or Download), then "CSV UTF-8", and import that file.')
 
 # Canvas, Google Classroom and Brightspace put these among the students of a grade export, and people add totals.
 NOT_STUDENTS = {"points possible", "manual posting", "muted", "student, test", "test student", "date", "points"}
@@ -39,31 +42,43 @@ class RosterRow:
 def decode_roster(data: bytes) -> str:
     """The file as CSV text. Its content says whether it is a workbook, since its name may not."""
     if len(data) > MAX_BYTES:
-        raise Refused(None, TOO_LARGE)
+        raise Refused(None, say(TOO_LARGE, megabytes=MAX_BYTES // 1_000_000))
     if data.startswith(SIGNATURES):
         return _sheet_of_students(data)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}") from None
+        raise _unreadable(say(NOT_TEXT)) from None
+
+
+def _unreadable(cause: str) -> Refused:
+    return Refused(None, paragraph([cause, say(HOW_TO_SAVE)]))
 
 
 def _sheet_of_students(data: bytes) -> str:
     try:
         sheets = read_sheets(data)
     except UnreadableWorkbook:
-        raise Refused(None, f"The file is damaged, has a password, or is not a workbook. {HOW_TO_SAVE}") from None
+        raise _unreadable(say("The file is damaged, has a password, or is not a workbook.")) from None
     except WorkbookTooLarge:
-        advice = "Copy the students into a new workbook, and import that."
-        raise Refused(None, f"A sheet is too large or damaged, or has a cell far from the others. {advice}") from None
+        cause = say("A sheet is too large or damaged, or has a cell far from the others.")
+        advice = say("Copy the students into a new workbook, and import that.")
+        raise Refused(None, paragraph([cause, advice])) from None
     headed = [name for name, text in sheets.items() if best_header(split_lines(text))]
     if not (names := headed or [name for name, text in sheets.items() if "@" in text]):
-        raise Refused(None, NO_ADDRESSES)
+        raise Refused(None, say(NO_ADDRESSES))
     if len(names) > 1:
         first, second = (name[:40] for name in names[:2])
-        raise Refused(None, f"The sheets {first!r} and {second!r} each hold students. Hide all but one, and save.")
+        raise Refused(
+            None,
+            say(
+                "The sheets {first} and {second} each hold students. Hide all but one, and save.",
+                first=repr(first),
+                second=repr(second),
+            ),
+        )
     if len(sheets[names[0]].encode()) > MAX_BYTES:
-        raise Refused(None, TOO_LARGE)
+        raise Refused(None, say(TOO_LARGE, megabytes=MAX_BYTES // 1_000_000))
     return sheets[names[0]]
 
 
@@ -76,7 +91,7 @@ def read_roster(text: str, domain: str = "") -> list[RosterRow]:
     header = find_header(lines)
     records = dict(_records(lines, header))
     if not records:
-        raise Refused(None, f"There are no students below the headings on line {header.line}.")
+        raise Refused(None, say("There are no students below the headings on line {line}.", line=str(header.line)))
     header = header.settled_by(list(records.values()))
     rows = (read_row(line, cells, header, domain) for line, cells in records.items())
     return without_repeats(row for row in rows if row)
@@ -84,7 +99,7 @@ def read_roster(text: str, domain: str = "") -> list[RosterRow]:
 
 def split_lines(text: str) -> list[str]:
     if "\0" in text:
-        raise Refused(None, f"The file is not UTF-8 text. {HOW_TO_SAVE}")
+        raise _unreadable(say(NOT_TEXT))
     return io.StringIO(text, newline=None).readlines()
 
 
@@ -96,11 +111,11 @@ def _records(lines: Sequence[str], header: Header) -> Iterator[tuple[int, list[s
         for cells in reader:
             if any(cell.strip() for cell in cells) and cells != header.headings:
                 if (count := count + 1) > MAX_ROWS:
-                    raise Refused(None, f"The file has over {MAX_ROWS:,} rows. Import it in parts.")
+                    raise Refused(None, say("The file has over {limit} rows. Import it in parts.", limit=MAX_ROWS))
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error:
-        raise Refused(None, f'Line {line} has a stray quotation mark (") or a huge cell. {HOW_TO_SAVE}') from None
+        raise _unreadable(say('Line {line} has a stray quotation mark (") or a huge cell.', line=str(line))) from None
 
 
 def read_row(line: int, cells: list[str], header: Header, domain: str = "") -> RosterRow | None:
@@ -112,14 +127,20 @@ def read_row(line: int, cells: list[str], header: Header, domain: str = "") -> R
     if "@" not in email and {next(filter(None, values), "").casefold(), name.casefold()} & NOT_STUDENTS:
         return None
     if any(values[width:]):
-        return replace(row, error=f'More cells than headings. Put a name that holds {header.separator!r} in "quotes".')
+        return replace(
+            row,
+            error=say(
+                'More cells than headings. Put a name that holds {separator} in "quotes".',
+                separator=repr(header.separator),
+            ),
+        )
     if any("\n" in cell and "@" in cell for cell in (cells[column] for column in header.name if column < len(cells))):
-        return replace(row, error='The name runs into the next rows. Look for a stray quotation mark (").')
+        return replace(row, error=say('The name runs into the next rows. Look for a stray quotation mark (").'))
     if not email:
-        return replace(row, error="No email address.")
+        return replace(row, error=say("No email address."))
     if header.has_logins and is_login(email):
         if not domain:
-            return replace(row, error=NEEDS_DOMAIN, needs_domain=True)
+            return replace(row, error=say("This login needs a domain to be an address."), needs_domain=True)
         email = f"{email}@{domain}"
     details = {
         key: (values[column] if key == "section" else unmarked(values[column]))[:MAX_EMAIL]
@@ -128,7 +149,7 @@ def read_row(line: int, cells: list[str], header: Header, domain: str = "") -> R
     try:
         return RosterRow(line, normal_email(email), name and normal_name(name), needs_domain=False, **details)
     except Refused as refusal:
-        return replace(row, error=NOT_AN_ADDRESS if refusal.field == "email" else refusal.message)
+        return replace(row, error=say(NOT_AN_ADDRESS) if refusal.field == "email" else refusal.message)
 
 
 def without_repeats(rows: Iterator[RosterRow]) -> list[RosterRow]:
@@ -139,7 +160,7 @@ def without_repeats(rows: Iterator[RosterRow]) -> list[RosterRow]:
     for row in rows:
         first = row if row.error else seen.setdefault(row.email, row)
         if first is not row and row.name and row.name.casefold() != first.name.casefold():
-            row = replace(row, error=f"Line {first.line} has this address under another name.")
+            row = replace(row, error=say("Line {line} has this address under another name.", line=str(first.line)))
         if first is row or row.error:
             kept.append(row)
         if row.section and not row.error:

@@ -8,6 +8,7 @@ from course_app.classes.roster_cells import is_address
 from course_app.classes.roster_columns import Header, best_header
 from course_app.classes.roster_file import MAX_ROWS, RosterRow, read_roster, read_row, split_lines, without_repeats
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
 
 # These headings add nothing to what the rows show, and are often left above rows of another shape.
 PLAIN_HEADINGS = re.compile(r"^ *name *, *e-?mail *(?=\r?$)", re.IGNORECASE | re.MULTILINE)
@@ -26,10 +27,10 @@ def read_pasted(text: str, domain: str = "") -> list[RosterRow]:
     if header and (first_student is None or header.separator in first_student):
         return read_roster(text, domain)
     if first_student is None:
-        raise Refused("typed", "No row holds an email address. Write one student a line: Al Ng, al@example.edu")
+        raise Refused("typed", say("No row holds an email address. Write one student a line: Al Ng, al@example.edu"))
     numbered = [(number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()]
     if len(numbered) > MAX_ROWS:
-        raise Refused("typed", f"There are over {MAX_ROWS:,} rows. Import them in parts.")
+        raise Refused("typed", say("There are over {limit} rows. Import them in parts.", limit=MAX_ROWS))
     rows = (_read_line(number, line) for number, line in numbered if not header or line != _text_of(header, lines))
     return without_repeats(row for row in rows if row)
 
@@ -48,7 +49,7 @@ def _read_line(number: int, line: str) -> RosterRow | None:
     cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True))
     addresses = [cell for cell in cells if "@" in cell]
     if line.count("@") > 1:
-        return RosterRow(number, "", line[:100], "More than one address. Put each student on a line of their own.")
+        return RosterRow(number, "", line[:100], say("More than one address. Put each student on a line of their own."))
     name = " ".join(cell for cell in cells if not re.search(r"[@#\d]", cell))
     if addresses and "<" in addresses[0] and name:  # A comma has split "Núñez, Zoë <zoe@example.edu>".
         name, addresses = "", [line]

@@ -12,6 +12,7 @@ from course_app.classes.grades.updates import update_grades
 from course_app.classes.models import Assignment, SectionDates
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def sections_of(classroom: Classroom) -> list[str]:
@@ -36,7 +37,14 @@ def move_to_section(classroom: Classroom, students: Sequence[Student], section: 
 
 def check_section(classroom: Classroom, section: str) -> None:
     if section not in sections_of(classroom):
-        raise Refused(None, f"No student of {classroom.name} is in a section named {section[:100]!r}.")
+        raise Refused(
+            None,
+            say(
+                "No student of {class_name} is in a section named {section}.",
+                class_name=classroom.name,
+                section=repr(section[:100]),
+            ),
+        )
 
 
 def set_section_dates(
@@ -47,7 +55,7 @@ def set_section_dates(
     if opens or due or closes:
         check_section(classroom, section)
         if not due:
-            raise Refused("due", "A section with its own dates needs a due date.")
+            raise Refused("due", say("A section with its own dates needs a due date."))
         own_due, (own_opens, own_closes) = parse_due(due), parse_window(opens, closes)
         check_order(own_opens or assignment.opens, own_due, own_closes)
         dates = assignment.section_dates.setdefault(section, SectionDates(section=section, due=own_due))

@@ -9,6 +9,7 @@ from course_app.classes.joining import remove_student, student_of
 from course_app.classes.resets import withdraw_reset_links
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def role_in(user: User, class_id: int) -> Role | None:
@@ -32,14 +33,14 @@ def set_staff_role(classroom: Classroom, user: User, role: Role) -> None:
 def add_staff(classroom: Classroom, email: str, role: Role) -> None:
     user = instructor_with(email) if role is Role.INSTRUCTOR else _vouched_user_with(email)
     if role is Role.ASSISTANT and user in classroom.teachers:
-        raise Refused("email", "They are an instructor of this class. Remove them first.")
+        raise Refused("email", say("They are an instructor of this class. Remove them first."))
     set_staff_role(classroom, user, role)
 
 
 def make_assistant(student: Student) -> None:
     """An invitation, or a match that the instructor made, shows whose account this is."""
     if not student.is_listed or student.user_id is None:
-        raise Refused(None, "Only someone who has joined from the roster can become an assistant.")
+        raise Refused(None, say("Only someone who has joined from the roster can become an assistant."))
     set_staff_role(student.classroom, db.get_one(User, student.user_id), Role.ASSISTANT)
 
 
@@ -47,7 +48,7 @@ def remove_staff(classroom: Classroom, user_id: int) -> None:
     lock_class(classroom.id)
     instructors = db.scalars(select(Teacher.user_id).filter_by(class_id=classroom.id, role=Role.INSTRUCTOR)).all()
     if list(instructors) == [user_id]:
-        raise Refused(None, "A class needs an instructor. Add another first, or delete the class.")
+        raise Refused(None, say("A class needs an instructor. Add another first, or delete the class."))
     if user_id in instructors:
         withdraw_reset_links(Student.class_id == classroom.id)
     db.execute(delete(Teacher).filter_by(class_id=classroom.id, user_id=user_id))
@@ -57,7 +58,9 @@ def instructor_with(email: str) -> User:
     """Only the operator makes instructors, so their addresses can be trusted."""
     if (user := user_with(email)) and user.is_instructor:
         return user
-    raise Refused("email", "No instructor has this address. The operator adds one with: retrylab user add --instructor")
+    raise Refused(
+        "email", say("No instructor has this address. The operator adds one with: retrylab user add --instructor")
+    )
 
 
 def _vouched_user_with(email: str) -> User:
@@ -65,6 +68,8 @@ def _vouched_user_with(email: str) -> User:
         return user
     raise Refused(
         "email",
-        "The operator has made no account with this address, and anyone could have signed up with it. "
-        "Put them on the roster, and make them an assistant on their page once they have used their invitation.",
+        say(
+            "The operator has made no account with this address, and anyone could have signed up with it. "
+            "Put them on the roster, and make them an assistant on their page once they have used their invitation."
+        ),
     )

@@ -11,6 +11,8 @@ from course_app.grading.models import Regrade, StoredVerdict, Submission
 from course_app.grading.queue.models import Job
 from course_app.grading.regrading import is_outdated
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 
 class Staleness(Enum):
@@ -20,13 +22,13 @@ class Staleness(Enum):
 
     @property
     def message(self) -> str:
-        return _MESSAGES[self]
+        return say(_MESSAGES[self])
 
 
 _MESSAGES = {
-    Staleness.EXERCISE_CHANGED: "The exercise has changed since this regrade began. Preview it again.",
-    Staleness.STUDENT_LEFT: "Someone has left the class since this regrade began. Preview it again.",
-    Staleness.STUDENT_JOINED: "Someone has joined the class since this regrade began. Preview it again.",
+    Staleness.EXERCISE_CHANGED: translatable("The exercise has changed since this regrade began. Preview it again."),
+    Staleness.STUDENT_LEFT: translatable("Someone has left the class since this regrade began. Preview it again."),
+    Staleness.STUDENT_JOINED: translatable("Someone has joined the class since this regrade began. Preview it again."),
 }
 
 

@@ -8,7 +8,7 @@ from course_app.accounts.own_data import deleting_account
 from course_app.classes import access, classrooms, comments, coursework, deadlines, places, sections
 from course_app.classes.assignments import exercise_title, lesson_title
 from course_app.classes.classroom_models import Role, Status
-from course_app.classes.entries import plain_number
+from course_app.classes.entries import plain_number, points_input
 from course_app.classes.grades.formula import to_hundredths
 from course_app.classes.grades.models import Cause
 from course_app.classes.invitations import Address, invitation_link
@@ -29,7 +29,7 @@ from course_app.course.current import restrict_readers
 from course_app.grading.intake import submission_stored
 from course_app.grading.languages import asking_assigned_languages
 from course_app.workbench.api import showing_solutions
-from graders.report.quantities import count
+from graders.words.writing import percent
 
 
 class RowId(IntegerConverter):
@@ -59,12 +59,13 @@ def register(app: Flask) -> None:
         sections.sections_of,
         coursework.unfinished_work,
         deadlines.zone_names,
+        points_input,
         classrooms.classes_taught_alone,
     ):
         app.add_template_global(function)
     app.jinja_env.globals.update(Address=Address, Cause=Cause, Role=Role, Status=Status)
     for formatter in (deadlines.format_time, exercise_title, lesson_title, invitation_link, join_link):
         app.add_template_filter(formatter)
-    app.add_template_filter(count, "counted")
+    app.add_template_filter(percent)
     app.add_template_filter(lambda value: plain_number(to_hundredths(value)), "figure")
     app.register_blueprint(learners.blueprint)

@@ -17,6 +17,7 @@ from course_app.classes.roster import student_with
 from course_app.cli import CannotRun
 from course_app.cli.site import open_site
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 class_argument = click.argument("class_name", metavar="CLASS")
 
@@ -75,7 +76,7 @@ def assign(
             classroom, existing, title, replace(rules, due=parse_due(due), **given), *chosen
         )
         db.commit()
-        click.echo(f"{saved.title} is due {format_time(saved.due, classroom.time_zone)}.")
+        click.echo(say("{title} is due {time}.", title=saved.title, time=format_time(saved.due, classroom.time_zone)))
 
 
 @click.command()
@@ -119,7 +120,7 @@ def extend(
             extensions.set_allowance(assignment, student, **allowance)
         due = extensions.present_terms(assignment, student).due
         db.commit()
-        click.echo(f"{student.label} has until {format_time(due, classroom.time_zone)}.")
+        click.echo(say("{name} has until {time}.", name=student.label, time=format_time(due, classroom.time_zone)))
 
 
 @click.command()
@@ -135,7 +136,7 @@ def override(
 ) -> None:
     """Set one student's points by hand."""
     if not withdraw and not (points and reason):
-        raise CannotRun("Give --points and --reason, or --withdraw.")
+        raise CannotRun(say("Give --points and --reason, or --withdraw."))
     with open_site():
         classroom = find_class(class_name)
         assignment, student = find_assignment(classroom, title), student_with(classroom, email)
@@ -149,4 +150,4 @@ def override(
 def find_assignment(classroom: Classroom, title: str) -> Assignment:
     if assignment := assignments.assignment_titled(classroom, title):
         return assignment
-    raise CannotRun(f"{classroom.name} has no assignment titled {title}.")
+    raise CannotRun(say("{class_name} has no assignment titled {title}.", class_name=classroom.name, title=title))

@@ -9,7 +9,6 @@ from course_app.classes import classrooms, copying, regrades, roster, staff
 from course_app.classes.assignments import assignments_of
 from course_app.classes.classroom_models import Classroom, Role
 from course_app.classes.deadlines import format_time
-from course_app.classes.entries import plain_number
 from course_app.classes.grades.code_archive import code_archive
 from course_app.classes.grades.regraded import points_changed_by
 from course_app.classes.joining import join_link
@@ -18,7 +17,20 @@ from course_app.cli.assignments import assign, class_argument, dates, extend, fi
 from course_app.cli.site import open_site
 from course_app.grading.models import Regrade
 from course_app.platform.storage.database import db
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.locales import ENGLISH, reading_in
+from graders.words.templates import Plural
+
+_WAITING = Plural(
+    "submissions",
+    "Waiting for the server to grade {submissions} submission.",
+    "Waiting for the server to grade {submissions} submissions.",
+)
+_WOULD_GO = Plural(
+    "after", "{name} would go from {before} to {after} point.", "{name} would go from {before} to {after} points."
+)
+_WOULD_CHANGE = Plural("students", "{students} student would change", "{students} students would change")
+_ERRORS = Plural("errors", "{errors} grading error", "{errors} grading errors")
 
 
 @click.group("class", commands=[assign, dates, extend, override])
@@ -34,13 +46,13 @@ def add(name: str, emails: tuple[str, ...], time_zone: str) -> None:
     """Create a class, and print its join link."""
     with open_site():
         if classrooms.classes_named(name):
-            raise CannotRun(f"There is already a class named {name}.")
+            raise CannotRun(say("There is already a class named {name}.", name=name))
         teachers = {staff.instructor_with(email) for email in emails} or classrooms.sole_instructor()
         classroom = classrooms.create_class(name, time_zone, teachers)
         db.commit()
         click.echo(join_link(classroom))
         if not teachers:
-            click.echo("Nobody teaches it yet. Name someone with: retrylab class share CLASS EMAIL", err=True)
+            click.echo(say("Nobody teaches it yet. Name someone with: retrylab class share CLASS EMAIL"), err=True)
 
 
 @classes.command("list")
@@ -70,7 +82,7 @@ def copy(class_name: str, name: str, first_due: str) -> None:
     """Make a class for a new term, with the same assignments on shifted dates, and print its join link."""
     with open_site():
         if classrooms.classes_named(name):
-            raise CannotRun(f"There is already a class named {name}.")
+            raise CannotRun(say("There is already a class named {name}.", name=name))
         original = classrooms.find_class(class_name)
         classroom = copying.copy_class(original, name, first_due, original.teachers)
         db.commit()
@@ -107,26 +119,26 @@ def regrade(class_name: str, exercise: str, ending: str | None) -> None:
         if ending == "apply":
             regrades.apply_to_class(classroom, begun)
         db.commit()
-        outcomes = {"apply": "Applied.", "discard": "Discarded."}
-        click.echo(
-            outcomes.get(ending or "", "Nothing has changed. Run this again with --apply or --discard."), err=True
-        )
+        outcomes = {"apply": say("Applied."), "discard": say("Discarded.")}
+        undecided = say("Nothing has changed. Run this again with --apply or --discard.")
+        click.echo(outcomes.get(ending or "", undecided), err=True)
 
 
 def _print_preview(classroom: Classroom, regrade: Regrade) -> None:
     preview, changes = regrades.preview_for(classroom, regrade)
     if not preview.finished:
-        click.echo(f"Waiting for the server to grade {count(preview.total - preview.done, 'submission')}.", err=True)
+        click.echo(say(_WAITING, submissions=preview.total - preview.done), err=True)
     while not preview.finished:
         db.commit()  # so that the next look sees what the workers have done since
         time.sleep(1)
         preview, changes = regrades.preview_for(classroom, regrade)
     for student, change in changes:
         times = change.passed_at_before, change.passed_at_after
-        before, after = (f"passed {format_time(at, classroom.time_zone)}" if at else "not passed" for at in times)
+        with reading_in(ENGLISH):  # Scripts read these columns.
+            before, after = (f"passed {format_time(at, classroom.time_zone)}" if at else "not passed" for at in times)
         click.echo(f"{student.email}\t{before}\t{after}")
     points = points_changed_by(classroom, regrade)
     for student, old, new in points:
-        click.echo(f"{student.label} would go from {plain_number(old)} to {plain_number(new)} points.", err=True)
+        click.echo(say(_WOULD_GO, name=student.label, before=old, after=new), err=True)
     affected = {student for student, *_ in (*changes, *points)}
-    click.echo(f"{count(len(affected), 'student')} would change; {count(preview.errors, 'grading error')}.", err=True)
+    click.echo(f"{say(_WOULD_CHANGE, students=len(affected))}; {say(_ERRORS, errors=preview.errors)}.", err=True)

@@ -13,7 +13,20 @@ from course_app.cli.assignments import class_argument, find_assignment
 from course_app.cli.roster import print_csv
 from course_app.cli.site import open_site
 from course_app.platform.spreadsheet import csv_file
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.templates import Plural
+from graders.words.writing import paragraph
+
+_WAITING = Plural(
+    "submissions",
+    "This leaves out {submissions} submission still to be graded.",
+    "This leaves out {submissions} submissions still to be graded.",
+)
+_ERRORS = Plural(
+    "submissions",
+    "This leaves out {submissions} submission that could not be graded. See /queue.",
+    "This leaves out {submissions} submissions that could not be graded. See /queue.",
+)
 
 
 @click.command()
@@ -38,9 +51,10 @@ def gradebook(class_name: str, output: BinaryIO | None, kind: Format, section: s
             print_csv(table)
         omitted = {} if kind is Format.CSV else left_out(everyone)
         for student in in_section(omitted, section):
-            click.echo(f"This leaves out {student.name} ({student.email}). {omitted[student].message}", err=True)
+            omission = say("This leaves out {name} ({email}).", name=student.name, email=student.email)
+            click.echo(paragraph([omission, omitted[student].message]), err=True)
         waiting, errors = ungraded(classroom)
         if waiting:
-            click.echo(f"This leaves out {count(waiting, 'submission')} still to be graded.", err=True)
+            click.echo(say(_WAITING, submissions=waiting), err=True)
         if errors:
-            click.echo(f"This leaves out {count(errors, 'submission')} that could not be graded. See /queue.", err=True)
+            click.echo(say(_ERRORS, submissions=errors), err=True)

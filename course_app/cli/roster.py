@@ -28,9 +28,16 @@ from course_app.cli.site import open_site
 from course_app.platform.settings import current_settings
 from course_app.platform.spreadsheet import Cell, csv_text
 from course_app.platform.storage.database import db
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.templates import Plural, translatable
+from graders.words.writing import paragraph
 
-ADD_DOMAIN = "The roster has logins that are not addresses. Name their domain, as in: --domain example.edu"
+ADD_DOMAIN = translatable(
+    "The roster has logins that are not addresses. Name their domain, as in: --domain example.edu"
+)
+_WILL_MAIL = Plural(
+    "invitations", "The server will mail {invitations} invitation.", "The server will mail {invitations} invitations."
+)
 
 
 @click.group()
@@ -64,10 +71,11 @@ def import_file(class_name: str, file: BinaryIO, dry_run: bool, domain: str, no_
             db.commit()
             print_csv(invitation_table(students_of(classroom)))
         for row in plan.rows("error"):
-            click.echo(f"Line {row.line}: {row.error} Skipped {row.email or row.name!r}.", err=True)
+            skipped = say("Skipped {row}.", row=repr(row.email or row.name))
+            click.echo(paragraph([say("Line {line}:", line=str(row.line)), row.error, skipped]), err=True)
         if plan.needs_domain:
-            click.echo(ADD_DOMAIN, err=True)
-        click.echo(f"Dry run, nothing saved: {plan.summary}" if dry_run else plan.summary, err=True)
+            click.echo(say(ADD_DOMAIN), err=True)
+        click.echo(paragraph([say("Dry run, nothing saved:") if dry_run else "", plan.summary]), err=True)
         if plan.rows("error"):
             raise SystemExit(1)
 
@@ -80,7 +88,7 @@ def invitations(class_name: str, mail: bool) -> None:
     with open_site():
         students = students_of(find_class(class_name))
         if mail and not current_settings().mail_url:
-            raise CannotRun("--mail needs RETRYLAB_MAIL_URL, as the server has it.")
+            raise CannotRun(say("--mail needs RETRYLAB_MAIL_URL, as the server has it."))
         if mail:
             _mail_invitations(students)
             db.commit()
@@ -115,8 +123,10 @@ def _read_rows(text: str, domain: str) -> list[RosterRow]:
     if not (any(row.needs_domain for row in rows) and all(row.error for row in rows)):
         return rows
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        raise CannotRun(ADD_DOMAIN)
-    answer = click.prompt("The logins are not addresses. Which domain completes them, such as example.edu?", err=True)
+        raise CannotRun(say(ADD_DOMAIN))
+    answer = click.prompt(
+        say("The logins are not addresses. Which domain completes them, such as example.edu?"), err=True
+    )
     return read_roster(text, normal_domain(answer))
 
 
@@ -125,4 +135,4 @@ def print_csv(rows: Iterable[Iterable[Cell]]) -> None:
 
 
 def _mail_invitations(students: Iterable[Student]) -> None:
-    click.echo(f"The server will mail {count(post_invitations(students), 'invitation')}.", err=True)
+    click.echo(say(_WILL_MAIL, invitations=post_invitations(students)), err=True)

@@ -39,6 +39,18 @@ def decimal(value: float, places: int, *, trimmed: bool = False) -> str:
     return text.translate({ord(","): get_group_symbol(locale), ord("."): get_decimal_symbol(locale)})
 
 
+def decimal_mark() -> str:
+    return decimal(0.5, 1)[1]
+
+
+def percent(hundredths: float) -> str:
+    """12.5 gives 12.5%."""
+    if current_locale() == ENGLISH:
+        return f"{number(hundredths)}%"
+    pattern = conventions().percent_formats[None]
+    return f"{pattern.prefix[0]}{number(hundredths)}{pattern.suffix[0]}"
+
+
 def listed(items: Iterable[str]) -> str:
     """With no "and", since the items are names and numbers."""
     between = "{0}, {1}" if current_locale() == ENGLISH else conventions().list_patterns["standard"]["middle"]

@@ -19,6 +19,8 @@ from course_app.platform.outbox.kinds import TryLater, Undeliverable
 from course_app.platform.outbox.models import Message
 from course_app.platform.settings import BadSetting
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import CATALOGUES
+from graders.words.locales import current_locale
 from tests.campus.school_systems import MailServer
 from tests.fixtures.forms import form_of
 from tests.fixtures.rows import every_row
@@ -145,6 +147,24 @@ def test_the_command_leaves_invitations_for_the_server(retrylab, tmp_path, deliv
     (tmp_path / "roster.csv").write_text("email\nzoe@x.test\n")
     assert "will mail 1 invitation" in retrylab("roster", "import", "Networks", tmp_path / "roster.csv").stderr
     assert link_in(*delivered()).startswith("/invitations/")
+
+
+def test_a_letter_is_in_its_recipients_locale_or_else_in_the_senders(
+    retrylab, tmp_path, make_user, delivered, monkeypatch
+):
+    monkeypatch.setattr(CATALOGUES, "translate", lambda *_: f"Написано: {current_locale()}")
+    monkeypatch.setenv("LANGUAGE", "ru")
+    make_user("li@x.test", locale="zh-Hans")
+    make_user("al@x.test")
+    create_class("Networks", "UTC", [])
+    db.commit()
+    (tmp_path / "roster.csv").write_text("email\nli@x.test\nal@x.test\nzoe@x.test\n")
+    retrylab("roster", "import", "Networks", tmp_path / "roster.csv")
+    assert {letter["To"]: letter["Subject"] for letter in delivered()} == {
+        "li@x.test": "Написано: zh-Hans",
+        "al@x.test": "Написано: ru",
+        "zoe@x.test": "Написано: ru",
+    }
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,15 @@ def test_moodle_gets_known_addresses_and_no_number_above_100(graded):
     ]
 
 
+def test_points_are_typed_with_the_locales_comma_and_exported_with_a_point(graded, retrylab, monkeypatch):
+    override = "class", "override", "Networks", "Week 1", "al@example.test", "--reason", "Oral exam", "--points", "2,5"
+    assert "is not a number" in retrylab(*override).stderr
+    monkeypatch.setenv("LANGUAGE", "ru")
+    retrylab(*override)
+    printed = retrylab("gradebook", "Networks", "--format", "moodle", "--assignment", "week 1")
+    assert printed.stdout.splitlines()[-1] == 'al@example.test,008,"Ng, Al",2.5'
+
+
 def test_the_page_and_the_command_say_whom_an_export_leaves_out(graded, retrylab):
     printed = retrylab("gradebook", "Networks", "--format", "moodle", "--assignment", "week 1")
     assert printed.stdout.splitlines()[1:] == [

@@ -15,6 +15,7 @@ from course_app.accounts.rules import MAX_NAME, normal_email, without_controls
 from course_app.campus.identities.models import Identity
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 MAX_SUBJECT = 255  # OpenID Connect and LTI both set this limit.
 NAMELESS = "Learner"
@@ -32,7 +33,7 @@ class Claim:
 
     def __post_init__(self) -> None:
         if not (isinstance(self.subject, str) and 0 < len(self.subject) <= MAX_SUBJECT and self.subject.isprintable()):
-            raise Refused(None, "The other system did not say who you are.")
+            raise Refused(None, say("The other system did not say who you are."))
 
     @property
     def address(self) -> str | None:

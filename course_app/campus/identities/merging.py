@@ -16,6 +16,7 @@ from course_app.campus.identities.models import Identity
 from course_app.classes.merging import lock_classes_of
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import Base, db
+from course_app.platform.words import say
 
 # Sent with the account that stays, once it has everything of both.
 accounts_merged = Signal()
@@ -24,10 +25,10 @@ accounts_merged = Signal()
 def merge_accounts(one: User, other: User) -> User:
     """Returns the account that stays. The logins and one-time links of both end, and their API tokens go on."""
     if one.id == other.id:
-        raise Refused(None, "That is the account to which you are signed in.")
+        raise Refused(None, say("That is the account to which you are signed in."))
     kept, absorbed = sorted(_locked(one.id, other.id), key=_standing, reverse=True)
     if _issuers(kept) & _issuers(absorbed):
-        raise Refused(None, "Your school knows these accounts as two different people, so they cannot be joined.")
+        raise Refused(None, say("Your school knows these accounts as two different people, so they cannot be joined."))
     for user in (kept, absorbed):
         revoke_tokens(user, Token.purpose != Purpose.API)
     for rule in collisions.RULES.values():
@@ -52,7 +53,7 @@ def join_identity(claim: Claim, user: User) -> User:
     """Let the identity open this account, which is merged with any that it opened before. Returns the account."""
     other = known_account(claim)
     if other is None and claim.issuer in _issuers(user):
-        raise Refused(None, "This account is already connected to another person at your school.")
+        raise Refused(None, say("This account is already connected to another person at your school."))
     kept = merge_accounts(user, other) if other and other.id != user.id else db.get_one(User, user.id)
     attach(claim, kept)
     return kept

@@ -13,6 +13,7 @@ from course_app.accounts.views import link_holder, password_link
 from course_app.campus.identities.claims import forget_strangers, identities_of
 from course_app.campus.identities.merging import merge_accounts
 from course_app.platform.forms.refusals import Refused, form_on
+from course_app.platform.words import say
 
 blueprint = Blueprint("identities", __name__, template_folder="../templates")
 links.address_reclaimed.connect(forget_strangers)
@@ -39,7 +40,7 @@ def join_by_password() -> ResponseReturnValue:
     logins.confirm_owner("current")
     other = users.authenticate(request.form["email"], request.form["password"])
     if other is None:
-        raise Refused("password", "Wrong address or password.")
+        raise Refused("password", say("Wrong address or password."))
     return _join_with(other)
 
 
@@ -51,7 +52,7 @@ def join_by_link(token: str) -> ResponseReturnValue:
     other = link_holder(token)
     logins.confirm_owner("current")
     if identities_of(other):  # Someone could send the link to their own account, and then walk into the joined one.
-        raise Refused(None, "Your school signs someone in to that account. If it is you, sign in that way first.")
+        raise Refused(None, say("Your school signs someone in to that account. If it is you, sign in that way first."))
     links.spend_password_link(token, other)
     return _join_with(other)
 
@@ -61,5 +62,5 @@ def _join_with(other: User) -> ResponseReturnValue:
     by_identity = logins.came_by_identity_just_now()
     kept = merge_accounts(current_user, other)
     logins.sign_in(kept, by_identity=by_identity)
-    flash("The two accounts are now one, with the work and the classes of both.")
+    flash(say("The two accounts are now one, with the work and the classes of both."))
     return redirect(url_for("accounts.account"))

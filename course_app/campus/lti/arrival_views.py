@@ -25,10 +25,12 @@ from course_app.course.current import current_course
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.security import allow_forms_to_leave
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 blueprint = Blueprint("lti_arrival", __name__, url_prefix="/lti/launch/<state>")
 
-NO_CLASS_YET = (
+NO_CLASS_YET = translatable(
     "Your instructor has not opened Retry Lab from this course yet. You can start: your work is kept. "
     "Once they have, open the link in your LMS again."
 )
@@ -116,7 +118,7 @@ def _sign_in_and_arrive(state: str) -> str:
     # The write makes a second copy of this request wait, and then find the launch used.
     unused = update(AcceptedLaunch).filter_by(state=state, user_id=None).values(state=state)
     if (accepted := db.scalar(unused.returning(AcceptedLaunch))) is None:
-        raise Refused(None, handshake.EXPIRED)
+        raise Refused(None, say(handshake.EXPIRED))
     launch = msgspec.convert(accepted.claims, Launch)
     user = sign_in_with(launch.claim(accepted.platform.issuer, launch.sub))
     accepted.user_id = user.id
@@ -126,14 +128,19 @@ def _sign_in_and_arrive(state: str) -> str:
             return url_for(".choose_class", state=state)
         classroom = create_class(launch.course.usable_title, contexts.zone_of(launch) or "UTC", [user])
         contexts.link_class(accepted.platform, launch.deployment, launch.course, classroom)
-        flash(f"This course now has a class here. Its due dates follow {classroom.time_zone}: see its Settings.")
+        flash(
+            say(
+                "This course now has a class here. Its due dates follow {zone}: see its Settings.",
+                zone=classroom.time_zone,
+            )
+        )
     return _arrive(accepted, launch, user)
 
 
 def _arrive(accepted: AcceptedLaunch, launch: Launch, user: User) -> str:
     if (context := contexts.context_of(accepted.platform, launch)) is None:
         if launch.course:
-            flash(NO_CLASS_YET, "info")
+            flash(say(NO_CLASS_YET), "info")
         return links.destination(launch, user, None, None)
     enrol_one(context, launch.claim(accepted.platform.issuer, launch.sub), launch.role, user)
     contexts.note_services(context, launch)
@@ -150,7 +157,7 @@ def _own_launch(state: str) -> tuple[AcceptedLaunch, Launch]:
     accepted = db.get(AcceptedLaunch, state) if state.isalnum() else None
     if not (accepted and accepted.user_id == current_user.id and accepted.expires_at > utc_now()):
         session.pop("lti_choosing", None)
-        abort(404, handshake.EXPIRED)
+        abort(404, say(handshake.EXPIRED))
     launch = msgspec.convert(accepted.claims, Launch)
     return (accepted, launch) if launch.course and launch.role is Role.INSTRUCTOR else abort(404)
 
@@ -158,7 +165,7 @@ def _own_launch(state: str) -> tuple[AcceptedLaunch, Launch]:
 def _choosing_in(accepted: AcceptedLaunch, launch: Launch) -> Context:
     context = contexts.context_of(accepted.platform, launch)
     if not (context and launch.asks_for_link and role_in(current_user, context.class_id) is Role.INSTRUCTOR):
-        abort(404, handshake.EXPIRED)
+        abort(404, say(handshake.EXPIRED))
     return context
 
 
@@ -166,4 +173,4 @@ def _chosen_assignment(context: Context) -> Assignment | None:
     if "assignment" not in request.values:
         return None
     own = {str(each.id): each for each in assignments_of(context.classroom)}
-    return own.get(request.values["assignment"]) or abort(404, "The class no longer has this assignment.")
+    return own.get(request.values["assignment"]) or abort(404, say("The class no longer has this assignment."))

@@ -12,10 +12,12 @@ from werkzeug import Response
 from course_app.accounts.links import site_url
 from course_app.campus.lti.models import Platform
 from course_app.platform.forms.refusals import Refused
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 HANDSHAKE_SECONDS = 600
-EXPIRED = "This launch has expired. Open the link in your LMS again."
-NOT_BEGUN_HERE = (
+EXPIRED = translatable("This launch has expired. Open the link in your LMS again.")
+NOT_BEGUN_HERE = translatable(
     "This launch did not begin in this browser, or its cookie was blocked. Open the link in your LMS again. "
     "If that fails too, ask your instructor to make the link open in a new window."
 )
@@ -56,11 +58,11 @@ def resume(state: str) -> Handshake:
     try:
         handshake = Handshake(*_signer().loads(request.cookies.get(name, ""), max_age=HANDSHAKE_SECONDS))
     except SignatureExpired:
-        raise Refused(None, EXPIRED) from None
+        raise Refused(None, say(EXPIRED)) from None
     except BadData:
-        raise Refused(None, NOT_BEGUN_HERE) from None
+        raise Refused(None, say(NOT_BEGUN_HERE)) from None
     if handshake.state != state:
-        raise Refused(None, NOT_BEGUN_HERE)
+        raise Refused(None, say(NOT_BEGUN_HERE))
     return handshake
 
 

@@ -19,6 +19,7 @@ from course_app.classes.models import Assignment
 from course_app.classes.staff import role_in
 from course_app.course.current import current_course
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def link_to_lesson(lesson_id: str, title: str) -> dict[str, Any]:
@@ -60,7 +61,10 @@ def destination(launch: Launch, user: User, context: Context | None, assignment:
     if (lesson := _named(launch, "lesson")) in current_course().lessons:
         return url_for("reading.lesson", lesson_id=lesson)
     if lesson or (context and _named(launch, "assignment")):
-        flash("This link leads to a lesson or an assignment that is not here. An instructor can link it again.", "warn")
+        flash(
+            say("This link leads to a lesson or an assignment that is not here. An instructor can link it again."),
+            "warn",
+        )
     path = urlsplit(launch.target or "").path
     if path.startswith(("/lessons/", "/exercises/")):
         return path

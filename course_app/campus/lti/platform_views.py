@@ -18,11 +18,15 @@ from course_app.platform.csrf import sent_by_other_sites
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.security import allow_forms_to_leave, allow_framing
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 blueprint = Blueprint("lti", __name__, url_prefix="/lti", template_folder="../templates")
 
 LOGIN_PARAMETERS = ("iss", "client_id", "login_hint", "lti_message_hint")
-DEAD_LINK = "This registration link has been used or has expired. The operator makes another with: retrylab lti invite"
+DEAD_LINK = translatable(
+    "This registration link has been used or has expired. The operator makes another with: retrylab lti invite"
+)
 
 
 def opened_by_platform(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:
@@ -45,7 +49,7 @@ def opened_by_platform(view: Callable[..., ResponseReturnValue]) -> Callable[...
 def login() -> ResponseReturnValue:
     hints = {name: request.values[name] for name in LOGIN_PARAMETERS if request.values.get(name)}
     if not {"iss", "login_hint"} <= hints.keys():
-        raise Refused(None, "This address is for an LMS to open. Use the link in your course there.")
+        raise Refused(None, say("This address is for an LMS to open. Use the link in your course there."))
     platform = find_platform(hints["iss"], hints.get("client_id"))
     if request.headers.get("Sec-Fetch-Dest") in ("iframe", "frame", "embed", "object"):
         allow_forms_to_leave()
@@ -61,9 +65,9 @@ def launch() -> ResponseReturnValue:
 
     form = request.form
     if "error" in form:
-        raise Refused(None, "The LMS did not confirm who you are. Sign in to it, and open the link again.")
+        raise Refused(None, say("The LMS did not confirm who you are. Sign in to it, and open the link again."))
     if not (form.get("state") and form.get("id_token")):
-        raise Refused(None, "This request holds no launch of LTI 1.3. Use the link in your course in the LMS.")
+        raise Refused(None, say("This request holds no launch of LTI 1.3. Use the link in your course in the LMS."))
     accept(form["state"], form["id_token"])
     return redirect(url_for("lti_arrival.enter", state=form["state"]), 303)
 
@@ -83,11 +87,11 @@ def register(token: str) -> ResponseReturnValue:
     from course_app.campus.lti.registration import register_with
 
     if live_token(Purpose.LTI_REGISTRATION, token) is None:
-        raise Refused(None, DEAD_LINK)
+        raise Refused(None, say(DEAD_LINK))
     if "openid_configuration" not in request.args:
-        raise Refused(None, "Give this link to your LMS, where it asks for a dynamic registration URL.")
+        raise Refused(None, say("Give this link to your LMS, where it asks for a dynamic registration URL."))
     platform = register_with(request.args["openid_configuration"], request.args.get("registration_token"))
     if not spend_token(Purpose.LTI_REGISTRATION, token):
-        raise Refused(None, DEAD_LINK)
+        raise Refused(None, say(DEAD_LINK))
     db.commit()
     return render_template("lti/registered.html", platform=platform)

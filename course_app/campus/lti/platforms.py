@@ -9,6 +9,7 @@ from sqlalchemy import select
 from course_app.campus.lti.models import Platform
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def all_platforms() -> Sequence[Platform]:
@@ -19,9 +20,9 @@ def find_platform(issuer: str, client_id: str | None) -> Platform:
     """A platform need not say which of its client ids it means, as long as it has only one."""
     found = [each for each in all_platforms() if each.issuer == issuer and client_id in (None, each.client_id)]
     if not found:
-        raise Refused(None, "This LMS is not registered here: its issuer or client id is unknown.")
+        raise Refused(None, say("This LMS is not registered here: its issuer or client id is unknown."))
     if len(found) > 1:
-        raise Refused(None, "This LMS is registered here more than once, so its client id must be given.")
+        raise Refused(None, say("This LMS is registered here more than once, so its client id must be given."))
     return found[0]
 
 
@@ -37,7 +38,9 @@ def save_platform(
 ) -> Platform:
     """Saving a known issuer and client id again replaces its addresses and adds deployments. Its classes stay."""
     if not all(text.strip() and text.isprintable() for text in (issuer, client_id, *deployments)):
-        raise Refused(None, "An issuer, a client id or a deployment id cannot be empty or hold control characters.")
+        raise Refused(
+            None, say("An issuer, a client id or a deployment id cannot be empty or hold control characters.")
+        )
     for url in (auth_url, token_url, jwks_url):
         require_safe_url(url)
     platform = db.scalar(select(Platform).filter_by(issuer=issuer, client_id=client_id))
@@ -51,7 +54,10 @@ def save_platform(
 
 def require_safe_url(url: str) -> None:
     if not is_safe_url(url):
-        raise Refused(None, f"{url[:200]!r} must be a whole https:// address. Plain http:// works only on loopback.")
+        raise Refused(
+            None,
+            say("{url} must be a whole https:// address. Plain http:// works only on loopback.", url=repr(url[:200])),
+        )
 
 
 def is_safe_url(url: str) -> bool:

@@ -15,6 +15,8 @@ from course_app.campus.lti.platforms import is_safe_url, origin_of, require_safe
 from course_app.campus.lti.reasons import SENTENCES
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.outbox.kinds import NotDelivered
+from course_app.platform.words import say
+from graders.words.writing import paragraph
 
 TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 NAME = "Retry Lab"
@@ -59,10 +61,10 @@ def register_with(configuration_url: str, token: str | None) -> Platform:
         offer = call("GET", configuration_url, headers=headers).read(_Configuration)
         # Otherwise one platform could take the name of another, and sign in as that one's people.
         if not is_safe_url(offer.issuer) or origin_of(offer.issuer) != origin_of(configuration_url):
-            raise Refused(None, "The LMS's configuration is not on its issuer's site. Use: retrylab lti add")
+            raise Refused(None, say("The LMS's configuration is not on its issuer's site. Use: retrylab lti add"))
         reply = call("POST", offer.registration_endpoint, headers=headers, json=_description(offer)).read(_Registered)
     except NotDelivered as failure:
-        raise Refused(None, f"{SENTENCES[failure.reason]} {failure.detail}") from None
+        raise Refused(None, paragraph([say(SENTENCES[failure.reason]), failure.detail])) from None
     # Canvas makes a further deployment for each account or course that installs the tool.
     deployment = None if _is_canvas(offer) else reply.tool.deployment_id
     return save_platform(

@@ -17,13 +17,17 @@ from course_app.campus.lti.models import Platform
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.limits import limiter
 from course_app.platform.outbox.kinds import NotDelivered
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 KEYS_KEPT_SECONDS = 60  # A key that the platform has withdrawn is accepted for no longer than this.
 FETCH_SECONDS = 8
 EARLY_FETCHES = RateLimitItemPerMinute(30)  # Anyone can send a launch that names an unknown key.
 
-BAD_SIGNATURE = "This launch does not carry a valid signature of the LMS."
-NO_KEYS = "The keys of the LMS could not be read from {url}, so this launch cannot be checked. Try again in a moment."
+BAD_SIGNATURE = translatable("This launch does not carry a valid signature of the LMS.")
+NO_KEYS = translatable(
+    "The keys of the LMS could not be read from {url}, so this launch cannot be checked. Try again in a moment."
+)
 
 _REGISTRY = JWSRegistry(algorithms=[ALGORITHM], strict_check_header=False)
 _keys: dict[str, tuple[KeySet, float]] = {}  # by URL, each with the time until which it is used
@@ -36,7 +40,7 @@ def signed_claims(platform: Platform, token: str) -> dict[str, Any]:
         with suppress(Refused):
             return _decode(token, keys)
         if not limiter.limiter.hit(EARLY_FETCHES, "lti-keys", str(platform.id)):
-            raise Refused(None, BAD_SIGNATURE)
+            raise Refused(None, say(BAD_SIGNATURE))
     return _decode(token, _fetch_keys(platform.jwks_url))
 
 
@@ -44,17 +48,17 @@ def _decode(token: str, keys: KeySet) -> dict[str, Any]:
     try:
         return jwt.decode(token, keys, registry=_REGISTRY).claims
     except (JoseError, ValueError, TypeError):
-        raise Refused(None, BAD_SIGNATURE) from None
+        raise Refused(None, say(BAD_SIGNATURE)) from None
 
 
 def _fetch_keys(url: str) -> KeySet:
     if not _fetching.acquire(timeout=FETCH_SECONDS / 2):
-        raise Refused(None, NO_KEYS.format(url=url))
+        raise Refused(None, say(NO_KEYS, url=url))
     try:
         published: Any = call("GET", url, timeout=FETCH_SECONDS).read(dict[str, Any])
         keys = KeySet.import_key_set(published)
     except (NotDelivered, JoseError, ValueError, LookupError, TypeError):
-        raise Refused(None, NO_KEYS.format(url=url)) from None
+        raise Refused(None, say(NO_KEYS, url=url)) from None
     finally:
         _fetching.release()
     _keys[url] = keys, time.monotonic() + KEYS_KEPT_SECONDS

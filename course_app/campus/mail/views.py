@@ -23,7 +23,8 @@ from course_app.platform.limits import client_address, limiter
 from course_app.platform.outbox.kinds import Kind, register_kind
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.templates import Plural
 
 blueprint = Blueprint("mail", __name__)
 
@@ -52,7 +53,7 @@ def ask_for_password_link() -> ResponseReturnValue:
     require_passwords()
     email = normal_email(request.form["email"])
     _post_within_limit(letters.PASSWORD_LINK, email, user_with(email))
-    flash("If an account has that address, a link is on its way. One address gets at most three an hour.")
+    flash(say("If an account has that address, a link is on its way. One address gets at most three an hour."))
     return redirect(url_for("accounts.account" if current_user.is_authenticated else "accounts.sign_in"))
 
 
@@ -60,9 +61,9 @@ def ask_for_password_link() -> ResponseReturnValue:
 @browser_login_required
 def ask_for_verification() -> ResponseReturnValue:
     if _post_within_limit(letters.VERIFICATION, current_user.email, current_user):
-        flash(f"A link is on its way to {current_user.email}.")
+        flash(say("A link is on its way to {email}.", email=current_user.email))
     else:
-        flash("Three links have been sent within the hour. Look in your spam folder, or try again later.", "warn")
+        flash(say("Three links have been sent within the hour. Look in your spam folder, or try again later."), "warn")
     return redirect(url_for("accounts.account"))
 
 
@@ -71,9 +72,12 @@ def ask_for_verification() -> ResponseReturnValue:
 def verify(token: str) -> ResponseReturnValue:
     """It takes the login too. Otherwise a careless click would verify the account of someone who took the address."""
     if not (links.verify_address(token, current_user) or current_user.is_email_verified):
-        abort(404, "This link has expired, was replaced, or is for another account. Your Account page sends a new one.")
+        abort(
+            404,
+            say("This link has expired, was replaced, or is for another account. Your Account page sends a new one."),
+        )
     db.commit()
-    flash(f"Your address, {current_user.email}, is verified.")
+    flash(say("Your address, {email}, is verified.", email=current_user.email))
     return redirect(url_for("accounts.account"))
 
 
@@ -96,7 +100,8 @@ def _invitees() -> str:
 @students_invited.connect
 def _mail_invitations(students: Sequence[Student]) -> None:
     if current_settings().mail_url:
-        flash(f"Mailing {count(letters.post_invitations(students), 'invitation')}.")
+        mailing = Plural("invitations", "Mailing {invitations} invitation.", "Mailing {invitations} invitations.")
+        flash(say(mailing, invitations=letters.post_invitations(students)))
 
 
 @signed_up.connect

@@ -25,6 +25,7 @@ from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import client_address, limiter
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 log = logging.getLogger(__name__)
 blueprint = Blueprint("sign_on", __name__)
@@ -58,7 +59,7 @@ def back() -> ResponseReturnValue:
         session["signed_on"] = {"claim": asdict(claim) | {"name": None, "email": claim.address}, "at": time.time()}
         return redirect(url_for(".connection"))
     if not (known_account(claim) or may_sign_up(intent["next"])):
-        flash("You have no account here yet. Enter your class code, or open your invitation, to make one.", "warn")
+        flash(say("You have no account here yet. Enter your class code, or open your invitation, to make one."), "warn")
         return redirect(url_for("classes.join"))
     try:
         sign_in_with(claim)
@@ -84,7 +85,7 @@ def connect() -> ResponseReturnValue:
     claim = _proved_claim()
     logins.confirm_owner("current")
     logins.sign_in(join_identity(claim, current_user), by_identity=True)
-    flash("From now on, your school's account signs you in here.")
+    flash(say("From now on, your school's account signs you in here."))
     return redirect(url_for("accounts.account"))
 
 
@@ -104,7 +105,7 @@ def _proved_claim() -> Claim:
     """Signing in or out clears it, so it belongs to this login."""
     proof = session.get("signed_on")
     if proof is None or time.time() - proof["at"] > logins.JUST_NOW.total_seconds():
-        abort(404, "There is nothing to connect. Start again from your Account page.")
+        abort(404, say("There is nothing to connect. Start again from your Account page."))
     return Claim(**proof["claim"])
 
 

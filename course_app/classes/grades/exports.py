@@ -11,6 +11,8 @@ from course_app.classes.grades.formula import to_hundredths
 from course_app.classes.models import Assignment
 from course_app.classes.roster import unconfirmed
 from course_app.platform.spreadsheet import Cell
+from course_app.platform.words import say
+from graders.words.templates import translatable
 
 MOODLE_MAX_POINTS = 100  # By default, one grade above this aborts the whole import.
 ROSTER_COLUMNS = {"section": "section", "lms id": "lms_id", "student id": "sis_id", "login": "login"}
@@ -32,12 +34,12 @@ class Omission(Enum):
 
     @property
     def message(self) -> str:
-        return _MESSAGES[self]
+        return say(_MESSAGES[self])
 
 
 _MESSAGES = {
-    Omission.UNCONFIRMED: "They joined by code, under an address that someone else in the class has.",
-    Omission.NOT_ON_ROSTER: "They joined by code, and are not on the roster.",
+    Omission.UNCONFIRMED: translatable("They joined by code, under an address that someone else in the class has."),
+    Omission.NOT_ON_ROSTER: translatable("They joined by code, and are not on the roster."),
 }
 
 

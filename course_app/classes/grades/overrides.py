@@ -9,6 +9,7 @@ from course_app.classes.grades.updates import acting_name, update_grades
 from course_app.classes.models import Assignment
 from course_app.platform.forms.refusals import Refused
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 MAX_REASON = 500
 
@@ -16,7 +17,7 @@ MAX_REASON = 500
 def set_override(assignment: Assignment, student: Student, exercise: str | None, points: str, reason: str) -> Override:
     """For one exercise, or with None for the whole assignment. More than the possible points is extra credit."""
     if exercise not in (None, *assignment.exercises):
-        raise Refused(None, f"{assignment.title} has no exercise {exercise!r}.")
+        raise Refused(None, say("{title} has no exercise {exercise}.", title=assignment.title, exercise=repr(exercise)))
     override = Override(
         **student.by_account,
         assignment_id=assignment.id,

@@ -9,6 +9,7 @@ from course_app.classes.grades import overrides
 from course_app.classes.pages.students import student as student_page
 from course_app.classes.pages.teaching import classroom, for_assistants_too, own_assignment, own_student, redirect_with
 from course_app.platform.forms.refusals import Refused, form_on
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -25,15 +26,19 @@ def grant_extension(student_id: int, assignment_id: int) -> ResponseReturnValue:
     student, assignment = own_student(student_id), own_assignment(assignment_id)
     days, until = request.form.get("days", type=int), request.form.get("until")
     if days is None and request.form.get("days"):
-        raise Refused("days", "Enter a whole number of days.")
+        raise Refused("days", say("Enter a whole number of days."))
     due = format_time(extensions.grant_extension(assignment, student, days=days, until=until), classroom.time_zone)
-    return redirect_with(f"{student.label} has until {due} for {assignment.title}.", ".student", student_id=student_id)
+    return redirect_with(
+        say("{name} has until {time} for {title}.", name=student.label, time=due, title=assignment.title),
+        ".student",
+        student_id=student_id,
+    )
 
 
 @for_assistants_too
 def withdraw_extension(student_id: int, assignment_id: int) -> ResponseReturnValue:
     extensions.withdraw_extension(own_assignment(assignment_id), own_student(student_id))
-    return redirect_with("The extension is withdrawn.", ".student", student_id=student_id)
+    return redirect_with(say("The extension is withdrawn."), ".student", student_id=student_id)
 
 
 @for_assistants_too
@@ -41,7 +46,7 @@ def withdraw_extension(student_id: int, assignment_id: int) -> ResponseReturnVal
 def set_allowance(student_id: int, assignment_id: int) -> ResponseReturnValue:
     entered = {name: request.form.get(name, "") for name in ("opens", "closes", "extra_attempts")}
     extensions.set_allowance(own_assignment(assignment_id), own_student(student_id), **entered)
-    return redirect_with("The exception is saved.", ".student", student_id=student_id)
+    return redirect_with(say("The exception is saved."), ".student", student_id=student_id)
 
 
 @for_assistants_too
@@ -49,11 +54,11 @@ def set_allowance(student_id: int, assignment_id: int) -> ResponseReturnValue:
 def set_override(student_id: int, assignment_id: int) -> ResponseReturnValue:
     student, assignment, form = own_student(student_id), own_assignment(assignment_id), request.form
     overrides.set_override(assignment, student, form.get("exercise") or None, form["points"], form["reason"])
-    return redirect_with("The points are set. The student sees your reason.", ".student", student_id=student_id)
+    return redirect_with(say("The points are set. The student sees your reason."), ".student", student_id=student_id)
 
 
 @for_assistants_too
 def withdraw_override(student_id: int, assignment_id: int) -> ResponseReturnValue:
     student, assignment = own_student(student_id), own_assignment(assignment_id)
     overrides.withdraw_override(assignment, student, request.form.get("exercise") or None)
-    return redirect_with("The override is withdrawn.", ".student", student_id=student_id)
+    return redirect_with(say("The override is withdrawn."), ".student", student_id=student_id)

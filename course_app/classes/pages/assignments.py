@@ -12,6 +12,7 @@ from course_app.classes.models import DEFAULT_POINTS
 from course_app.classes.pages.teaching import classroom, for_assistants_too, own_assignment, redirect_with
 from course_app.classes.roster import students_of
 from course_app.platform.forms.refusals import form_on
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -60,7 +61,10 @@ def save_assignment(assignment_id: int | None = None) -> ResponseReturnValue:
     saved = assigning.save_assignment(
         classroom, assignment, form["name"], rules, _chosen("exercises"), _chosen("lessons")
     )
-    return redirect_with(f"{saved.title} is due {format_time(saved.due, classroom.time_zone)}.", ".assignments")
+    return redirect_with(
+        say("{title} is due {time}.", title=saved.title, time=format_time(saved.due, classroom.time_zone)),
+        ".assignments",
+    )
 
 
 @form_on(edit_assignment)
@@ -68,13 +72,13 @@ def save_section_dates(assignment_id: int) -> ResponseReturnValue:
     assignment, section = own_assignment(assignment_id), request.form["section"]
     dates = {name: request.form.get(name, "") for name in ("opens", "due", "closes")}
     sections.set_section_dates(classroom, assignment, section, **dates)
-    return redirect_with("The section's dates are saved.", ".assignments")
+    return redirect_with(say("The section's dates are saved."), ".assignments")
 
 
 def delete_assignment(assignment_id: int) -> ResponseReturnValue:
     assignment = own_assignment(assignment_id)
     assigning.delete_assignment(assignment)
-    return redirect_with(f"Deleted {assignment.title}. The students' work is kept.", ".assignments")
+    return redirect_with(say("Deleted {title}. The students' work is kept.", title=assignment.title), ".assignments")
 
 
 def _chosen(group: str) -> dict[str, float]:

@@ -25,6 +25,7 @@ from course_app.classes.roster import students_of, unconfirmed
 from course_app.classes.sections import in_section, sections_of
 from course_app.course.current import current_course
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -59,7 +60,7 @@ def gradebook() -> ResponseReturnValue:
 
 def gradebook_csv() -> ResponseReturnValue:
     if (name := request.args.get("format", Format.CSV.value)) not in tuple(Format):
-        abort(404, "The formats are csv, canvas and moodle.")
+        abort(404, say("The formats are csv, canvas and moodle."))
     everyone = students_of(classroom)
     students = in_section(everyone, request.args.get("section"))
     book = Gradebook(classroom, students, _chosen(assignments_of(classroom)) or None)
@@ -82,9 +83,9 @@ def grade_log() -> ResponseReturnValue:
 def insights() -> ResponseReturnValue:
     exercise = request.args.get("exercise")
     if exercise and exercise not in current_course().exercises:
-        abort(404, "The course has no such exercise.")
+        abort(404, say("The course has no such exercise."))
     if (section := request.args.get("section")) and section not in sections_of(classroom):
-        abort(404, "The class has no such section.")
+        abort(404, say("The class has no such section."))
     found = Insights(classroom, exercise, section)
     return render_template("classes/insights.html", insights=found, exercise=exercise)
 

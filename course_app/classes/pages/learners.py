@@ -14,11 +14,10 @@ from course_app.classes.places import student_view
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 blueprint = Blueprint("classes", __name__, template_folder="../templates")
 
-UNKNOWN_CODE = "No open class has this code. Check it with your instructor."
-DEAD_INVITATION = "This invitation has been used or replaced. If you used it, sign in. If not, ask for a new one."
 
 # Only wrong codes count, and generously: a whole class may be mistyping behind one address.
 throttle_codes = limiter.shared_limit(
@@ -87,28 +86,30 @@ def accept_invitation(token: str) -> ResponseReturnValue:
 @blueprint.post("/classes/<row:class_id>/leave")
 @login_required
 def leave(class_id: int) -> ResponseReturnValue:
-    joining.leave_class(joining.student_of(current_user.id, class_id) or abort(404, "You are not in this class."))
-    flash("You have left the class. Your work is still yours.")
+    joining.leave_class(joining.student_of(current_user.id, class_id) or abort(404, say("You are not in this class.")))
+    flash(say("You have left the class. Your work is still yours."))
     return redirect(url_for(".index"))
 
 
 def _class_with(code: str) -> Classroom:
     classroom = joining.class_for_code(code)
     if classroom is None:
-        g.refusal = Refused("code", UNKNOWN_CODE)
+        g.refusal = Refused("code", say("No open class has this code. Check it with your instructor."))
         abort(make_response(render_template("classes/code.html", code=code), 404))
     return classroom
 
 
 def _invited_with(token: str) -> Student:
-    return invitations.invited_student(token) or abort(404, DEAD_INVITATION)
+    return invitations.invited_student(token) or abort(
+        404, say("This invitation has been used or replaced. If you used it, sign in. If not, ask for a new one.")
+    )
 
 
 def _signed_in() -> User | None:
     if current_user.is_authenticated:
         return db.get_one(User, current_user.id)
     if "password" not in request.form:
-        raise Refused(None, "You were signed out. Sign in again to join.")
+        raise Refused(None, say("You were signed out. Sign in again to join."))
     return None
 
 
@@ -116,7 +117,7 @@ def _invited_account(student: Student) -> User:
     # Guesses at a password are counted by the form's address, so it must be the one whose password is tried.
     form = request.form
     if form["email"] != student.email:
-        raise Refused(None, f"This invitation is for {student.email}.")
+        raise Refused(None, say("This invitation is for {email}.", email=student.email))
     name = form.get("name", student.name)
     return invitations.invited_account(student, name, form["password"], take_address="take_address" in form)
 
@@ -124,5 +125,5 @@ def _invited_account(student: Student) -> User:
 def _welcome(user: User, classroom: Classroom) -> ResponseReturnValue:
     if not current_user.is_authenticated:
         sign_in(user)
-    flash(f"You are in {classroom.name}.")
+    flash(say("You are in {class_name}.", class_name=classroom.name))
     return redirect(url_for(".index") if next_page() == "/" else next_page())

@@ -13,6 +13,7 @@ from course_app.grading.replies import describe_submission
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 COMMENT_RATE = "20 per minute"
 
@@ -59,5 +60,5 @@ def _own(class_id: int, submission_id: int) -> tuple[Student, Submission]:
     student = next((each for each in places_of(current_user) if each.class_id == class_id), None)
     submission = db.get(Submission, submission_id)
     if student is None or submission is None or submission.user_id != current_user.id:
-        abort(404, "You have no such submission in this class.")
+        abort(404, say("You have no such submission in this class."))
     return student, submission

@@ -18,6 +18,7 @@ from course_app.classes.regrades import (
 from course_app.classes.stale_regrades import staleness
 from course_app.grading.models import Regrade
 from course_app.platform.forms.refusals import form_on
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -59,13 +60,15 @@ def regrade(regrade_id: int) -> ResponseReturnValue:
 @form_on(regrade)
 def apply(regrade_id: int) -> ResponseReturnValue:
     apply_to_class(classroom, _own_regrade(regrade_id))
-    return redirect_with("The new verdicts now count. The earlier ones are kept with each submission.", ".regrades")
+    return redirect_with(
+        say("The new verdicts now count. The earlier ones are kept with each submission."), ".regrades"
+    )
 
 
 @form_on(regrade)
 def discard(regrade_id: int) -> ResponseReturnValue:
     discard_preview(_own_regrade(regrade_id))
-    return redirect_with("The regrade is discarded. Nothing has changed.", ".regrades")
+    return redirect_with(say("The regrade is discarded. Nothing has changed."), ".regrades")
 
 
 def _own_regrade(regrade_id: int) -> Regrade:

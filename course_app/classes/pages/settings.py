@@ -8,6 +8,7 @@ from course_app.classes import classrooms, copying, places, sections, staff
 from course_app.classes.classroom_models import Role
 from course_app.classes.pages.teaching import classroom, for_assistants_too, redirect_with
 from course_app.platform.forms.refusals import Refused, form_on
+from course_app.platform.words import say
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -30,32 +31,32 @@ def settings() -> ResponseReturnValue:
 def save_settings() -> ResponseReturnValue:
     classrooms.describe_class(classroom, request.form["name"], request.form["time_zone"])
     classroom.is_open = "is_open" in request.form
-    return redirect_with("Saved.", ".settings")
+    return redirect_with(say("Saved."), ".settings")
 
 
 def renew_code() -> ResponseReturnValue:
     classrooms.renew_join_code(classroom)
-    return redirect_with("The class has a new code. The old one no longer works.", ".settings")
+    return redirect_with(say("The class has a new code. The old one no longer works."), ".settings")
 
 
 @form_on(settings)
 def add_instructor() -> ResponseReturnValue:
     staff.add_staff(classroom, request.form["email"], Role.INSTRUCTOR)
-    return redirect_with("They now teach this class too.", ".settings")
+    return redirect_with(say("They now teach this class too."), ".settings")
 
 
 @form_on(settings)
 def add_assistant() -> ResponseReturnValue:
     staff.add_staff(classroom, request.form["email"], Role.ASSISTANT)
-    return redirect_with("They now assist in this class.", ".settings")
+    return redirect_with(say("They now assist in this class."), ".settings")
 
 
 @form_on(settings)
 def remove_instructor(user_id: int) -> ResponseReturnValue:
     staff.remove_staff(classroom, user_id)
     if user_id == current_user.id:
-        return redirect_with(f"You no longer teach {classroom.name}.", "classes.index")
-    return redirect_with("They are no longer on this class's staff.", ".settings")
+        return redirect_with(say("You no longer teach {class_name}.", class_name=classroom.name), "classes.index")
+    return redirect_with(say("They are no longer on this class's staff."), ".settings")
 
 
 @for_assistants_too
@@ -68,12 +69,19 @@ def view_as_student() -> ResponseReturnValue:
 @form_on(settings)
 def copy() -> ResponseReturnValue:
     made = copying.copy_class(classroom, request.form["name"], request.form["first_due"], [current_user])
-    return redirect_with(f"{made.name} has the same assignments, on its own dates.", ".assignments", class_id=made.id)
+    return redirect_with(
+        say("{class_name} has the same assignments, on its own dates.", class_name=made.name),
+        ".assignments",
+        class_id=made.id,
+    )
 
 
 @form_on(settings)
 def delete() -> ResponseReturnValue:
     if request.form["confirm"].strip() != classroom.name:
-        raise Refused("confirm", "That is not the class's name, so nothing was deleted.")
+        raise Refused("confirm", say("That is not the class's name, so nothing was deleted."))
     classrooms.delete_class(classroom)
-    return redirect_with(f"Deleted {classroom.name}. Its students keep their accounts and work.", "classes.index")
+    return redirect_with(
+        say("Deleted {class_name}. Its students keep their accounts and work.", class_name=classroom.name),
+        "classes.index",
+    )

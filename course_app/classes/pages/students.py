@@ -23,7 +23,8 @@ from course_app.classes.roster_file import RosterRow, decode_roster, read_roster
 from course_app.classes.roster_paste import read_pasted
 from course_app.platform.forms.refusals import Refused, form_on
 from course_app.platform.storage.database import db
-from graders.report.quantities import count
+from course_app.platform.words import say
+from graders.words.templates import Plural
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -102,23 +103,29 @@ def _preview(field_name: str, text: str, domain: str = "") -> str:
 def match_students() -> ResponseReturnValue:
     pairs = [pair.partition(":") for pair in request.form.getlist("pair")]
     if not pairs:
-        raise Refused(None, "Choose at least one student to match.")
+        raise Refused(None, say("Choose at least one student to match."))
     lock_class(classroom.id)
     by_id = {str(each.id): each for each in roster.students_of(classroom)}
     for joined, _, listed in pairs:
         if joined == listed or joined not in by_id or listed not in by_id:
-            raise Refused(None, "The roster has changed since this page was loaded. Choose again.")
+            raise Refused(None, say("The roster has changed since this page was loaded. Choose again."))
         matching.match_to_roster(by_id.pop(joined), by_id.pop(listed))
-    return redirect_with(f"Matched {count(len(pairs), 'student')} with the roster.", ".students")
+    matched = Plural(
+        "students", "Matched {students} student with the roster.", "Matched {students} students with the roster."
+    )
+    return redirect_with(say(matched, students=len(pairs)), ".students")
 
 
 @form_on(students)
 def move_to_section() -> ResponseReturnValue:
     ticked = set(request.form.getlist("student"))
     if not (chosen := [each for each in roster.students_of(classroom) if str(each.id) in ticked]):
-        raise Refused(None, "Tick at least one student.")
+        raise Refused(None, say("Tick at least one student."))
     sections.move_to_section(classroom, chosen, request.form["new_section"])
-    return redirect_with(f"Changed the section of {count(len(chosen), 'student')}.", ".students")
+    moved = Plural(
+        "students", "Changed the section of {students} student.", "Changed the section of {students} students."
+    )
+    return redirect_with(say(moved, students=len(chosen)), ".students")
 
 
 def invitations_csv() -> ResponseReturnValue:
@@ -142,7 +149,9 @@ def student(student_id: int) -> ResponseReturnValue:
 @form_on(student)
 def renew_invitation(student_id: int) -> ResponseReturnValue:
     invitations.renew_invitation(own_student(student_id))
-    return redirect_with("Here is a new invitation. Earlier ones no longer work.", ".student", student_id=student_id)
+    return redirect_with(
+        say("Here is a new invitation. Earlier ones no longer work."), ".student", student_id=student_id
+    )
 
 
 @form_on(student)
@@ -150,9 +159,11 @@ def undo_match(student_id: int) -> ResponseReturnValue:
     lock_class(classroom.id)
     listed = own_student(student_id)
     if request.form["account"] != str(listed.user_id):
-        raise Refused(None, "This line of the roster has changed since the page was loaded. Look at it again.")
+        raise Refused(None, say("This line of the roster has changed since the page was loaded. Look at it again."))
     matching.undo_match(listed)
-    return redirect_with(f"The line of {listed.label} is open again. The account stays in the class.", ".students")
+    return redirect_with(
+        say("The line of {name} is open again. The account stays in the class.", name=listed.label), ".students"
+    )
 
 
 @form_on(student)
@@ -165,10 +176,10 @@ def reset_password(student_id: int) -> ResponseReturnValue:
 def make_assistant(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     staff.make_assistant(student)
-    return redirect_with(f"{student.label} is now an assistant, and no longer a student.", ".settings")
+    return redirect_with(say("{name} is now an assistant, and no longer a student.", name=student.label), ".settings")
 
 
 def remove_student(student_id: int) -> ResponseReturnValue:
     student = own_student(student_id)
     joining.remove_student(student)
-    return redirect_with(f"Removed {student.label} from the class.", ".students")
+    return redirect_with(say("Removed {name} from the class.", name=student.label), ".students")

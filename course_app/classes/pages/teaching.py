@@ -19,6 +19,7 @@ from course_app.classes.sections import in_section
 from course_app.classes.staff import role_in
 from course_app.platform.spreadsheet import Cell, csv_file
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 
 PAGE_SIZE = 200
 
@@ -46,9 +47,9 @@ def for_assistants_too(view: View) -> View:
 def open_own_class() -> None:
     role = role_in(current_user, g.class_id)
     if role not in (Role.INSTRUCTOR, Role.ASSISTANT):
-        abort(404) if current_user.is_instructor else abort(403, "This is for the class's staff.")
+        abort(404) if current_user.is_instructor else abort(403, say("This is for the class's staff."))
     if role is Role.ASSISTANT and not hasattr(current_app.view_functions[request.endpoint or ""], "is_for_assistants"):
-        abort(403, "This is for the class's instructors.")
+        abort(403, say("This is for the class's instructors."))
     end_student_view()
     g.classroom, g.role = db.get(Classroom, g.class_id) or abort(404), role
 

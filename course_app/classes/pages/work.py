@@ -12,6 +12,7 @@ from course_app.classes.pages.teaching import classroom, for_assistants_too, own
 from course_app.course.current import current_course
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from graders.report.defects import explain_with_place
 from graders.report.presentation import present
 
@@ -37,7 +38,7 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
     counted_at = counted.at if counted else book.work(student, exercise_id).passed_at
     submission = student_work.choose_submission(history, request.values.get("submission", type=int), counted_at)
     if submission is None:
-        abort(404, f"{student.label} has no such submission.")
+        abort(404, say("{name} has no such submission.", name=student.label))
     verdicts, kept = student_work.verdicts_of(submission), db.get(KeptScore, (classroom.id, submission.id))
     shown = next((each for each in verdicts if each.id == request.args.get("verdict", type=int)), submission.current)
     exercise = current_course().exercises.get(exercise_id)
@@ -66,4 +67,4 @@ def comment(student_id: int, exercise_id: str) -> ResponseReturnValue:
     submission = next((each for each in history if str(each.id) == form["submission"]), None) or abort(404)
     comments.add_comment(classroom.id, submission, current_user, form["text"], form.get("line", ""), is_staff=True)
     place = {"student_id": student_id, "exercise_id": exercise_id, "submission": submission.id}
-    return redirect_with("The student can now read your comment.", ".work", **place)
+    return redirect_with(say("The student can now read your comment."), ".work", **place)
