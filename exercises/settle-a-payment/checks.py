@@ -98,9 +98,7 @@ def judge_ending(made, post, last):
         rules.no_final_wait(made)
         return
     if made.error:
-        rules.fail(
-            f"After {rules.fault(last)}, your code raised {made.error}. Do not raise. Look the payment up.", last
-        )
+        rules.fail(f"The last request met {rules.fault(last)}. Do not raise an exception. Look the payment up.", last)
     spent = made.ended - post.ended
     if made.result != "unknown":
         rules.fail(f"You returned {made.result!r} without proof. {why_unproved(post, last)}", last)
@@ -170,7 +168,8 @@ def in_threes(steps):
 ODD_BODIES = [{}, {"body": catalogue.NOT_JSON[-1]}, {"json": {"status": "pending"}, "after": PATIENCE}]
 UNSENT = [*catalogue.NOT_CONNECTED, dns_failure(), stall_handshake()]
 BROKEN = [*catalogue.UNANSWERED, corrupt_record()]
-ERRORS = [*catalogue.errors((400, 401, 403, 408, 409, 410, 422, 500, 502, 504)), *catalogue.errors_with_retry_after()]
+ERRORS = [*catalogue.errors((400, 401, 403, 408, 409, 410, 422, 500, 501, 502, 504))]
+ERRORS += [catalogue.error(429, retry_after=60), catalogue.error(503, retry_after=1)]
 MISLEADING = [reply(500, json={"status": "failed"}), reply(202, json={"status": "paid"}), reply(204)]
 USELESS = [*BROKEN, cut(PAID), stall(PAID), *ERRORS, *MISLEADING, reply(402), reply(201), PENDING]
 USELESS += [reply(body=catalogue.NOT_JSON[-1]), *(reply(json=body) for body in (None, [], {}, {"status": "unpaid"}))]
@@ -240,7 +239,11 @@ def asks_again_after_a_useless_lookup(run):
 
 
 @check(
-    cases=each([reset(), PENDING], [silence()], [reset(), MISSING, UNSENT[0]], [reset(), UNSENT[1]], [reset(), PAID]),
+    cases=each(
+        *([reset(), step] for step in (PENDING, silence(), catalogue.error(500), UNSENT[1])),
+        [reset(), MISSING, UNSENT[0]],
+        [reset(), PAID],
+    ),
     max_requests=300,
     see=NOT_FOUND,
 )

@@ -24,7 +24,7 @@ def relay(db, url):
         for key, payload in db.execute("SELECT idempotency_key, payload FROM outbox ORDER BY id").fetchall():
             try:
                 client.post(url, content=payload, headers={"Idempotency-Key": key}).raise_for_status()
-            except (httpx.HTTPError, OSError):
+            except httpx.HTTPError:
                 break
             delivered.append((key,))
     with db:
