@@ -2,10 +2,7 @@
 
 import asyncio
 import runpy
-import socket
-import threading
-from contextlib import ExitStack, closing
-from pathlib import Path
+from contextlib import closing
 
 import httpx
 import pytest
@@ -13,36 +10,10 @@ import requests
 
 from course_app.platform.settings import BUNDLED_COURSE
 from graders import bad_certificate, corrupt_record, hang_up, redirect, refuse, reply, reset, silence, stall_handshake
-from graders.judge.live import LOOPBACK, LiveServer
 
 NO_SUCH_NAME = "https://missing.example.test"
 FAIL_OVER = ["fail-over/solution.py", "fail-over/accepted/with_requests.py"]
 HEDGE = ["hedge-a-request/solution.py", "hedge-a-request/accepted/with_a_queue.py"]
-
-
-@pytest.fixture
-def serve(monkeypatch):
-    """Starts a server for each script, and gives their addresses and their attempts. No name server is asked."""
-    real = socket.getaddrinfo
-
-    def resolve(host, port, family=0, type=0, proto=0, flags=0):
-        return real(host, port, family, type, proto, flags | socket.AI_NUMERICHOST)
-
-    def start(*scripts):
-        server = LiveServer({f"host{index}": script for index, script in enumerate(scripts)}, Path(__file__))
-        thread = threading.Thread(target=server.serve)
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(setattr, server, "stopping", True)
-        authority = stack.enter_context(server.certificates.authority.cert_pem.tempfile())
-        for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
-            monkeypatch.setenv(name, authority)
-        return [f"https://{LOOPBACK}:{port.number}" for port in server.ports], server.fake.attempts
-
-    monkeypatch.setattr(socket, "getaddrinfo", resolve)
-    monkeypatch.setenv("no_proxy", "*")
-    with ExitStack() as stack:
-        yield start
 
 
 def load(answer):
