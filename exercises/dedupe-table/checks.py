@@ -34,21 +34,23 @@ class Bank(SerialModel):
             advice, blamed = self.after_crash() or (self.repeat_advice(first, made), moved)
             self.returns(made, self.answers[key], advice, at=blamed)
         else:
-            advice = f"{first.lane} had used the key {key!r} for {first.args[2:]}, and this was {made.args[2:]}."
-            self.returns(made, CONFLICT, f"{advice} Compare the source, target and amount, each exactly.", at=moved)
+            earlier, asked = first.args[2:], made.args[2:]
+            advice = f"Caller {first.lane} had used the key {key!r} for {earlier}, and this transfer was {asked}."
+            self.returns(made, CONFLICT, f"{advice} Compare the source, target and amount exactly.", at=moved)
 
     def judge_end(self):
         self.holds("accounts", ["name", "balance"], self.balances.items())
 
     def repeat_advice(self, first, made):
-        fact = f"It repeated the transfer of {first.lane} exactly."
+        fact = f"This call was an exact repeat of the transfer of caller {first.lane}."
         if made.result == CONFLICT:
-            return f"{fact} Equal transfers need equal fingerprints in every process: no hash(), time or balance."
+            advice = "Do not make a fingerprint from hash(), the time or a balance."
+            return f"{fact} Equal transfers need equal fingerprints in every process. {advice}"
         if not self.change(first, "requests"):
-            what = "A 402 is an answer too: store it." if self.answers[made.args[1]]["status"] == 402 else ""
-            return f"{fact} {first.lane} had stored nothing in `requests`. {what}"
+            advice = "A 402 is an answer too: store it." if self.answers[made.args[1]]["status"] == 402 else ""
+            return f"{fact} Caller {first.lane} had stored nothing in `requests`. {advice}"
         if self.change(made, "accounts") and self.overlap(first, made):
-            return f"{fact} Reserve the key in the transaction that pays, before you move the money."
+            return f"{fact} Insert the key before you move the money, in the same transaction."
         return f"{fact} Return the first answer as it was stored."
 
     def overlap(self, first, made):
@@ -64,9 +66,9 @@ class Bank(SerialModel):
         if paid and noted:
             advice = "Commit the key, the work and the answer together."
         elif paid:
-            advice = "When A was killed, the work was committed without its key. Commit them together."
+            advice = "When caller A was killed, the work was committed without its key. Commit them together."
         else:
-            advice = "When A was killed, the key was committed without the work. Commit them together."
+            advice = "When caller A was killed, the key was committed without the work. Commit them together."
         return advice, self.last_step(killed, "committed") or noted or paid
 
 
@@ -127,7 +129,7 @@ KEYS = ["ab", "AB", "a_", "a%", "ab ", "007", "7", "", "o'k", "чай", "k" * 30
     see=SEE,
 )
 def tells_similar_payloads_apart(run):
-    """Tells similar keys and transfers apart."""
+    """Treats similar keys and transfers as different."""
     Bank.judge(run)
 
 
@@ -137,6 +139,7 @@ def tells_similar_payloads_apart(run):
     see=RACE,
 )
 def duplicates_at_once_pay_once(run):
+    """Duplicates at the same time move the money once."""
     Bank.judge(run)
 
 
@@ -146,7 +149,7 @@ RIVALS = [(BIG, pay(amount=60)), (BIG, pay("k2", amount=60)), (BIG, REFUND), (TO
 
 @check(database=BANK, cases=in_turn(*([together(*pair), *pair] for pair in RIVALS)), see=COMMIT)
 def rivals_take_turns(run):
-    """Of two different transfers at once, the second sees the first."""
+    """If two different transfers run at the same time, the second sees the result of the first."""
     Bank.judge(run)
 
 
@@ -157,6 +160,7 @@ def rivals_take_turns(run):
     see=COMMIT,
 )
 def survives_a_crash_at_every_step(run):
+    """Stays correct after a crash at any step."""
     Bank.judge(run)
 
 

@@ -21,7 +21,7 @@ def transfer(db, key, source, target, amount):
     """Move the money once for each key, and give every repeat the first answer."""
     fingerprint = json.dumps([source, target, amount])
     with db:
-        # A duplicate waits here until the first call has committed or died.
+        # A duplicate waits here until the first call has committed or crashed.
         claim = db.execute(
             "INSERT INTO requests (key, fingerprint) VALUES (?, ?) ON CONFLICT DO NOTHING", (key, fingerprint)
         )

@@ -16,6 +16,7 @@ from graders import (
 
 SHOP, LEASE = "tea", 30
 SEE, RUNS_OUT = "locks-and-tokens#a-lock-across-machines", "locks-and-tokens#when-the-lease-runs-out"
+TAKE_IN_ONE_STEP = "Check and take the lock in one step, with nx=True."
 
 
 class Locks(SerialModel):
@@ -36,7 +37,7 @@ class Locks(SerialModel):
                 return
         rules.tries_once(made, "POST", "Run one rebuild.", timeout=float("inf"), patience=50)
         if (request := made.attempts[0]).method and request.json != {"shop": shop}:
-            rules.fail(f"The request was for {request.json}. Rebuild {shop!r}, with run_rebuild.", request)
+            rules.fail(f"The request was for {request.json}. Call run_rebuild for {shop!r}.", request)
         if request.outcome == "waiting":  # It was killed.
             return
         yield request
@@ -48,41 +49,51 @@ class Locks(SerialModel):
         if made.outcome == "killed":
             return
         if request.status != 200 or request.outcome != "response":
-            rules.lets_error_through(made, "run_rebuild", "Let the error through, even if the lease has run out.")
+            rules.lets_error_through(
+                made, "run_rebuild", "Let the error reach your caller, even if the lease has ended."
+            )
         elif holder is made:
-            self.returns(made, "done", "Its lease had not run out.")
+            self.returns(made, "done", "Its lease had not ended.")
         else:
-            since = f"{holder.lane} had taken the lock" if holder else "nobody else took the lock"
-            self.returns(made, "overran", f"Its lease had run out at {self.lease_end(made):g} s, and {since}.")
+            since = f"Caller {holder.lane} had then taken the lock." if holder else "Nobody else took the lock."
+            self.returns(made, "overran", f"Its lease had ended at {rules.number(self.lease_end(made))} s. {since}")
 
     def judge_busy(self, made, holder):
         self.leaves_alone(made, holder)
         if made.attempts:
-            fact = f"Caller {made.lane} began a rebuild at {made.at:g} s, while {holder.lane} should have had the lock."
+            at = rules.number(made.at)
+            fact = f"Caller {made.lane} began a rebuild at {at} s, while caller {holder.lane} should have had the lock."
             taken = [step for step in self.writes(made) if step.operation == "set"]
             is_atomic = any(step.values[2] for step in taken)
-            advice = f"The lease should last {LEASE} s, on one key for each shop."
-            rules.fail(f"{fact} {advice if is_atomic else 'Take it in one step, with nx=True.'}", made.attempts[0])
+            advice = f"Use one key for each shop, with a lease of {LEASE} s." if is_atomic else TAKE_IN_ONE_STEP
+            rules.fail(f"{fact} {advice}", made.attempts[0])
         self.returns(made, "busy")
-        assert not made.elapsed, f"Caller {made.lane} waited {made.elapsed:g} s. Say 'busy' at once."
+        assert not made.elapsed, f"Caller {made.lane} waited {rules.number(made.elapsed)} s. Return 'busy' immediately."
 
     def leaves_alone(self, made, holder):
         taken = self.writes(holder)[:1]
         for step in self.writes(made):
             if taken and step.subject == taken[0].subject and self.position(step) > self.position(taken[0]):
-                action, advice = {
-                    "delete_if": ("released", "Both stored the same value. Make the owner new for every call."),
-                    "set": ("overwrote", "Test and take the lock in one step, with nx=True."),
-                    "expire": ("changed the expiry of", "Leave somebody else's lock alone."),
-                }.get(step.operation, ("released", "Use delete_if, to release only your own."))
-                rules.fail(f"Caller {made.lane} {action} {holder.lane}'s lock. {advice}", step)
+                rules.fail(self.harm(step, made.lane, holder.lane), step)
+
+    def harm(self, step, caller, holder):
+        """What the step did to another caller's lock, and how to avoid that."""
+        if step.operation == "set":
+            return f"Caller {caller} overwrote the lock of caller {holder}. {TAKE_IN_ONE_STEP}"
+        if step.operation == "expire":
+            return f"Caller {caller} changed the expiry of the lock of caller {holder}. Change only your own lock."
+        fact = f"Caller {caller} released the lock of caller {holder}."
+        if step.operation == "delete_if":
+            return f"{fact} Both stored the same value. Make the owner new for every call."
+        return f"{fact} Use delete_if, to release only your own lock."
 
     def why_free(self, made, earlier):
         """Why the lock should have been free, and the step that kept it taken."""
         if earlier:
-            fact = f"The lease of {earlier.lane} should have ended at {self.lease_end(earlier):g} s."
+            end = rules.number(self.lease_end(earlier))
+            fact = f"The lease of caller {earlier.lane} should have ended at {end} s."
             if earlier.outcome == "killed":
-                fact += " A killed holder never frees its lock: set ex=30 in the same step that takes it."
+                fact = f"{fact} A killed holder cannot release its lock. Set ex=30 in the same step that takes it."
             return fact, next(reversed(self.writes(earlier)), None)
         before = [each for each in self.run.calls if each.attempts and each.at <= made.at]
         if not before:
@@ -90,7 +101,7 @@ class Locks(SerialModel):
         if (last := before[-1]).args[2] != made.args[2]:
             return "Nobody held this shop's lock. Put the shop in the key, exactly as it is given.", None
         advice = "Release it in a `finally`." if last.error else "Release it when the rebuild ends."
-        return f"{last.lane} had ended without releasing the lock. {advice}", rules.steps_of(self.run, last)[-1]
+        return f"Caller {last.lane} had ended without releasing the lock. {advice}", rules.steps_of(self.run, last)[-1]
 
     def holder(self, shop, now):
         made = self.holders.get(shop)
@@ -126,6 +137,7 @@ def starting_at(*times):
 
 @check(store={}, server=[takes(5), takes(0), takes(29.5)], calls=[rebuild()] * 3, see=SEE)
 def rebuilds_and_releases(run):
+    """Runs the rebuild and releases the lock."""
     Locks.judge(run)
 
 
@@ -135,11 +147,13 @@ CROWDED = [(takes(5), (0, 0, 0)), (takes(5), (0, 5, 7)), ([takes(0), takes(5)], 
 
 @check(store={}, cases=[case(server=server, calls=starting_at(*times)) for server, times in CROWDED], see=SEE)
 def one_of_three_gets_the_lock(run):
+    """Only one of three callers gets the lock."""
     Locks.judge(run)
 
 
 @check(store={}, server=takes(29.75), calls=starting_at(0, 11, 29.5), see=SEE)
 def the_lock_holds_for_its_lease(run):
+    """The lock lasts for the whole lease."""
     Locks.judge(run)
 
 
@@ -167,6 +181,7 @@ def each_shop_has_its_own_lock(run):
     see=SEE,
 )
 def a_dead_holder_loses_the_lock(run):
+    """The lock becomes free after its holder crashes."""
     Locks.judge(run)
 
 
@@ -192,11 +207,13 @@ def a_failure_releases_the_lock(run):
     see=RUNS_OUT,
 )
 def a_slow_holder_leaves_the_next_lock_alone(run):
+    """A slow holder does not release the lock of the next holder."""
     Locks.judge(run)
 
 
 @check(store={}, server=[takes(45), takes(30.25), takes(50), takes(5)], calls=[rebuild()] * 4, see=RUNS_OUT)
 def reports_an_overrun_that_nobody_saw(run):
+    """Reports that the lease ended, even if nobody else took the lock."""
     Locks.judge(run)
 
 
@@ -204,10 +221,11 @@ def reports_an_overrun_that_nobody_saw(run):
     store={}, server=[takes(5), takes(5, 500), takes(45), catalogue.UNANSWERED[0]], calls=[rebuild()] * 4, see=RUNS_OUT
 )
 def releases_in_one_step(run):
+    """Releases the lock in one step."""
     locks = {step.subject for step in run.steps if step.operation == "set" and step.at == 0}
     for step in run.steps:
         if step.operation in ("delete", "getdel") and step.subject in locks:
-            advice = "Even if it looked first, the lease can run out between the look and the delete. Use delete_if."
+            advice = "Even if you read the key first, the lease can end between the read and the delete. Use delete_if."
             rules.fail(f"Your code called {step.detail}. {advice}", step)
     Locks.judge(run)
 

@@ -6,7 +6,9 @@ LEASE = 30
 
 
 def run_rebuild(url, shop):
-    requests.post(url, json={"shop": shop}, timeout=60).raise_for_status()
+    response = requests.post(url, json={"shop": shop}, timeout=60, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
 
 
 def rebuild(store, url, shop):

@@ -40,7 +40,7 @@ class Tokens(SerialModel):
                 rules.fail(f"Caller {made.lane} placed an order. {self.why_refused(key)}", blamed)
             self.returns(made, False, self.why_refused(key, advise=False))
             if key in self.live and (last := self.change(made, key)) and last.kind != "deleted_key":
-                rules.fail(f"Caller {made.lane} changed when somebody else's token expires. Leave it alone.", last)
+                rules.fail(f"Caller {made.lane} changed the expiry of another user's token. Do not change it.", last)
             return
         del self.live[key]
         self.used_by[key] = made
@@ -49,42 +49,43 @@ class Tokens(SerialModel):
         if not made.attempts:
             taken = next((step for step in self.run.steps if step.is_change and step.subject == key), None)
             if taken and self.run.calls[taken.call].args[2] != user:
-                fact = f"Caller {taken.lane} removed a token of {user!r}, and {made.lane} was then refused."
-                rules.fail(f"{fact} Refuse somebody else's token, and leave it for its owner.", taken)
-            self.returns(made, True, "Its token was live, and its own.")
+                fact = f"Caller {taken.lane} removed a token of {user!r}, and caller {made.lane} was then refused."
+                rules.fail(f"{fact} Refuse another user's token, and keep it for its owner.", taken)
+            self.returns(made, True, "Its token was valid and belonged to this user.")
         rules.sends(made, "POST")
         rules.is_patient(made, seconds=3)
-        rules.attempts(made, 1, why_stop="Every request is another order.")
+        rules.attempts(made, 1, why_stop="Every request creates another order.")
         if (order := made.attempts[0]).method and order.json != {"user": user}:
             rules.fail(f"The order was {order.json}. Place it for {user!r}, with place_order.", order)
         if order.status == 201 and order.outcome == "response":
             self.returns(made, True)
         else:
-            rules.lets_error_through(made, "place_order", "Let the error through.")
+            rules.lets_error_through(made, "place_order", "Let the error reach your caller.")
 
     def judge_end(self):
         for key, made in self.used_by.items():
             last = rules.last_change(self.run, key)
             if made.outcome != "killed" and not (last and last.kind == "deleted_key"):
-                rules.fail(f"Caller {made.lane} used the token, and its key is still in the store.", last or made)
+                rules.fail(f"Caller {made.lane} used the token, but its key is still in the store.", last or made)
         for key, user in self.live.items():
             if self.run.store.get(key) != user:
-                fact = f"The token of {user!r} was never used, and is no longer valid."
-                advice = "Refuse somebody else's token, and leave it for its owner."
+                fact = f"The token of {user!r} was never used, but it is no longer valid."
+                advice = "Refuse another user's token, and keep it for its owner."
                 rules.fail(f"{fact} {advice}", rules.last_change(self.run, key))
         nothing_stays(self.run, but=ISSUED)
 
     def why_refused(self, key, advise=True):
         if key not in self.used_by:
-            return f"The token belongs to {ISSUED[key]!r}." if key in ISSUED else "Its token was never issued."
+            return f"The token belongs to {ISSUED[key]!r}." if key in ISSUED else "Its token was never created."
         first, last = self.used_by[key], self.change(self.used_by[key], key)
         if last and last.kind == "set_key":
-            cure = "Once a token is used, never put it back."
+            cure = "After a token is used, never put it back."
         elif not last and first.outcome != "returned":
-            cure = "Use the token up before you order."
+            cure = "Remove the token before you place the order."
         else:
-            cure = "Test and remove the token in one step, and go on only if that step says that you removed it."
-        return f"The token was already spent on the call of {first.lane}. {cure if advise else ''}"
+            cure = "Check and remove the token in one step. Continue only if that step removed it."
+        fact = f"Caller {first.lane} had already used the token."
+        return f"{fact} {cure}" if advise else fact
 
 
 def nothing_stays(run, but=()):
@@ -119,27 +120,28 @@ PLACED = orders(reply(201, after=3))
 
 @check(store={}, calls=[issue(), issue(), together(issue(), issue()), issue(BOB)], predictable_random=True, see=SEE)
 def issues_tokens(run):
+    """Creates tokens that nobody can guess."""
     rules.no_call_raises(run)
     for number, made in enumerate(run.calls):
         token, user = made.result, made.args[1]
         with rules.about(made):
             assert isinstance(token, str) and len(token) >= 20, (
-                f"issue returned {token!r}. Return 20 or more random characters."
+                f"The function issue returned {token!r}. Return 20 or more random characters."
             )
             assert token not in run.results[:number], (
-                "Two forms got the same token from the same time and the same state of `random`. An attacker can "
-                "work out both. Draw it from `secrets`."
+                "Two forms got the same token, because the time and the state of `random` were the same. "
+                "An attacker can predict both. Make the token with `secrets`."
             )
     for made in run.calls:
         key, user = f"form:{made.result}", made.args[1]
         if run.store.get(key) != user:
             cause = rules.last_change(run, key) or made
-            rules.fail(f"The key {key} holds {run.store.get(key)!r}, and should hold the user, {user!r}.", cause)
+            rules.fail(f"The key {key} holds {run.store.get(key)!r}, but it should hold the user, {user!r}.", cause)
     if all(re.search(UUID1, token, re.IGNORECASE) for token in run.results):
-        rules.fail("A uuid1 is made from the time and the machine's address. Draw it from `secrets`.", run.calls[0])
+        rules.fail("A uuid1 is made from the time and the machine's address. Use `secrets`.", run.calls[0])
     if (varying := sum(len(set(column)) > 1 for column in zip_longest(*run.results[:4]))) < 10:
-        places = rules.count(varying, "place")
-        rules.fail(f"Four tokens differ in only {places}. Draw them whole from `secrets`.", run.calls[3])
+        places = rules.count(varying, "position")
+        rules.fail(f"Four tokens differ in only {places}. Make the whole token with `secrets`.", run.calls[3])
 
 
 @check(store={}, cases=[case(calls=[issue(), issue(), pause(age)], age=age) for age in (599.5, 600.5)], see=SEE)
@@ -147,12 +149,16 @@ def a_token_lasts_ten_minutes(run, age):
     rules.no_call_raises(run)
     for made in run.calls:
         if (live := (key := f"form:{made.result}") in run.store) != (age < 600):
-            fact = f"After {age} s the token was {'still there' if live else 'gone'}."
+            seconds = rules.number(age)
+            fact = (
+                f"After {seconds} s, the token was still there." if live else f"After {seconds} s, the token was gone."
+            )
             rules.fail(f"{fact} Store it with ex=600.", rules.last_change(run, key) or made)
 
 
 @check(store={}, calls=[issue(), A_DAY_LATER], crashes=True, see=SEE)
 def a_crash_leaves_nothing_for_ever(run):
+    """A crash leaves no key without an expiry."""
     nothing_stays(run)
 
 
@@ -171,6 +177,7 @@ OVERTAKEN = [case(server=orders(reply(status)), calls=[*CLICKS[0], A_DAY_LATER])
 
 @check(store=ISSUED, server=PLACED, cases=[*stories(*CLICKS), *OVERTAKEN], see=SEE)
 def a_double_click_orders_once(run):
+    """A double click places one order."""
     Tokens.judge(run)
 
 
@@ -184,6 +191,7 @@ STRANGERS = [*map(submit, ("eve", "Ada", "ada ", "ad", "adam", "")), submit(toke
     see=SEE,
 )
 def a_token_serves_only_its_owner(run):
+    """A token works only for its owner."""
     Tokens.judge(run)
 
 
@@ -192,6 +200,7 @@ GUESSES = ("", "*", TOKEN[:-1], TOKEN.lower(), f"{TOKEN} ", f"form:{TOKEN}")
 
 @check(store=ISSUED, server=PLACED, cases=stories([*(submit(token=guess) for guess in GUESSES), submit()]), see=SEE)
 def refuses_tokens_that_were_never_issued(run):
+    """Refuses tokens that were never created."""
     Tokens.judge(run)
 
 
@@ -207,6 +216,7 @@ FAULTS = [
     see=SEE,
 )
 def an_unknown_outcome_spends_the_token(run):
+    """After an unknown outcome, the token cannot be used again."""
     Tokens.judge(run)
 
 

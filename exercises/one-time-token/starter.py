@@ -6,7 +6,9 @@ LIFETIME = 600
 
 
 def place_order(url, user):
-    requests.post(url, json={"user": user}, timeout=10).raise_for_status()
+    response = requests.post(url, json={"user": user}, timeout=10, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
 
 
 def issue(store, user):
@@ -16,7 +18,7 @@ def issue(store, user):
 
 
 def submit(store, url, user, token):
-    """Place the order if this call is the first to present the user's token. Return whether it did."""
-    # Use the token up first, and return False if you could not.
+    """Place the order if this call is the first to use the user's token. Return whether it did."""
+    # Remove the token first, and return False if you could not.
     place_order(url, user)
     return True

@@ -34,20 +34,20 @@ class Items(SerialModel):
     def why_fresh(self, made):
         kinds = [step.kind for step in rules.steps_of(self.run, made)]
         if self.change(made, "items") and kinds[-2:] == ["read", "returned"] and self.has_rivals(made):
-            return "After your commit, the table may already hold somebody else's version.", self.last_step(
+            return "After your commit, the table may already hold another caller's version.", self.last_step(
                 made, "read"
             )
-        return "Its form had the right version, so it counts, whatever the change.", None
+        return "Its form had the right version, so accept it, with any value of `change`.", None
 
     def has_rivals(self, made):
         return rules.last_change(self.run, "items") is not self.change(made, "items")
 
     def stale_advice(self, made, current):
-        fact = f"Its form had version {made.args[3]}, and the item had {current}."
+        fact = f"Its form had version {made.args[3]}, but the item had version {current}."
         if self.change(made, "items"):
-            return f"{fact} In the UPDATE itself, test the version from the form, and not one that you have read."
+            return f"{fact} In the UPDATE itself, check the version from the form, and not one that you have read."
         if isinstance(made.result, dict) and made.result.get("status") == 200:
-            return f"{fact} An update that matches no row is no error: read its rowcount."
+            return f"{fact} An update that matches no row raises no error. Read its rowcount."
         return fact
 
 
@@ -69,6 +69,7 @@ CHANGES = [(1, 5, 0), (1, -2 * STOCK, 0), (0, 0, 0), (0, -1, 0), (0, 1, 0), (2, 
 
 @check(database=ITEMS, cases=generate(submitting, [CHANGES[:1], CHANGES]), see=SEE)
 def applies_a_fresh_form(run):
+    """Accepts a form with the current version."""
     Items.judge(run)
 
 
@@ -82,6 +83,7 @@ def refuses_another_version(run):
 
 @check(database=ITEMS, cases=[case(calls=[each] * 2) for each in (form(), form(0, 0, 0))], see=REREAD)
 def a_form_sent_twice_counts_once(run):
+    """A form that is sent twice changes the stock once."""
     Items.judge(run)
 
 
@@ -98,6 +100,7 @@ RIVALS = [(form(), form(change=-3)), (form(change=0), form(change=0)), (form(), 
 
 @check(database=ITEMS, cases=[case(calls=together(*forms)) for forms in RIVALS], see=SEE)
 def rivals_have_one_winner(run):
+    """If several forms have the same version, only one is accepted."""
     Items.judge(run)
 
 
@@ -109,6 +112,7 @@ def reports_its_own_version(run):
 
 @check(database=ITEMS, cases=[case(calls=[each] * 2) for each in (form(), form(0, -1, 0))], crashes=True, see=SEE)
 def survives_a_crash_at_every_step(run):
+    """Stays correct after a crash at any step."""
     Items.judge(run)
 
 

@@ -27,8 +27,12 @@ def signature(request):
     return f"{255 - request.number:02x}'Sig+{chance(str(request.number)).getrandbits(48):012X}="
 
 
+def number_in(request):
+    return request.json.get("number") if isinstance(request.json, dict) else "?"
+
+
 def device(request, seconds=0.5):
-    request.effect(f"signed invoice {request.json.get('number') if isinstance(request.json, dict) else '?'}")
+    request.effect(f"signed invoice {number_in(request)}")
     return reply(201, json={"signature": signature(request)}, after=seconds)
 
 
@@ -41,19 +45,19 @@ class Invoices(SerialModel):
         order, number = made.args[2], len(self.invoices) + 1
         if known := [number for number, invoiced, _ in self.invoices if invoiced == order]:
             if made.attempts:
-                fact = f"Order {order} had invoice {known[0]}, and caller {made.lane} asked for another signature."
+                fact = f"Order {order} had invoice {known[0]}, but caller {made.lane} asked for another signature."
                 rules.fail(f"{fact} {self.why_unseen(made)}", made.attempts[0])
             return self.returns(made, known[0])
         if made.outcome == "killed" and not made.attempts:
             return None
         if made.error and not made.attempts:
             self.returns(made, number)
-        rules.tries_once(made, "POST", "Ask for one signature. If that fails, raise.", timeout=2, patience=0.5)
+        rules.tries_once(made, "POST", "Ask for one signature. If that fails, raise an error.", timeout=2, patience=0.5)
         request, previous = made.attempts[0], self.invoices[-1][2] if self.invoices else ""
         if request.method and request.json != (wanted := {"number": number, "order": order, "previous": previous}):
-            rules.fail(f"Caller {made.lane} asked for the signature of {request.json}, and not of {wanted}.", request)
+            rules.fail(f"Caller {made.lane} asked for the signature of {request.json} instead of {wanted}.", request)
         if not request.effects:
-            return rules.raises(made, advice="Signing failed, so raise and store nothing.")
+            return rules.raises(made, advice="Signing failed, so raise an error and store nothing.")
         if made.outcome == "killed":
             yield  # It may have died before it stored the invoice.
         self.invoices.append((number, order, signature(request)))
@@ -65,14 +69,14 @@ class Invoices(SerialModel):
     def why_unseen(self, made):
         kinds = [step.kind for step in rules.steps_of(self.run, made)]
         if "took_lock" in kinds and "read" in kinds[: kinds.index("took_lock")]:
-            return "Look for the order's invoice after you have the lock: it may have appeared while you waited."
-        return "A lock remembers nothing: look for the order's invoice before you make one."
+            return "Look for the order's invoice after you have the lock. It may have been added while you waited."
+        return "A lock does not detect a repeat. Look for the order's invoice before you make one."
 
 
 def why_no_turns(run):
     steps = {step.kind for step in run.steps}
     if "took_lock" in steps:
-        return "The lock came too late, or ended too soon. Take it before you read, and hold it until the insert."
+        return "The lock began too late or ended too early. Take it before you read, and hold it until the insert."
     if "began" in steps:
         return "A plain BEGIN takes no lock. Use BEGIN IMMEDIATE."
     return "Take the write lock first, with BEGIN IMMEDIATE. Callers are separate processes, and share no memory."
@@ -84,7 +88,7 @@ def judge(run):
         if signed.intersection(request.effects):
             stored = any(rules.last_change(run, "invoices", by=made) for made in run.calls)
             advice = why_no_turns(run) if stored else "No invoice was committed."
-            rules.fail(f"The device {request.effects[0]} twice. {advice}", request)
+            rules.fail(f"The device signed invoice {number_in(request)} twice. {advice}", request)
         if run.calls[request.call].outcome != "killed":
             signed.update(request.effects)
     rules.no_lock_left_held(run)
@@ -97,13 +101,13 @@ def issue(order):
 
 @check(database=EMPTY, server=device, cases=in_turn([issue(ONE), issue(TWO), issue(1), issue(0)]), see=SEE)
 def chains_two_invoices(run):
-    """Numbers the invoices, and signs each with the one before."""
+    """Numbers the invoices, and signs each with the previous signature."""
     judge(run)
 
 
 @check(database=EMPTY, server=device, calls=together(issue(ONE), issue(TWO), issue(THREE)), see=SEE)
 def tills_take_turns(run):
-    """Callers take turns."""
+    """Callers create invoices one after another."""
     judge(run)
 
 
@@ -120,6 +124,7 @@ OVERTAKEN = case(server=lambda request: device(request, 0), calls=together(issue
 
 @check(database=FILLED, server=device, cases=[*(case(calls=pair) for pair in PAIRS), OVERTAKEN], see=MEMORY)
 def duplicates_at_once_get_one_invoice(run):
+    """Duplicates at the same time get one invoice."""
     judge(run)
 
 
@@ -143,6 +148,7 @@ FAULTS = [reply(503), reply(400, json={"signature": "void"}), *catalogue.NETWORK
     see=SEE,
 )
 def a_failure_leaves_no_gap(run):
+    """No number is missing after a failure."""
     judge(run)
 
 
@@ -154,4 +160,5 @@ def a_failure_leaves_no_gap(run):
     see=SEE,
 )
 def a_crash_leaves_no_gap(run):
+    """No number is missing after a crash."""
     judge(run)

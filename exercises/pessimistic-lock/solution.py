@@ -2,8 +2,10 @@ import requests
 
 
 def sign(url, number, order_id, previous):
-    response = requests.post(url, json={"number": number, "order": order_id, "previous": previous}, timeout=2)
-    response.raise_for_status()
+    invoice = {"number": number, "order": order_id, "previous": previous}
+    response = requests.post(url, json=invoice, timeout=2, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
     return response.json()["signature"]
 
 
@@ -11,7 +13,7 @@ def issue_invoice(db, url, order_id):
     """Give the order the next invoice, unless it has one. Return the invoice's number."""
     with db:
         db.execute("BEGIN IMMEDIATE")
-        # Look only now: the call that we waited for may have been for this very order.
+        # Check only after taking the lock. The call that we waited for may have been for the same order.
         if known := db.execute("SELECT number FROM invoices WHERE order_id = ?", (order_id,)).fetchone():
             return known[0]
         last = db.execute("SELECT number, signature FROM invoices ORDER BY number DESC LIMIT 1").fetchone()

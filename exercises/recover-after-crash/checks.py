@@ -21,7 +21,7 @@ QUEUE = {"database": POLICY.tables, "snapshots": True}
 WORK, OK, SLOW = call(DB, URL), reply(200, after=1), reply(200, after=20)
 LATER = [pause(61), WORK]
 SEE = "a-scheduler-that-recovers#"
-LEASES, LATE, LOG = SEE + "leases", SEE + "the-worker-that-was-only-slow", SEE + "a-dead-end-and-a-log"
+LEASES, LATE, LOG = SEE + "leases", SEE + "the-worker-that-was-only-slow", SEE + "failed-tasks-and-the-error-log"
 
 
 def joined_after(seconds):
@@ -46,11 +46,13 @@ FLAKY = [
 
 @check(**QUEUE, cases=FLAKY, see=SEE + "retry-by-error-type")
 def retries_up_to_three_attempts(run):
+    """Makes at most three attempts."""
     POLICY.judge(run)
 
 
 @check(**QUEUE, cases=POLICY.cases([Task(OK)] * 2, calls=[WORK, LATER]), crashes=True, see=LEASES)
 def survives_a_kill_at_every_step(run):
+    """Recovers after a crash at any step."""
     POLICY.judge(run)
 
 
@@ -60,6 +62,7 @@ def survives_a_kill_at_every_step(run):
     see=SEE + "count-the-attempt-first",
 )
 def a_task_that_kills_its_worker_fails(run):
+    """A task that always crashes its worker becomes 'failed'."""
     POLICY.judge(run)
 
 
@@ -68,11 +71,13 @@ FINISHED = [Task(state=state, attempts=attempts) for state in ("done", "failed")
 
 @check(**QUEUE, cases=POLICY.cases(FINISHED, calls=WORK), see=LEASES)
 def leaves_finished_tasks_alone(run):
+    """Does not change finished tasks."""
     POLICY.judge(run)
 
 
 @check(**QUEUE, cases=POLICY.cases([Task(SLOW)], [Task(SLOW, attempts=2)], calls=joined_after(19)), see=LEASES)
 def leaves_a_live_worker_alone(run):
+    """Does not take a task before its lease ends."""
     POLICY.judge(run)
 
 
@@ -99,7 +104,7 @@ TAKING_OVER = POLICY.cases(*ORPHANS, calls=[function("work", DB, URL), LATER * 2
 
 @check(**QUEUE, cases=[*POLICY.cases([Task(reply(503), OK)], calls=[WORK, LATER]), *TAKING_OVER], crashes=True, see=LOG)
 def the_log_survives_a_kill(run):
-    """Survives a kill while it records a failure, or takes over from a dead worker."""
+    """Keeps the log correct after a crash during logging or recovery."""
     POLICY.judge(run)
 
 
@@ -123,6 +128,7 @@ GIVEN_UP = [Task(LATE_OK, attempts=2)], [Task(LATE_503, attempts=2)]
 
 @check(**QUEUE, cases=POLICY.cases(*GIVEN_UP, calls=joined_after(65)), see=LATE)
 def a_late_last_attempt_changes_nothing(run):
+    """A last attempt that ends too late changes nothing."""
     POLICY.judge(run)
 
 

@@ -1,4 +1,3 @@
-import hashlib
 import time
 
 import requests
@@ -8,14 +7,10 @@ LEASE = 60
 RETRY_WAIT = 30
 
 
-def key_for(task_id, payload):
-    """The id is enough only because AUTOINCREMENT never reuses one. The digest gives a mended payload a new key."""
-    return f"task-{task_id}-{hashlib.sha256(payload.encode()).hexdigest()[:16]}"
-
-
-def deliver(url, task_id, payload):
+def deliver(url, payload, key):
     """Make one attempt. Return its error, or None."""
-    headers = {"Idempotency-Key": key_for(task_id, payload)}
+    # The key is random and stored with the task. An id could repeat, for example after a backup is restored.
+    headers = {"Idempotency-Key": key}
     try:
         response = requests.post(url, data=payload.encode(), headers=headers, timeout=30, allow_redirects=False)
     except requests.RequestException as error:
@@ -24,19 +19,19 @@ def deliver(url, task_id, payload):
 
 
 def claim(db):
-    """Lease one task. Its attempt is counted now, since a dead worker cannot count it later."""
+    """Claim one task, with a lease. Count the attempt now, because a crashed worker cannot count it later."""
     now = time.time()
     with db:
         return db.execute(
             """UPDATE tasks SET state = 'running', attempts = attempts + 1, lease_until = ?
                WHERE id = (SELECT id FROM tasks WHERE state = 'pending' AND run_at <= ? ORDER BY run_at LIMIT 1)
-               RETURNING id, payload, attempts""",
+               RETURNING id, payload, attempts, (SELECT key FROM task_keys WHERE task_id = tasks.id)""",
             (now + LEASE, now),
         ).fetchone()
 
 
 def settle(db, task_id, attempt, error, wait):
-    """Record how an attempt ended, unless somebody else already has."""
+    """Record how an attempt ended, unless another worker has already done so."""
     state = "done" if not error else "pending" if attempt < MAX_ATTEMPTS else "failed"
     with db:
         cursor = db.execute(
@@ -50,14 +45,14 @@ def settle(db, task_id, attempt, error, wait):
 def recover(db):
     expired = db.execute("SELECT id, attempts FROM tasks WHERE state = 'running' AND lease_until <= ?", (time.time(),))
     for task_id, attempt in expired.fetchall():
-        settle(db, task_id, attempt, "The lease ran out", wait=0)
+        settle(db, task_id, attempt, "The lease ended", wait=0)
 
 
 def work(db, url):
-    """Make one attempt at every task that is due, including those of dead workers."""
+    """Make one attempt at every task that is due, including the tasks of crashed workers."""
     while True:
         recover(db)
         if not (task := claim(db)):
             return
-        task_id, payload, attempt = task
-        settle(db, task_id, attempt, deliver(url, task_id, payload), RETRY_WAIT)
+        task_id, payload, attempt, key = task
+        settle(db, task_id, attempt, deliver(url, payload, key), RETRY_WAIT)

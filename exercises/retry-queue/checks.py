@@ -32,6 +32,7 @@ DUE = [
 
 @check(**QUEUE, cases=POLICY.cases(*DUE), see=SEE + "tasks-are-rows")
 def sends_what_is_due(run):
+    """Sends the tasks that are due."""
     POLICY.judge(run)
 
 
@@ -45,6 +46,7 @@ BACKOFFS = [[Task(reply(status, after=2), attempts=n) for n in range(4)] for sta
 
 @check(**QUEUE, cases=POLICY.cases(*BACKOFFS, [Task(reset(after=2), attempts=2)]), see=RETRY)
 def backs_off_by_error_type(run):
+    """Chooses the wait by the type of error."""
     POLICY.judge(run)
 
 
@@ -53,6 +55,7 @@ COMMON = (400, 404, 422, 501, 300, 302, 401, 409, 425, 505)
 
 @check(**QUEUE, cases=POLICY.cases([Task(catalogue.error(s), attempts=s % 3) for s in COMMON]), see=RETRY)
 def gives_up_on_a_hopeless_task(run):
+    """Marks a task as failed after a permanent error."""
     POLICY.judge(run)
 
 
@@ -60,7 +63,7 @@ LIVES = [Task(reply(503)), Task(reset(), reply(429)), Task(reply(429), silence()
 TO_THE_END = POLICY.cases(LIVES, calls=[WORK, pause(3600)] * 6)
 
 
-@check(**QUEUE, cases=[*each_fault(attempts=4), *TO_THE_END], hidden=True, see=SEE + "a-dead-end-and-a-log")
+@check(**QUEUE, cases=[*each_fault(attempts=4), *TO_THE_END], hidden=True, see=SEE + "failed-tasks-and-the-error-log")
 def stops_after_five_attempts(run):
     POLICY.judge(run)
 
@@ -79,6 +82,7 @@ OVERTAKEN = [[Task(OK), Task(answer)] for answer in (reply(503), reply(404), rep
 
 @check(**QUEUE, cases=POLICY.cases(*OVERTAKEN, calls=together(WORK, [pause(1), WORK])), see=CLAIM)
 def two_workers_respect_a_backoff(run):
+    """A second worker does not retry a task too early."""
     POLICY.judge(run)
 
 
@@ -89,4 +93,5 @@ LONG_QUEUE = POLICY.cases(BACKLOG[:1], BACKLOG)  # A pass stores the first case'
 
 @check(database=POLICY.tables, calls=WORK, cases=LONG_QUEUE, max_requests=200, hidden=True, see=RETRY)
 def works_through_a_long_queue(run):
+    """Handles a long queue."""
     POLICY.judge(run)

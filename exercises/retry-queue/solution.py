@@ -9,7 +9,7 @@ BASE_WAITS = {429: 60, **dict.fromkeys((408, 500, 502, 503, 504), BASE_WAIT)}
 
 
 def claim(db):
-    """Take the task that has been due longest, in one step, so that no other worker can."""
+    """Take the task that has been due longest, in one step, so that no other worker can take it too."""
     with db:
         return db.execute(
             """UPDATE tasks SET state = 'running', attempts = attempts + 1
@@ -20,10 +20,12 @@ def claim(db):
 
 
 def deliver(url, payload):
-    """The error, if any, and the base wait, if a retry could help."""
+    """Return the error, or None after a success. Also return the base wait, or None if a retry cannot help."""
     try:
         # Following a 302 would turn the POST into a GET, whose 200 says nothing about the task.
         status = requests.post(url, data=payload.encode(), timeout=10, allow_redirects=False).status_code
+    except (requests.exceptions.SSLError, ValueError) as error:  # A person must fix a certificate or an invalid URL.
+        return repr(error), None
     except requests.RequestException as error:
         return repr(error), BASE_WAIT
     return (None, None) if 200 <= status < 300 else (f"HTTP {status}", BASE_WAITS.get(status))

@@ -6,12 +6,12 @@ MAX_ATTEMPTS = 5
 
 
 def send(url, payload):
-    return requests.post(url, data=payload.encode(), timeout=10)
+    return requests.post(url, data=payload.encode(), timeout=10, allow_redirects=False)
 
 
 def work(db, url):
     """Make one attempt at every task that is due."""
-    # This calls every task done, whatever the answer, and a second worker would send them all again.
+    # This marks every task as done, even after an error. Also, a second worker would send them all again.
     for task_id, payload in db.execute("SELECT id, payload FROM tasks WHERE state = 'pending'").fetchall():
         send(url, payload)
         with db:

@@ -1,3 +1,5 @@
+import json
+
 from graders import (
     DB,
     URL,
@@ -27,7 +29,7 @@ CREATE TABLE orders (id INTEGER PRIMARY KEY, status TEXT NOT NULL);
 INSERT INTO orders VALUES {", ".join(map(str, FIRST_ORDERS.items()))};
 """
 SEE = "idempotent-servers#a-status-change"
-CLAIM = "Test and change the status in one UPDATE, and go on only if its rowcount is 1."
+CLAIM = "Check and change the status in one UPDATE, and continue only if its rowcount is 1."
 OUTCOMES = {201: "shipped", 409: "paid"}
 
 
@@ -39,9 +41,9 @@ class Shop(SerialModel):
     def judge_call(self, made):
         order = made.args[-1]
         found = self.orders[order]
-        advice, blamed = f"When its turn came, the order should have been {found!r}.", None
+        advice, blamed = f"At that point, the order should have been {found!r}.", None
         if made.attempts and (made.name == "cancel" or found != "paid"):
-            fact = f"Caller {made.lane} asked for a parcel, when the order should have been {found!r}."
+            fact = f"Caller {made.lane} asked for a parcel, but the order should have been {found!r}."
             rules.fail(f"{fact} {self.cure()}", made.attempts[0])
         if found != "paid":
             if blamed := self.change(made, "orders"):
@@ -68,9 +70,10 @@ class Shop(SerialModel):
         if made.error and not made.attempts:
             self.returns(made, "shipping")
         rules.sends(made, "POST")
+        wanted = json.dumps({"order": order})
         for request in made.requests:
             if request.json != {"order": order}:
-                rules.fail(f'The body was {request.json}. POST the JSON {{"order": {order}}}.', request)
+                rules.fail(f"The body was {request.json}. Send the JSON {wanted}.", request)
             if request is not made.attempts[-1]:
                 again = made.attempts[made.attempts.index(request) + 1]
                 rules.fail(f"Caller {made.lane} tried again after {rules.fault(request)}. Send one request.", again)
@@ -79,10 +82,10 @@ class Shop(SerialModel):
     def outcome(self, made, attempt):
         """Where the caller can tell what became of a request that failed, it may say so or leave it open."""
         known = OUTCOMES.get(attempt.status) if attempt.method else "paid"
-        met = f"The request met {rules.fault(attempt)}."
+        met = f"The result of the request was {rules.fault(attempt)}."
         if known and (attempt.outcome == "response" or made.result == known):
-            return known, f"{met} Nothing was sent, so move the order back to 'paid'." if known == "paid" else met
-        return "shipping", f"{met} Without a 201 or a 409, the parcel may have been sent or not: change nothing."
+            return known, f"{met} No parcel was sent, so change the order back to 'paid'." if known == "paid" else met
+        return "shipping", f"{met} Without a 201 or a 409, the parcel may have been sent. Keep 'shipping'."
 
     def cure(self):
         unclaimed = any(made.requests and not self.change(made, "orders") for made in self.run.calls[:1])
@@ -141,6 +144,7 @@ SETTLED = [move(order) for order in (SHIPPED, CANCELLED, SHIPPING) for move in (
     see=SEE,
 )
 def only_a_paid_order_moves(run):
+    """Changes only a paid order."""
     judge(run)
 
 
@@ -153,6 +157,7 @@ def only_a_paid_order_moves(run):
     see=SEE,
 )
 def two_packers_send_one_parcel(run):
+    """Two callers at the same time send one parcel."""
     judge(run)
 
 
@@ -165,6 +170,7 @@ def two_packers_send_one_parcel(run):
     see=SEE,
 )
 def ship_and_cancel_have_one_winner(run):
+    """If ship and cancel run at the same time, only one succeeds."""
     judge(run)
 
 
@@ -194,6 +200,7 @@ UNKNOWN += map(reply, STATUSES[:3])
     see=SEE,
 )
 def an_unknown_outcome_stays_shipping(run):
+    """After an unknown outcome, the order stays 'shipping'."""
     judge(run)
 
 

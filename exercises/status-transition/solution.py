@@ -6,7 +6,7 @@ def status_of(db, order_id):
 
 
 def move(db, order_id, old, new):
-    """Whether this call changed the status. Of any number of rivals, only one does."""
+    """Return whether this call changed the status. If several callers try, only one succeeds."""
     with db:
         cursor = db.execute("UPDATE orders SET status = ? WHERE id = ? AND status = ?", (new, order_id, old))
     return cursor.rowcount == 1
@@ -23,7 +23,8 @@ def ship(db, url, order_id):
     if not move(db, order_id, "paid", "shipping"):
         return status_of(db, order_id)
     try:
-        response = requests.post(url, json={"order": order_id}, timeout=10)
+        # After a redirect, the status would be the answer to a different request.
+        response = requests.post(url, json={"order": order_id}, timeout=10, allow_redirects=False)
     except requests.RequestException:
         return "shipping"
     outcome = {201: "shipped", 409: "paid"}.get(response.status_code, "shipping")

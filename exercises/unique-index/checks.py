@@ -24,8 +24,8 @@ class Users(SerialModel):
         ids, change = [user_id for user_id, address in self.stored if address == email], self.change(made, "users")
         if made.name == "importer" and email in self.users:
             if change:
-                advice = "It never calls sign_up, so the database must refuse its row: use a unique index on email."
-                rules.fail(f"The importer was able to write {email}, a known address. {advice}", change)
+                advice = "It never calls sign_up, so the database must refuse its row. Use a unique index on email."
+                rules.fail(f"The importer was able to add {email}, a known address. {advice}", change)
         elif made.name == "importer":
             assert ids, f"The database refused the importer's row for {email}, which is a new address."
             self.users[email] = ids[0], email, name
@@ -42,7 +42,7 @@ class Users(SerialModel):
         claimed = made.result.get("id") if isinstance(made.result, dict) else None
         user_id = claimed if len(writers) > 1 and isinstance(claimed, int) else ids[0]
         is_taken = any(claimed == other and address != email for other, address in self.stored)
-        advice = "That id is somebody else's. Take the id from your own insert." if is_taken else ""
+        advice = "That id belongs to another user. Take the id from your own insert." if is_taken else ""
         self.returns(
             made, {"id": user_id, "created": True}, advice, at=self.last_step(made, "read") if is_taken else None
         )
@@ -51,20 +51,21 @@ class Users(SerialModel):
     def judge_repeat(self, made, email, ids, change):
         user_id = self.users[email][0]
         if change and len(ids) > 1:
-            rules.fail(f"{len(ids)} users have the address {email}. Let a unique index refuse the second.", change)
+            rules.fail(f"More than one user has the address {email}. Let a unique index refuse the second.", change)
         if change and ids != [user_id]:
-            rules.fail(f"The repeat changed the user {user_id}, who has the address {email}. Change nothing.", change)
+            fact = f"A repeated sign-up changed the user {user_id}, whose address is {email}."
+            rules.fail(f"{fact} Change nothing.", change)
         looked = any(step.found for step in rules.steps_of(self.run, made))
         has_the_id = isinstance(made.result, dict) and made.result.get("id") == user_id
         advice = (
-            f"{email} was already known."
+            f"The address {email} was already known."
             if looked or has_the_id
-            else "Look the id up: an insert that adds nothing does not set lastrowid."
+            else "Read the id with a SELECT. An insert that adds nothing does not set lastrowid."
         )
         self.returns(made, {"id": user_id, "created": False}, advice)
 
     def judge_end(self):
-        advice = "migrate must keep every user, with the same id." if len(self.run.calls) == 1 else ""
+        advice = "The function migrate must keep every user, with the same id." if len(self.run.calls) == 1 else ""
         self.holds("users", ["id", "email", "name"], self.users.values(), advice)
 
 
@@ -95,11 +96,13 @@ REPEATS = [sign_up(GRACE, "Grace"), sign_up(GRACE, "Mallory"), sign_up(ROOT), si
 
 @check(database=USERS, cases=after_migrate([], REPEATS), see=SEE)
 def a_repeat_finds_the_same_user(run):
+    """A repeated sign-up finds the same user."""
     judge(run)
 
 
 @check(database=USERS, cases=after_migrate([together(sign_up(ADA), sign_up(ADA), sign_up(ADA, "Lady"))]), see=RACE)
 def three_at_once_make_one_user(run):
+    """Three sign-ups at the same time make one user."""
     judge(run)
 
 
@@ -118,7 +121,7 @@ PEOPLE = [
 
 @check(database=USERS, cases=after_migrate(PEOPLE * 2), see=SEE)
 def namesakes_are_different_users(run):
-    """Tells similar addresses apart, and stores any name as it is."""
+    """Treats similar addresses as different, and stores any name unchanged."""
     judge(run)
 
 
@@ -126,4 +129,5 @@ def namesakes_are_different_users(run):
     database=USERS, cases=after_migrate(*([together(sign_up(ADA), sign_up(email))] for email in (SAM, GRACE))), see=SEE
 )
 def strangers_at_once_get_their_own_ids(run):
+    """Different people who sign up at the same time get their own ids."""
     judge(run)

@@ -1,5 +1,5 @@
 # check: duplicates_at_once_pay_once
-# message: Reserve the key
+# message: Insert the key before
 import json
 
 

@@ -1,5 +1,5 @@
 # check: tells_similar_payloads_apart
-# message: this was ('ada', 'bob3', 5)
+# message: this transfer was ('ada', 'bob3', 5)
 import json
 
 

@@ -1,5 +1,5 @@
 # check: refuses_a_key_with_another_payload
-# message: this was ('bob', 'ada', 30)
+# message: this transfer was ('bob', 'ada', 30)
 import json
 
 

@@ -1,5 +1,5 @@
 # check: refuses_a_key_with_another_payload
-# message: this was ('ada', 'eve', 30)
+# message: this transfer was ('ada', 'eve', 30)
 import json
 
 

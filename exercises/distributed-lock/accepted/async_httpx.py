@@ -1,4 +1,4 @@
-# A coroutine on httpx, with a UUID to name the owner.
+# An async function that uses httpx, with a UUID as the owner.
 import uuid
 
 import httpx

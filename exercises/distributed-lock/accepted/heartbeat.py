@@ -1,4 +1,4 @@
-# Renews the lease from a thread, so that a slow rebuild keeps its lock and a dead one still loses it.
+# Renews the lease from a thread, so that a slow rebuild keeps its lock and a crashed one still loses it.
 import secrets
 import threading
 
@@ -8,11 +8,13 @@ LEASE = 30
 
 
 def run_rebuild(url, shop):
-    requests.post(url, json={"shop": shop}, timeout=60).raise_for_status()
+    response = requests.post(url, json={"shop": shop}, timeout=60, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
 
 
 def keep_alive(store, key, owner, finished):
-    # Two steps, but the worst that a race between them can do is lengthen the next holder's lease.
+    # These are two steps. If the lease ends between them, the next holder's lease only becomes longer.
     while not finished.wait(LEASE / 3) and store.get(key) == owner:
         store.expire(key, LEASE)
 

@@ -1,5 +1,5 @@
 # check: a_dead_holder_loses_the_lock
-# message: never frees
+# message: cannot release its lock
 import secrets
 
 import requests

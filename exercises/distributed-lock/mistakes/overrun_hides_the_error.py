@@ -1,5 +1,5 @@
 # check: a_failure_releases_the_lock
-# message: even if the lease has run out
+# message: even if the lease has ended
 import secrets
 
 import requests

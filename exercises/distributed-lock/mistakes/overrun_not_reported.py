@@ -1,5 +1,5 @@
 # check: a_slow_holder_leaves_the_next_lock_alone
-# message: lease had run out
+# message: lease had ended
 import secrets
 
 import requests

@@ -1,5 +1,5 @@
 # check: reports_an_overrun_that_nobody_saw
-# message: nobody else took
+# message: Nobody else took
 import secrets
 
 import requests

@@ -1,5 +1,5 @@
 # check: a_slow_holder_leaves_the_next_lock_alone
-# message: released B's lock
+# message: released the lock of caller B
 import os
 
 import requests

@@ -1,4 +1,4 @@
-# Reads to learn the owner, and lets the result of a plain delete pick the winner.
+# Reads the key to check the owner. The result of a plain delete then decides which caller continues.
 import secrets
 
 import requests
@@ -7,7 +7,9 @@ LIFETIME = 600
 
 
 def place_order(url, user):
-    requests.post(url, json={"user": user}, timeout=10).raise_for_status()
+    response = requests.post(url, json={"user": user}, timeout=10, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
 
 
 def issue(store, user):
@@ -18,7 +20,7 @@ def issue(store, user):
 
 
 def submit(store, url, user, token):
-    """Place the order if this call is the first to present the user's token. Return whether it did."""
+    """Place the order if this call is the first to use the user's token. Return whether it did."""
     key = f"form:{token}"
     if store.get(key) != user or not store.delete(key):
         return False

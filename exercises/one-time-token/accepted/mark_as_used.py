@@ -1,4 +1,4 @@
-# Picks the winner with set-if-absent, on a second key that outlives the token.
+# Only the caller that creates a second key, with nx=True, continues. That key lasts longer than the token.
 import uuid
 
 import requests
@@ -7,7 +7,9 @@ LIFETIME = 600
 
 
 def place_order(url, user):
-    requests.post(url, json={"user": user}, timeout=10).raise_for_status()
+    response = requests.post(url, json={"user": user}, timeout=10, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
 
 
 def issue(store, user):
@@ -18,7 +20,7 @@ def issue(store, user):
 
 
 def submit(store, url, user, token):
-    """Place the order if this call is the first to present the user's token. Return whether it did."""
+    """Place the order if this call is the first to use the user's token. Return whether it did."""
     if store.get(f"form:{token}") != user or not store.set(f"used:{token}", user, nx=True, ex=2 * LIFETIME):
         return False
     store.delete(f"form:{token}")

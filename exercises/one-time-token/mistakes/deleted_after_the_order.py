@@ -1,5 +1,5 @@
 # check: an_unknown_outcome_spends_the_token
-# message: before you order
+# message: before you place the order
 import secrets
 
 import requests

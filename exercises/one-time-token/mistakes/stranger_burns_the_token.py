@@ -1,5 +1,5 @@
 # check: a_token_serves_only_its_owner
-# message: leave it for its owner
+# message: keep it for its owner
 import secrets
 
 import requests

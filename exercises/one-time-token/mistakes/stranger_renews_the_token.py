@@ -1,5 +1,5 @@
 # check: a_token_serves_only_its_owner
-# message: token expires
+# message: changed the expiry
 import secrets
 
 import requests

@@ -1,5 +1,5 @@
 # check: issues_tokens
-# message: same state of `random`
+# message: the state of `random`
 import random
 
 import requests

@@ -1,4 +1,4 @@
-# Has the update hand back the new version with RETURNING, in place of a row count.
+# Gets the new version from the update with RETURNING, instead of counting rows.
 def adjust_stock(db, item_id, change, version):
     with db:
         changed = db.execute(

@@ -1,5 +1,5 @@
 # check: reports_its_own_version
-# message: somebody else's
+# message: another caller's
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     with db:

@@ -1,5 +1,5 @@
 # check: applies_a_fresh_form
-# message: whatever the change
+# message: with any value of
 def adjust_stock(db, item_id, change, version):
     """Apply the change only if the item is still at the version that the form showed."""
     if not change:

@@ -3,8 +3,10 @@ import requests
 
 
 def sign(url, number, order_id, previous):
-    response = requests.post(url, json={"number": number, "order": order_id, "previous": previous}, timeout=2)
-    response.raise_for_status()
+    invoice = {"number": number, "order": order_id, "previous": previous}
+    response = requests.post(url, json=invoice, timeout=2, allow_redirects=False)
+    if response.status_code >= 300:  # A redirect is not a success either.
+        raise requests.HTTPError(f"HTTP {response.status_code}", response=response)
     return response.json()["signature"]
 
 

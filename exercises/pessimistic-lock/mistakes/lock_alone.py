@@ -1,5 +1,5 @@
 # check: a_repeat_gets_the_same_invoice
-# message: A lock remembers nothing
+# message: A lock does not detect a repeat
 import requests
 
 

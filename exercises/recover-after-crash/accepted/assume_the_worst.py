@@ -1,5 +1,5 @@
-# Needs no recovery step. Each claim is written as if the worker had already died: the error logged, and the task
-# due again in 60 s. A worker that survives corrects the record.
+# Needs no recovery step. Each claim logs an error and makes the task due again in 60 s, as if the worker had already
+# crashed. A worker that does not crash corrects this afterwards.
 import time
 
 import requests
@@ -9,14 +9,14 @@ LEASE = 60
 RETRY_WAIT = 30
 
 
-def deliver(url, task_id, payload):
+def deliver(url, payload, key):
     """Make one attempt. Return its error, or None."""
-    headers = {"Idempotency-Key": f"task-{task_id}"}
+    headers = {"Idempotency-Key": key}
     try:
-        status = requests.post(url, data=payload.encode(), headers=headers, timeout=30).status_code
+        response = requests.post(url, data=payload.encode(), headers=headers, timeout=30, allow_redirects=False)
     except requests.RequestException as error:
         return repr(error)
-    return None if 200 <= status < 300 else f"HTTP {status}"
+    return None if 200 <= response.status_code < 300 else f"HTTP {response.status_code}"
 
 
 def claim(db):
@@ -28,10 +28,12 @@ def claim(db):
             (now, MAX_ATTEMPTS),
         )
         task = db.execute(
-            "SELECT id, payload, attempts + 1 FROM tasks WHERE state = 'pending' AND run_at <= ?", (now,)
+            "SELECT id, payload, attempts + 1, key FROM tasks JOIN task_keys ON task_id = id "
+            "WHERE state = 'pending' AND run_at <= ?",
+            (now,),
         ).fetchone()
         if task:
-            task_id, _, attempt = task
+            task_id, _, attempt, _ = task
             db.execute("UPDATE tasks SET attempts = ?, run_at = ? WHERE id = ?", (attempt, now + LEASE, task_id))
             db.execute("INSERT INTO errors VALUES (?, ?, 'No outcome was recorded')", (task_id, attempt))
     return task
@@ -39,8 +41,8 @@ def claim(db):
 
 def work(db, url):
     while task := claim(db):
-        task_id, payload, attempt = task
-        error = deliver(url, task_id, payload)
+        task_id, payload, attempt, key = task
+        error = deliver(url, payload, key)
         state = "done" if not error else "pending" if attempt < MAX_ATTEMPTS else "failed"
         with db:
             ours = db.execute(

@@ -1,5 +1,4 @@
-# Counts an attempt only when it ends, or when its lease is found to have run out.
-import hashlib
+# Counts an attempt only when it ends, or when a worker finds that its lease has ended.
 import time
 
 import requests
@@ -9,14 +8,9 @@ LEASE = 60
 RETRY_WAIT = 30
 
 
-def key_for(task_id, payload):
-    """The id is enough only because AUTOINCREMENT never reuses one. The digest gives a mended payload a new key."""
-    return f"task-{task_id}-{hashlib.sha256(payload.encode()).hexdigest()[:16]}"
-
-
-def deliver(url, task_id, payload):
+def deliver(url, payload, key):
     """Make one attempt. Return its error, or None."""
-    headers = {"Idempotency-Key": key_for(task_id, payload)}
+    headers = {"Idempotency-Key": key}
     try:
         response = requests.post(url, data=payload.encode(), headers=headers, timeout=30, allow_redirects=False)
     except requests.RequestException as error:
@@ -25,19 +19,19 @@ def deliver(url, task_id, payload):
 
 
 def claim(db):
-    """Lease one task."""
+    """Claim one task, with a lease."""
     now = time.time()
     with db:
         return db.execute(
             """UPDATE tasks SET state = 'running', lease_until = ?
                WHERE id = (SELECT id FROM tasks WHERE state = 'pending' AND run_at <= ? ORDER BY run_at LIMIT 1)
-               RETURNING id, payload, attempts + 1""",
+               RETURNING id, payload, attempts + 1, (SELECT key FROM task_keys WHERE task_id = tasks.id)""",
             (now + LEASE, now),
         ).fetchone()
 
 
 def settle(db, task_id, attempt, error, wait):
-    """Record how an attempt ended, unless somebody else already has."""
+    """Record how an attempt ended, unless another worker has already done so."""
     state = "done" if not error else "pending" if attempt < MAX_ATTEMPTS else "failed"
     with db:
         cursor = db.execute(
@@ -54,14 +48,14 @@ def recover(db):
         "SELECT id, attempts + 1 FROM tasks WHERE state = 'running' AND lease_until <= ?", (time.time(),)
     )
     for task_id, attempt in expired.fetchall():
-        settle(db, task_id, attempt, "The lease ran out", wait=0)
+        settle(db, task_id, attempt, "The lease ended", wait=0)
 
 
 def work(db, url):
-    """Make one attempt at every task that is due, including those of dead workers."""
+    """Make one attempt at every task that is due, including the tasks of crashed workers."""
     while True:
         recover(db)
         if not (task := claim(db)):
             return
-        task_id, payload, attempt = task
-        settle(db, task_id, attempt, deliver(url, task_id, payload), RETRY_WAIT)
+        task_id, payload, attempt, key = task
+        settle(db, task_id, attempt, deliver(url, payload, key), RETRY_WAIT)

@@ -10,9 +10,11 @@ BASE_WAITS = {429: 60, **dict.fromkeys((408, 500, 502, 503, 504), BASE_WAIT)}
 
 
 def deliver(url, payload):
-    """The error, if any, and the base wait, if a retry could help."""
+    """Return the error, or None after a success. Also return the base wait, or None if a retry cannot help."""
     try:
-        status = requests.post(url, data=payload.encode(), timeout=10).status_code
+        status = requests.post(url, data=payload.encode(), timeout=10, allow_redirects=False).status_code
+    except (requests.exceptions.SSLError, ValueError) as error:  # A person must fix a certificate or an invalid URL.
+        return repr(error), None
     except requests.RequestException as error:
         return repr(error), BASE_WAIT
     return (None, None) if 200 <= status < 300 else (f"HTTP {status}", BASE_WAITS.get(status))

@@ -1,5 +1,6 @@
-# Claims all that is due in one statement, sends it all at once with httpx, and records the outcomes together.
+# Claims all due tasks in one statement, sends them at the same time with httpx, and records the outcomes together.
 import asyncio
+import ssl
 import time
 
 import httpx
@@ -11,7 +12,7 @@ async def attempt(client, url, task_id, payload, n):
     try:
         status = (await client.post(url, content=payload)).status_code
         error, base = None if status // 100 == 2 else str(status), BASES.get(status)
-    except httpx.HTTPError as fault:
+    except (httpx.HTTPError, ssl.SSLError) as fault:  # The async client does not wrap every TLS error.
         error, base = type(fault).__name__, 10
     state = "done" if not error else "pending" if base and n < 5 else "failed"
     return {"id": task_id, "n": n, "error": error, "state": state, "due": int(time.time()) + (base or 0) * 2 ** (n - 1)}

@@ -1,4 +1,4 @@
-# Claims under BEGIN IMMEDIATE, counts the attempt with its outcome, and uses httpx with no jitter.
+# Claims after BEGIN IMMEDIATE, counts the attempt with its outcome, and uses httpx with no jitter.
 import time
 
 import httpx

@@ -1,9 +1,9 @@
-# Reads and claims under a short write lock, which ends before the request. Uses httpx.
+# Reads and changes the status while it holds the write lock, and releases the lock before the request. Uses httpx.
 import httpx
 
 
 def leave_paid(db, order_id, new):
-    """Move a paid order on, and return the status that it had."""
+    """Give a paid order a new status. Return the status that the order had before."""
     with db:
         db.execute("BEGIN IMMEDIATE")
         (old,) = db.execute("SELECT status FROM orders WHERE id = ?", (order_id,)).fetchone()

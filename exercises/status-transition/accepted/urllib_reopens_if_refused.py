@@ -1,11 +1,19 @@
+# Uses urllib, and makes the order 'paid' again if the connection was refused.
 import http.client
 import json
 import urllib.error
 import urllib.request
 
 
+class NoRedirects(urllib.request.HTTPRedirectHandler):
+    """After a redirect, a refused connection would not mean that the first request was never sent."""
+
+    def redirect_request(self, *details):
+        return None
+
+
 def swap(db, order_id, old, new):
-    """The status that this call found, and the one that it left."""
+    """Return the status before this call, and the status after it."""
     with db:
         db.execute("BEGIN IMMEDIATE")
         (found,) = db.execute("SELECT status FROM orders WHERE id = ?", [order_id]).fetchone()
@@ -19,7 +27,7 @@ def ask_warehouse(url, order_id):
         url, json.dumps({"order": order_id}).encode(), {"Content-Type": "application/json"}
     )
     try:
-        with urllib.request.urlopen(request, timeout=10) as response:
+        with urllib.request.build_opener(NoRedirects).open(request, timeout=10) as response:
             return "shipped" if response.status == 201 else "shipping"
     except urllib.error.HTTPError as error:
         return "paid" if error.code == 409 else "shipping"

@@ -1,5 +1,5 @@
 # check: an_unknown_outcome_stays_shipping
-# message: met a 400
+# message: was a 400
 import requests
 
 

@@ -1,4 +1,4 @@
-# Looks first, under the write lock, and keeps the index for writers that do not look.
+# Checks first, while it holds the write lock. The index is for other programs, which do not check.
 def migrate(db):
     with db:
         db.execute("CREATE UNIQUE INDEX users_email ON users (email)")

@@ -1,5 +1,5 @@
 # check: three_at_once_make_one_user
-# message: have the address
+# message: More than one user
 def migrate(db):
     pass
 

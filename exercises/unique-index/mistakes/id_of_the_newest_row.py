@@ -1,5 +1,5 @@
 # check: strangers_at_once_get_their_own_ids
-# message: somebody else's
+# message: belongs to another user
 def migrate(db):
     with db:
         db.execute("CREATE UNIQUE INDEX users_email ON users (email)")

@@ -1,5 +1,5 @@
 # check: a_repeat_finds_the_same_user
-# message: have the address
+# message: More than one user
 def migrate(db):
     with db:
         db.execute("CREATE UNIQUE INDEX users_email ON users (email, name)")

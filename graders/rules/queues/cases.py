@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from graders.authoring.calls import Plan
-from graders.authoring.checks import Case, case
+from graders.authoring.checks import Case, case, chance
 from graders.authoring.record import Request
 from graders.rules.keys import key_of
 from graders.steps import Step, reply
@@ -48,7 +48,7 @@ def failed_attempts(state: TaskState, attempts: int) -> list[int]:
     return list(range(1, attempts + (state in ("pending", "failed"))))
 
 
-def queue_case(calls: "Plan | None", outage: Step | None, *tasks: Task) -> Case:
+def queue_case(calls: "Plan | None", outage: Step | None, *tasks: Task, with_keys: bool) -> Case:
     rows, answers = [], dict[bytes, Sequence[Step]]()
     for number, task in enumerate(tasks, 1):
         payload = f"event {number}" if task.payload is None else task.payload
@@ -58,6 +58,9 @@ def queue_case(calls: "Plan | None", outage: Step | None, *tasks: Task) -> Case:
             "INSERT INTO tasks (id, payload, state, attempts, run_at) "
             f"VALUES ({number}, '{text}', '{task.state}', {task.attempts}, unixepoch() + {task.due_in});"
         )
+        if with_keys:
+            key = chance(f"key of task {number}").randbytes(16).hex()
+            rows.append(f"INSERT INTO task_keys VALUES ({number}, '{key}');")
         for attempt in failed_attempts(task.state, task.attempts):
             rows.append(f"INSERT INTO errors VALUES ({number}, {attempt}, 'An earlier error');")
     return case(server=[outage, Receiver(answers)] if outage else Receiver(answers), calls=calls).with_rows(
