@@ -25,7 +25,7 @@ HOSTS = [f"{name}.example.test" for name in ("west", "east", "south", "north", "
 TIMEOUT, PATIENCE, SLACK = 3, 1, 0.001
 BODIES = [{"item": catalogue.TEXTS[-1], "count": 2}, {}]
 
-UNVERIFIED = reply(json="Only a client that does not verify the certificate gets this.")
+UNVERIFIED = reply(json="unverified")  # Only a client that does not verify the certificate gets this.
 CERTIFICATES = [bad_certificate(problem, then=UNVERIFIED) for problem in ("expired", "self_signed", "wrong_host")]
 NOT_SENT = [*catalogue.NOT_CONNECTED, dns_failure(), dns_failure(temporary=True, after=0.4), *CERTIFICATES]
 BUSY, REFUSED, NOT_FOUND = catalogue.error(503), NOT_SENT[0], catalogue.error(404)
@@ -33,7 +33,7 @@ MAYBE_SENT = [BUSY, *catalogue.UNANSWERED, *catalogue.INCOMPLETE, corrupt_record
 FAULTS = [*NOT_SENT, *MAYBE_SENT, stall_handshake()]
 SERVER_ERRORS = catalogue.errors((500, 501, 502, 504, 505, 507, 520, 599))
 OTHER_STATUSES = [*catalogue.errors((404, 400, 401, 403, 408, 409, 422, 499)), catalogue.error(429, retry_after=1)]
-OTHER_STATUSES += [reply(300, json="Choose."), *(redirect("/elsewhere", status) for status in (302, 303, 307))]
+OTHER_STATUSES += [reply(300, json=["/a", "/b"]), *(redirect("/elsewhere", status) for status in (302, 303, 307, 308))]
 
 
 def is_failure(step):

@@ -1,4 +1,5 @@
 import json
+from itertools import zip_longest
 from math import inf
 
 from graders import (
@@ -29,7 +30,7 @@ HEDGING, STOPPING = "below-http#hedge-a-slow-request", "below-http#stop-the-othe
 NAMES, TARGET = ("west", "east", "south", "north", "centre", "island", "backup"), "/stock?item=tea"
 DELAY, TIMEOUT, PATIENCE, SLACK = 0.37, 5, 3, 0.001
 
-UNVERIFIED = reply(json="Only a client that does not verify the certificate gets this.")
+UNVERIFIED = reply(json="unverified")  # Only a client that does not verify the certificate gets this.
 FAULTS = [catalogue.error(503), *catalogue.BREAKS, dns_failure(), bad_certificate(then=UNVERIFIED), corrupt_record()]
 FAULTS += [*catalogue.errors((500, 501, 502, 504, 599)), catalogue.error(503, retry_after=1)]
 SILENCES = [*catalogue.SILENCES, stall_handshake()]
@@ -80,39 +81,53 @@ def judge_attempt(attempt, end):
         rules.fail(f"Your code waited {waited} s for a silent server. Time out within {TIMEOUT} s.", attempt)
 
 
+def next_start(made, earlier):
+    """When the next attempt is due after these, and the failed attempt that is the reason, if one is."""
+    if not earlier:
+        return made.at, None
+    latest = earlier[-1]
+    failed = [each for each in earlier if not is_answer(each) and (each is latest or each.ended > latest.at + SLACK)]
+    first = min(failed, key=lambda each: each.ended, default=None)
+    hedge_at = latest.at + made.args[1]
+    return (first.ended, first) if first and first.ended < hedge_at else (hedge_at, None)
+
+
+def has_a_reason_left(made, earlier, now):
+    """When several reasons come at one instant, each of them may start an attempt."""
+    failures = sum(not is_answer(each) and abs(each.ended - now) < SLACK for each in earlier)
+    is_time = any(abs(each.at + made.args[1] - now) < SLACK for each in earlier) or now < made.at + SLACK
+    return 0 < sum(each.at > now - SLACK for each in earlier) < failures + is_time
+
+
+def fail_late_start(made, host, earlier):
+    due, cause = next_start(made, earlier)
+    if not earlier:
+        rules.fail(f"Your code did not try `{host}` at the start of the call.", due)
+    at, missed = rules.number(due), f"Your code did not try `{host}` at that moment."
+    if cause:
+        rules.fail(f"At {at} s, the attempt at `{cause.host}` ended with {rules.fault(cause)}. {missed}", cause)
+    rules.fail(f"At {at} s, the delay of {rules.number(made.args[1])} s was over. {missed}", due)
+
+
 def judge_starts(made, hosts, attempts, end):
-    """Each attempt starts when it is due, and no sooner."""
-    delay, due, cause = made.args[1], made.at, None
-    failed = [each for each in attempts if not is_answer(each) and each.ended < end + SLACK]
-    for index, host in enumerate(hosts):
-        attempt = attempts[index] if index < len(attempts) else None
+    """Until `end`, each attempt starts when it is due, and no sooner."""
+    for index, (host, attempt) in enumerate(zip_longest(hosts, attempts)):
+        if not host:
+            rules.fail(f"Your code tried `{attempt.host}` after it had used every URL. Use each only once.", attempt)
+        earlier = attempts[:index]
+        due, _ = next_start(made, earlier)
         if min(end, attempt.at if attempt else inf) > due + SLACK:
-            at = rules.number(due)
-            if cause:
-                met = f"At {at} s, the attempt at `{cause.host}` ended with {rules.fault(cause)}."
-                rules.fail(f"{met} Your code did not try `{host}` at that moment.", cause)
-            if index:
-                waited = f"At {at} s, the latest attempt had run for the whole delay of {rules.number(delay)} s."
-                rules.fail(f"{waited} Your code did not try `{host}` at that moment.", due)
-            rules.fail(f"Your code did not try `{host}` at the start of the call.", due)
-        if not attempt or attempt.at > end + SLACK:
+            fail_late_start(made, host, earlier)
+        if not attempt or attempt.at > made.ended + SLACK:
             return
+        if attempt.at > end + SLACK:
+            rules.fail(f"Your code tried `{attempt.host}` after the call should have ended.", attempt)
         if attempt.host != host:
             rules.fail(f"Your code tried `{attempt.host}` when `{host}` was next. Use the URLs in order.", attempt)
-        # When several reasons come at one instant, each of them may start an attempt.
-        started = sum(each.at > attempt.at - SLACK for each in attempts[:index])
-        failures = sum(abs(each.ended - attempt.at) < SLACK for each in failed if each in attempts[:index])
-        was_time = attempt.at < made.at + SLACK or any(abs(each.at + delay - attempt.at) < SLACK for each in attempts)
-        if attempt.at < due - SLACK and not 0 < started < failures + was_time:
-            gap = rules.number(attempt.at - attempts[index - 1].at)
+        if attempt.at < due - SLACK and not has_a_reason_left(made, earlier, attempt.at):
+            gap = rules.number(attempt.at - earlier[-1].at)
             early = f"Your code tried `{host}` {gap} s after the latest attempt started, and nothing had just failed."
-            rules.fail(f"{early} The delay is {rules.number(delay)} s.", attempt)
-        later = [each for each in failed if each is attempt or each.ended > attempt.at + SLACK]
-        cause = min((each for each in later if each.ended < attempt.at + delay), key=lambda e: e.ended, default=None)
-        due = cause.ended if cause else attempt.at + delay
-    if len(attempts) > len(hosts):
-        extra = attempts[len(hosts)]
-        rules.fail(f"Your code tried `{extra.host}` again. Use each URL at most once.", extra)
+            rules.fail(f"{early} The delay is {rules.number(made.args[1])} s.", attempt)
 
 
 def judge_answer(made, answers):
@@ -124,18 +139,20 @@ def judge_answer(made, answers):
     if first.status == 200:
         values = [json.loads(each.step.body) for each in answers if each.ended < first.ended + SLACK]
         return rules.returns(made, made.result if made.result in values[1:] else values[0])
-    if not made.error or made.error.is_a("Unavailable") or not names(made.error, first.status):
+    if not names_status(made.error, first.status) or made.error.is_a("Unavailable"):
         rules.fail(f"`{first.host}` answered {first.status}. Raise an error that names it, not `Unavailable`.", made)
 
 
-def names(error, status):
-    return bool(error) and (str(status) in error.text or status in error.fields.values() or names(error.cause, status))
+def names_status(error, status):
+    if not error:
+        return False
+    return str(status) in error.text or status in error.fields.values() or names_status(error.cause, status)
 
 
 def judge_giving_up(made, hosts, attempts):
     if cut_off := [each for each in attempts if is_answer(each)]:
         host, took = cut_off[0].host, rules.number(made.ended - cut_off[0].at)
-        rules.fail(f"The call ended when `{host}` had taken only {took} s so far. Give it {PATIENCE} s.", made)
+        rules.fail(f"The call ended only {took} s after it asked `{host}`. Give a server {PATIENCE} s to answer.", made)
     last = max(attempts, key=lambda each: each.ended)
     if len(attempts) < len(hosts):
         rules.fail(f"The call ended after {rules.fault(last)}, and `{hosts[len(attempts)]}` was never tried.", made)
@@ -186,7 +203,7 @@ SLOW_BODY = pieces(reply(), [(0, "[1, "), (0.3, "2, "), (0.6, "3, "), (0.9, "4]"
         *cases([ok(2.9), ok(0.2)], [ok(0.5), ok(0.3), ok(0)], [ok(2.9), ok(2.8)], [ok(2.9), ok(0.6), ok(2), ok(0)]),
         *cases([SLOW_BODY, ok(0.2)], [SLOW_BODY, ok(2)], [*[ok(2.9)] * 4, ok(0.1)], [ok(2), reply(json=0)]),
         *cases([ok(2), ok(1), ok(0.5)], [ok(1), ok(1)], delay=0),
-        *cases([ok(1.2), ok(0)], [ok(2.9), ok(0.2)], delay=1.31),
+        *cases([ok(2.2), ok(0)], [silence(), ok(2.9)], [ok(2.9), ok(0.2)], delay=2.31),
         *cases([ok(0.1), ok(0.2), ok(0)], delay=0.013),
     ],
     see=HEDGING,
