@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 
 from course_app.batch.files import File, Graded
 from course_app.batch.grading import grade_file, usable_cores
+from course_app.platform.words import say
 from graders.authoring.exercise import load_exercise
 from graders.grader import Grader
 from graders.model.errors import PlatformError
@@ -68,7 +69,7 @@ def in_pool(
     try:
         yield from pool.map(_work_on, range(len(items)))
     except BrokenProcessPool as error:
-        raise PlatformError("A grading process was killed. If memory ran out, try fewer --jobs.") from error
+        raise PlatformError(say("A grading process was killed. If memory ran out, try fewer --jobs.")) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -12,11 +12,11 @@ import msgspec
 from msgspec.structs import replace
 
 from course_app.batch.files import Graded
+from course_app.platform.words import say
 from graders.report.defects import explain_with_place
 from graders.report.phrases import AuthorsCatalogues
 from graders.report.presentation import present
-from graders.report.quantities import count
-from graders.report.terminal import brief_report, report
+from graders.report.terminal import brief_report, report, summary
 from graders.words.catalogues import Catalogues
 
 Style = Literal["report", "verbose", "json", "nothing"]
@@ -36,7 +36,7 @@ class Printer:
             self._print(one, catalogues, alone=total == 1)
             printed.append(Graded(one.file, replace(one.verdict, history=())))
         if total > 1 and self.style in ("report", "verbose"):
-            click.echo(f"\n{_summary(printed)}")
+            click.echo("\n" + summary(Counter(one.verdict.status for one in printed)))
         return printed
 
     def _print(self, one: Graded, catalogues: Catalogues, *, alone: bool) -> None:
@@ -53,15 +53,7 @@ class Printer:
 
 
 def _with_progress_bar(results: Iterable[Graded], total: int) -> Iterator[Graded]:
-    with click.progressbar(results, total, "Grading", show_pos=True, file=sys.stderr) as bar:
+    with click.progressbar(results, total, say("Grading"), show_pos=True, file=sys.stderr) as bar:
         for one in bar:
             click.echo(_ERASE_LINE, nl=False, err=True)  # The verdict takes the bar's line, and the bar moves down.
             yield one
-
-
-def _summary(batch: list[Graded]) -> str:
-    statuses = Counter(one.verdict.status for one in batch)
-    files, passed, failed = count(len(batch), "file"), statuses["passed"], statuses["failed"]
-    if not_graded := statuses["error"]:
-        return f"{files}: {passed:,} passed, {failed:,} failed, {not_graded:,} not graded."
-    return f"{files}: {passed:,} passed, {failed:,} failed."

@@ -8,55 +8,61 @@ import click
 
 from course_app.cli import CannotRun
 from course_app.cli.grade import exercise_folder
+from course_app.platform.words import say
 from graders.authoring.exercise import load_exercise
 from graders.authoring.record import Request
 from graders.judge.live import LOOPBACK, LiveServer, Outage
 from graders.model.errors import AuthorError
 from graders.model.text import printable
 from graders.report.defects import explain_with_place
+from graders.report.quantities import moment
 from graders.steps import BadCertificate, NetworkFault, Reply
+from graders.words.templates import translatable
 
 FAULTS = {
-    "refuse": "refusing connections",
-    "stall_connect": "leaving connections unanswered",
-    "dns_failure": "refusing connections (in a check, the name is not found)",
-    "stall_handshake": "leaving the handshake unanswered",
-    "corrupt_record": "sending a corrupt TLS record",
-    "silence": "staying silent",
-    "reset": "resetting the connection",
-    "hang_up": "closing without a word",
-    "crash": "staying silent (in a check, the client is killed here)",
+    # Translators: what the fake server is doing, in its log of requests.
+    "refuse": translatable("refusing connections"),
+    "stall_connect": translatable("leaving connections unanswered"),
+    "dns_failure": translatable("refusing connections (in a check, the name is not found)"),
+    "stall_handshake": translatable("leaving the handshake unanswered"),
+    "corrupt_record": translatable("sending a corrupt TLS record"),
+    "silence": translatable("staying silent"),
+    "reset": translatable("resetting the connection"),
+    "hang_up": translatable("closing without an answer"),
+    "crash": translatable("staying silent (in a check, the client is killed here)"),
 }
 
 
 def _played(attempt: Request) -> str:
     match step := attempt.step:
         case NetworkFault():
-            return FAULTS[step.kind]
+            return say(FAULTS[step.kind])
         case BadCertificate():
-            return "the client rejected the certificate"
+            return say("the client rejected the certificate")
         case Reply():
             return str(step.status)
-    return "400" if attempt.method else "the client left"
+    return "400" if attempt.method else say("the client left")
 
 
 def _print_event(event: Request | Outage, with_host: bool) -> None:
     host = f"{event.host}  " if with_host else ""
     if isinstance(event, Outage):
-        click.echo(f"{'':12}{host}{FAULTS[event.step.kind] if event.step else 'accepting connections'}")
+        doing = say(FAULTS[event.step.kind]) if event.step else say("accepting connections")
+        click.echo(f"{'':12}{host}{doing}")
     else:
-        sent = f"{event.method} {event.target}" if event.method else "no request"
-        click.echo(printable(f"{event.at:8.2f} s  {host}{sent}: {_played(event)}", 200))
+        sent = f"{event.method} {event.target}" if event.method else say("no request")
+        click.echo(printable(f"{moment(event.at):>10}  {host}{sent}: {_played(event)}", 200))
 
 
-def _play(server: LiveServer, title: str) -> None:
+def _play(server: LiveServer, check: str, case: int, cases: int) -> None:
     several = len(server.ports) > 1
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the authority's file is removed
     with server.certificates.authority.cert_pem.tempfile() as authority, suppress(KeyboardInterrupt):
-        click.echo(f"Playing {title} at http://{LOOPBACK}:{server.port}")
+        facts = {"check": check, "case": case, "cases": cases, "url": f"http://{LOOPBACK}:{server.port}"}
+        click.echo(say("Playing {check} (case {case} of {cases}) at {url}", **facts))
         for port in server.ports if several else ():
-            click.echo(f"  {port.host} is at http://{LOOPBACK}:{port.number}")
-        click.echo(f"https works too. Its certificate authority is in {authority}", err=True)
+            click.echo("  " + say("{host} is at {url}", host=port.host, url=f"http://{LOOPBACK}:{port.number}"))
+        click.echo(say("https works too. Its certificate authority is in {path}", path=authority), err=True)
         server.serve(partial(_print_event, with_host=several))
 
 
@@ -77,18 +83,23 @@ def fake_server(exercise: str, check: str, port: int, case: int, outage: float) 
     try:
         loaded = load_exercise(exercise_folder(exercise))
         if loaded.suite:
-            raise CannotRun(f"{loaded.id} is graded by a test file, so it has no scenario to play.")
+            raise CannotRun(say("{id} is graded by a test file, so it has no scenario to play.", id=loaded.id))
         checks = {each.name: each for each in loaded.checks_for("")}
         if check not in checks:
-            raise CannotRun(f"{loaded.id} has no check named {check!r}. It has: {', '.join(checks)}")
+            facts = {"id": loaded.id, "name": repr(check), "names": list(checks)}
+            raise CannotRun(say("{id} has no check named {name}. It has: {names}", **facts))
         cases = checks[check].cases
         if case > len(cases):
-            raise CannotRun(f"{check} has no case {case}: its last is {len(cases)}.")
+            raise CannotRun(
+                say("{check} has no case {case}: its last is {last}.", check=check, case=case, last=len(cases))
+            )
         server = LiveServer(cases[case - 1].server, loaded.checks_path, port=port, outage_seconds=outage)
-        _play(server, f"{check} (case {case} of {len(cases)})")
+        _play(server, check, case, len(cases))
     except AuthorError as error:
         raise CannotRun(explain_with_place(error.defect)) from error
     except OSError as error:
-        raise CannotRun(f"Cannot listen on port {port}: {error.strerror}.") from error
+        raise CannotRun(
+            say("Cannot listen on port {port}: {reason}.", port=str(port), reason=error.strerror)
+        ) from error
     except OverflowError as error:
-        raise CannotRun(f"Each host needs a port, and there are too few from {port} on.") from error
+        raise CannotRun(say("Each host needs a port, and there are too few from {port} on.", port=str(port))) from error

@@ -5,14 +5,18 @@ from pathlib import Path
 import click
 
 from course_app.cli.remote import open_client, submit_command
+from course_app.platform.words import say
 from course_app.workbench.local_copy import Outcome, answer_name, write_local_copy
 from graders.model.source import LANGUAGES, Language
+from graders.words.templates import translatable
 
 _OUTCOMES = {
-    Outcome.WRITTEN: "Wrote {path}",
-    Outcome.UP_TO_DATE: "{path} is up to date.",
-    Outcome.WORK_KEPT: "Kept your work in {path}.",
-    Outcome.OTHER_KEPT: "Kept {path}, which differs from the server's. To get that one, remove yours and fetch again.",
+    Outcome.WRITTEN: translatable("Wrote {path}"),
+    Outcome.UP_TO_DATE: translatable("{path} is up to date."),
+    Outcome.WORK_KEPT: translatable("Kept your work in {path}."),
+    Outcome.OTHER_KEPT: translatable(
+        "Kept {path}, which differs from the server's. To get that one, remove yours and fetch again."
+    ),
 }
 
 
@@ -29,7 +33,9 @@ def fetch(exercise: str, folder: Path | None, language: Language | None) -> None
     with open_client() as client:
         handout = client.handout(exercise, language)
         for path, outcome in write_local_copy(handout, client.url, folder):
-            click.echo(_OUTCOMES[outcome].format(path=path))
+            click.echo(say(_OUTCOMES[outcome], path=path))
     answer = folder / answer_name(handout)
-    click.echo(f"\nTo run the visible checks on every save:\n  {submit_command(exercise, answer, '--watch')}")
-    click.echo(f"To hand in:\n  {submit_command(exercise, answer)}")
+    click.echo("\n" + say("To run the visible checks on every save:"))
+    click.echo(f"  {submit_command(exercise, answer, '--watch')}")
+    click.echo(say("To hand in:"))
+    click.echo(f"  {submit_command(exercise, answer)}")

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 import click
@@ -14,9 +15,11 @@ from course_app.batch.grading import grade_in_turn, usable_cores
 from course_app.batch.printing import Printer, Style
 from course_app.cli import CannotRun, announce_go_build
 from course_app.platform.settings import course_folder
+from course_app.platform.words import say
 from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain_with_place
 from graders.report.phrases import AuthorsCatalogues, translated_by
+from graders.words.writing import paragraph
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
 FILES_WORTH_A_PROCESS = 8
@@ -85,7 +88,7 @@ def grade(
     except (PlatformError, SandboxUnavailable) as error:
         raise CannotRun(str(error)) from error
     except KeyboardInterrupt:
-        raise CannotRun("Interrupted before every file was graded.") from None
+        raise CannotRun(say("Interrupted before every file was graded.")) from None
     if csv or junit:
         with translated_by(AuthorsCatalogues(folder)):
             _export(folder.name, batch, csv, junit)
@@ -101,16 +104,17 @@ def exercise_folder(name: str) -> Path:
     if has_checks(Path(name)):
         return Path(name).resolve()
     if Path(name).is_file():
-        raise CannotRun(f"{name} is a file. The exercise comes first: retrylab grade EXERCISE FILE...")
+        raise CannotRun(say("{name} is a file. The exercise comes first: retrylab grade EXERCISE FILE...", name=name))
     from course_app.course.loading import CourseReader
-    from course_app.course.references import suggestion
 
     folders = reversed(CourseReader(exercises.parent).folders())
     known = {path.name: path for each in folders for path in sorted(each.glob("exercises/*")) if has_checks(path)}
     if name in known:  # It belongs to a course that this one extends.
         return known[name]
-    advice = suggestion(name, known, f"It has: {', '.join(known) or 'none'}")
-    raise CannotRun(f"{name!r} is neither a folder with checks nor an exercise in {exercises}. {advice}")
+    fact = say("{name} is neither a folder with checks nor an exercise in {folder}.", name=repr(name), folder=exercises)
+    if close := get_close_matches(name, known, n=1):
+        raise CannotRun(paragraph([fact, say("Did you mean `{name}`?", name=close[0])]))
+    raise CannotRun(paragraph([fact, say("It has: {names}", names=list(known)) if known else ""]))
 
 
 def _results(folder: Path, files: Sequence[File], jobs: int | None, *, sandbox: bool) -> Iterator[Graded]:
@@ -132,7 +136,7 @@ def _watch(folder: Path, paths: Sequence[str], printer: Printer, *, sandbox: boo
         for results in grade_on_save(folder, paths, sandbox=sandbox):
             click.clear()
             batch = printer.print_all(results, len(results))
-            click.echo("\nWatching: save to grade again, or press Ctrl-C to stop.", err=True)
+            click.echo("\n" + say("Watching: save to grade again, or press Ctrl-C to stop."), err=True)
     return batch
 
 
@@ -151,4 +155,4 @@ def _write(path: str, content: bytes) -> None:
         with click.open_file(path, "wb") as file:
             file.write(content)
     except OSError as error:
-        raise CannotRun(f"Cannot write {path}: {error.strerror}.") from error
+        raise CannotRun(say("Cannot write {path}: {reason}.", path=path, reason=error.strerror)) from error

@@ -12,13 +12,14 @@ import click
 from course_app.cli import CannotRun
 from course_app.grading.client import Client, RequestFailed
 from course_app.platform.settings import LOCAL_URL, Settings
+from course_app.platform.words import say
 
 
 @contextmanager
 def open_client() -> Iterator[Client]:
     url = Settings.from_env().url or LOCAL_URL
     if not re.fullmatch("[!-~]+", token := os.environ.get("RETRYLAB_TOKEN", "").strip()):
-        raise CannotRun(f"Set RETRYLAB_TOKEN to an API token. You can make one at {url}/account.")
+        raise CannotRun(say("Set RETRYLAB_TOKEN to an API token. You can make one at {url}/account.", url=url))
     try:
         yield Client(url, token, show_progress)
     except RequestFailed as error:

@@ -10,12 +10,13 @@ import click
 from course_app.cli import CannotRun
 from course_app.cli.remote import open_client, show_progress, submit_command
 from course_app.grading.client import Client
+from course_app.platform.words import say
 from graders.model.source import Language, UnreadableSource, language_of, read_source
 from graders.report.defects import explain_with_place
 from graders.report.terminal import report
+from graders.words.writing import paragraph
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
-HOW_TO_HAND_IN = "Watching runs only the visible checks, and hands nothing in. To hand in, run:\n  {command}"
 
 
 @click.command()
@@ -54,7 +55,7 @@ def _language_of(file: Path) -> Language:
 
 
 def _show_first_failure(check: dict[str, Any]) -> None:
-    show_progress(f"The check {check['name']} has failed. The others are still running...")
+    show_progress(say("The check {name} has failed. The others are still running...", name=check["name"]))
     show_progress(textwrap.indent(check["message"], "  "))
 
 
@@ -62,7 +63,8 @@ def _watch(client: Client, exercise: str, file: Path) -> str:
     """Returns the status of the text that was saved last, or "error" if that has no verdict."""
     from course_app.batch.saves import saves
 
-    how_to_hand_in = HOW_TO_HAND_IN.format(command=submit_command(exercise, file))
+    how_to_hand_in = say("Watching runs only the visible checks, and hands nothing in. To hand in, run:")
+    how_to_hand_in += f"\n  {submit_command(exercise, file)}"
     target, status, judged_code = file.resolve(), "error", None
     with suppress(KeyboardInterrupt):
         for _ in saves([target.parent], matters=lambda _, path: Path(path).name == target.name):
@@ -70,7 +72,7 @@ def _watch(client: Client, exercise: str, file: Path) -> str:
                 if (code := read_source(file)) == judged_code and status != "error":
                     continue
                 status = "error"
-                show_progress("Running the visible checks...")
+                show_progress(say("Running the visible checks..."))
                 verdict = client.run_visible_checks(exercise, code, _language_of(file))
                 if read_source(file) != code:  # It was saved again meanwhile, so the next round begins at once.
                     continue
@@ -79,6 +81,6 @@ def _watch(client: Client, exercise: str, file: Path) -> str:
                 status, text = "error", explain_with_place(error.defect)
             click.clear()
             click.echo(text)
-            show_progress(f"\n{how_to_hand_in}\nSave to run the checks again, or press Ctrl-C to stop.")
-    show_progress(f"\nStopped. {how_to_hand_in}")
+            show_progress(f"\n{how_to_hand_in}\n" + say("Save to run the checks again, or press Ctrl-C to stop."))
+    show_progress("\n" + paragraph([say("Stopped."), how_to_hand_in]))
     return status

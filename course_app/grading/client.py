@@ -14,7 +14,11 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from course_app.grading.handout import Handout
+from course_app.platform.words import say
 from graders.model.source import Language
+from graders.words.locales import current_locale
+from graders.words.templates import Plural
+from graders.words.writing import decimal, paragraph
 
 ATTEMPTS = 5
 TIMEOUT_SECONDS = 10
@@ -23,6 +27,7 @@ LONGEST_BACKOFF_SECONDS = 16
 LONGEST_WAIT_SECONDS = 60
 RETRYABLE_STATUSES = {408, 429, 500, 502, 503, 504}
 RETRYABLE_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+_GAVE_UP = Plural("attempts", "Gave up after {attempts} attempt.", "Gave up after {attempts} attempts.")
 
 
 class RequestFailed(Exception):
@@ -34,6 +39,7 @@ class Client:
         self.url, self._token, self._show_progress = url, token, show_progress
         self._session = requests.Session()
         self._session.auth = self._authorise  # A plain header would be replaced by any entry in ~/.netrc.
+        self._session.headers["Accept-Language"] = current_locale()
 
     def submit(self, exercise: str, code: str, language: Language = "python") -> Iterator[dict[str, Any]]:
         """The submission, each time that the server describes it. The last has its verdict."""
@@ -44,8 +50,9 @@ class Client:
         if submission.get("first_failure"):  # The same key gives the same submission, as soon as it has its verdict.
             yield (submission := self._call("POST", "/api/submissions", json=body, headers=key))
         if "retry_after" in submission:
-            ahead = submission["position"]
-            self._show_progress(f"Stored as submission {submission['id']}, with {ahead} ahead. Waiting...")
+            place = {"id": str(submission["id"]), "ahead": submission["position"]}
+            # Translators: {ahead} is the number of submissions before this one in the queue.
+            self._show_progress(say("Stored as submission {id}, with {ahead} ahead. Waiting...", **place))
             if note := submission.get("note"):
                 self._show_progress(note)
         while "retry_after" in submission:
@@ -60,7 +67,8 @@ class Client:
         try:
             return msgspec.convert(body, Handout)
         except msgspec.ValidationError as error:
-            raise RequestFailed(f"{self.url} sent an exercise that cannot be used: {error}.") from error
+            cause = say("{url} sent an exercise that cannot be used: {error}.", url=self.url, error=error)
+            raise RequestFailed(cause) from error
 
     def run_visible_checks(self, exercise: str, code: str, language: Language = "python") -> dict[str, Any]:
         """A run records nothing, so it is safe to repeat for as long as the server is away or busy."""
@@ -78,21 +86,25 @@ class Client:
             try:
                 response = self._session.request(method, self.url + path, **options)
             except requests.RequestException as error:
-                cause = f"No answer from {self.url} ({type(error).__name__})."
+                cause = say("No answer from {url} ({error}).", url=self.url, error=type(error).__name__)
                 if isinstance(error, requests.exceptions.SSLError) or not isinstance(error, RETRYABLE_ERRORS):
-                    raise RequestFailed(f"{cause} {error}") from error
+                    raise RequestFailed(paragraph([cause, str(error)])) from error
             else:
                 body = _json_object(response)
                 if response.status_code in (200, 202) and expected in body:
                     return body
-                cause = body.get("error") or f"{self.url} answered {response.status_code}, but not as Retry Lab does."
+                cause = body.get("error") or say(
+                    "{url} answered {status}, but not as Retry Lab does.",
+                    url=self.url,
+                    status=str(response.status_code),
+                )
                 asked = _retry_after(response)
                 if response.status_code not in RETRYABLE_STATUSES or (gives_up and asked > LONGEST_WAIT_SECONDS):
                     raise RequestFailed(cause)
             if gives_up and attempt == ATTEMPTS:
-                raise RequestFailed(f"{cause} Gave up after {ATTEMPTS} attempts.")
+                raise RequestFailed(paragraph([cause, say(_GAVE_UP, attempts=ATTEMPTS)]))
             wait = asked + backoff * random.uniform(0.5, 1)
-            self._show_progress(f"{cause} Trying again in {wait:.1f} s.")
+            self._show_progress(paragraph([cause, say("Trying again in {wait} s.", wait=decimal(wait, 1))]))
             time.sleep(wait)
             attempt, backoff = attempt + 1, min(2 * backoff, LONGEST_BACKOFF_SECONDS)
 

@@ -20,7 +20,9 @@ from course_app.grading.quotas import check_room_in_queue, check_room_in_storage
 from course_app.grading.write_lock import write_lock
 from course_app.platform.limits import limiter
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from graders.model.source import MAX_SOURCE_BYTES, Language
+from graders.words.writing import paragraph
 
 SUBMISSION_RATE = "60 per minute"
 VERDICT_WAIT_SECONDS = 3
@@ -37,20 +39,23 @@ _HAS_FAILURE = select(Job.first_failure.is_not(None).label("has_failure")).where
 
 
 def find_exercise(exercise_id: str) -> CourseExercise:
-    return current_course().exercises.get(exercise_id) or abort(404, f"There is no exercise {exercise_id[:80]!r}.")
+    exercise = current_course().exercises.get(exercise_id)
+    return exercise or abort(404, say("There is no exercise {id}.", id=repr(exercise_id[:80])))
 
 
 def check_code(code: str) -> None:
     if len(code.encode()) > MAX_SOURCE_BYTES:
-        abort(413, f"The code is over the limit of {MAX_SOURCE_BYTES // 1024} KiB.")
+        abort(413, say("The code is over the limit of {kib} KiB.", kib=MAX_SOURCE_BYTES // 1024))
 
 
 def read_key(header: str | None) -> str:
     """The key, whether it was sent bare or quoted."""
     if header is None:
-        abort(400, "Send an Idempotency-Key header: a new random value for each submission, the same on its retries.")
+        abort(
+            400, say("Send an Idempotency-Key header: a new random value for each submission, the same on its retries.")
+        )
     if not _KEY.fullmatch(key := header.strip('"')):
-        abort(400, "The Idempotency-Key must be 1 to 255 printable ASCII characters.")
+        abort(400, say("The Idempotency-Key must be 1 to 255 printable ASCII characters."))
     return key
 
 
@@ -75,7 +80,7 @@ def _find_repeat(row: dict[str, object]) -> tuple[int, int | None] | None:
     if (earlier := db.connection().execute(_EARLIER, row).first()) is None:
         return None
     if (earlier.exercise, earlier.language, earlier.code) != (row["exercise"], row["language"], row["code"]):
-        abort(422, "This Idempotency-Key was already used for another submission. Send a new key with new code.")
+        abort(422, say("This Idempotency-Key was already used for another submission. Send a new key with new code."))
     return earlier.id, job_of(earlier.id)
 
 
@@ -84,7 +89,7 @@ def _store(user_id: int, language: Language, row: dict[str, object]) -> tuple[in
     check_room_in_storage(user_id)
     dispatcher = current_dispatcher()
     if not dispatcher.workers_may_join and (remedy := what_to_install(language)):
-        abort(422, f"This was not submitted. {remedy}")
+        abort(422, paragraph([say("This was not submitted."), remedy]))
     dispatcher.publish_course()
     try:
         with write_lock.held():
@@ -95,7 +100,7 @@ def _store(user_id: int, language: Language, row: dict[str, object]) -> tuple[in
             db.commit()
     except IntegrityError:  # A copy of this request was stored first, or the account has just been deleted.
         db.rollback()
-        return _find_repeat(row) or abort(401, "Sign in to continue.")
+        return _find_repeat(row) or abort(401, say("Sign in to continue."))
     except HTTPException:
         db.rollback()  # Other writers should not wait while the refusal is sent.
         raise

@@ -7,9 +7,11 @@ from werkzeug.exceptions import ServiceUnavailable
 from course_app.course.model import CourseExercise
 from course_app.grading.queue.presence import Support, support_for
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from graders.model.defects import GoMissing, LanguageNotOffered
 from graders.model.source import LANGUAGES, Language
 from graders.report.defects import explain
+from graders.words.writing import paragraph
 
 # Sent with an exercise's id. A receiver returns the languages that the reader's assignments name for it.
 asking_assigned_languages = Signal()
@@ -18,7 +20,9 @@ asking_assigned_languages = Signal()
 def language_in_query() -> Language | None:
     if (name := request.args.get("language")) is None:
         return None
-    return next((each for each in LANGUAGES if each == name), None) or abort(400, 'The language is "python" or "go".')
+    return next((each for each in LANGUAGES if each == name), None) or abort(
+        400, say('The language is "python" or "go".')
+    )
 
 
 def offered_language(exercise: CourseExercise, in_body: Language | None = None) -> Language:
@@ -39,12 +43,14 @@ def what_to_install(language: Language) -> str | None:
     """None if some worker has this language."""
     if support_for(db, language) != Support.MISSING:
         return None
-    return f"This site cannot run Go until its operator installs Go and restarts the site. {explain(GoMissing())}"
+    fact = say("This site cannot run Go until its operator installs Go and restarts the site.")
+    return paragraph([fact, explain(GoMissing())])
 
 
 def check_can_run(language: Language) -> None:
     """A run would otherwise wait in vain, and use up the room that its sender has for runs in Python."""
     if support_for(db, language) == Support.PREPARING:
-        raise ServiceUnavailable("This site is preparing Go, which it does once and takes a minute.", retry_after=10)
+        message = say("This site is preparing Go, which it does once and takes a minute.")
+        raise ServiceUnavailable(message, retry_after=10)
     if remedy := what_to_install(language):
         abort(422, remedy)

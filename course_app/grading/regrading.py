@@ -14,6 +14,7 @@ from course_app.grading.progress import refresh_progress
 from course_app.grading.queue.models import Job, Kind
 from course_app.grading.queue.turns import REGRADE_TURN
 from course_app.platform.storage.database import UtcDateTime, db, utc_now
+from course_app.platform.words import say
 
 
 class RegradeRefused(ValueError):
@@ -94,9 +95,9 @@ def is_outdated(regrade: Regrade, exercise_version: str) -> bool:
 def apply_regrade(regrade: Regrade, exercise_version: str) -> None:
     """Make the regrade's verdicts the current ones. `exercise_version` is that of the exercise as now served."""
     if db.scalar(select(Job.id).filter_by(regrade_id=regrade.id).limit(1)):
-        raise RegradeRefused("This regrade is still running. Apply it when it has finished.")
+        raise RegradeRefused(say("This regrade is still running. Apply it when it has finished."))
     if is_outdated(regrade, exercise_version):
-        raise RegradeRefused("The exercise has changed since this regrade began. Discard it and start another.")
+        raise RegradeRefused(say("The exercise has changed since this regrade began. Discard it and start another."))
     first = update(Regrade).filter_by(id=regrade.id, applied_at=None).values(applied_at=utc_now())
     if not db.scalar(first.returning(Regrade.id)):
         return
@@ -123,4 +124,4 @@ def discard_regrade(regrade: Regrade) -> None:
     # A worker that finishes a job locks the job before the regrade. The same order here prevents a deadlock.
     db.execute(delete(Job).filter_by(regrade_id=regrade.id))
     if not db.scalar(delete(Regrade).filter_by(id=regrade.id, applied_at=None).returning(Regrade.id)):
-        raise RegradeRefused("This regrade has been applied, so it is part of the record.")
+        raise RegradeRefused(say("This regrade has been applied, so it is part of the record."))

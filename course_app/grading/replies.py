@@ -10,6 +10,7 @@ from course_app.grading.languages import assigned_languages, what_to_install
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import Place, place_in_queue
 from course_app.platform.storage.database import db, utc_now
+from course_app.platform.words import say
 from graders.model.source import Language
 from graders.model.stored import decode_verdict
 from graders.model.verdict import Verdict
@@ -30,7 +31,7 @@ _WHOLE = (
 
 def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
     row = db.connection().execute(_WHOLE, {"user_id": user_id, "id": submission_id}).first()
-    shown = dict(row._mapping) if row else abort(404, "You have no such submission.")
+    shown = dict(row._mapping) if row else abort(404, say("You have no such submission."))
     body = shown.pop("body")
     if note := _note_on(shown["exercise"], shown["language"], is_waiting=shown["status"] == "queued"):
         shown["note"] = note
@@ -63,7 +64,10 @@ def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str |
     exercise = current_course().exercises.get(exercise_id)
     for assigned in assigned_languages(exercise) if exercise else ():
         if assigned != language:
-            return f"This submission earns no points in your assignment, which counts only {assigned.capitalize()}."
+            return say(
+                "This submission earns no points in your assignment, which counts only {language}.",
+                language=assigned.capitalize(),
+            )
     return what_to_install(language) if is_waiting else None
 
 

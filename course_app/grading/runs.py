@@ -18,6 +18,7 @@ from course_app.grading.queue.work import RunWork, SnippetWork, TrialWork
 from course_app.grading.quotas import check_room_in_queue
 from course_app.grading.write_lock import write_lock
 from course_app.platform.storage.database import db
+from course_app.platform.words import say
 from graders.authoring.trial import MAX_FAULTS, TrialFault
 from graders.model.source import Language
 from graders.model.stored import decode_verdict
@@ -45,30 +46,32 @@ def plan_run(wanted: RunRequest, *, signed_in: bool) -> RunWork:
     if wanted.lesson is not None and wanted.snippet is not None:
         return _plan_snippet(wanted.lesson, wanted.snippet, wanted.code, signed_in=signed_in)
     if wanted.exercise is None or wanted.code is None:
-        abort(400, 'Send either "lesson" and "snippet", or "exercise" and "code".')
+        abort(400, say('Send either "lesson" and "snippet", or "exercise" and "code".'))
     if not signed_in:
-        abort(401, "Sign in to run your own code.")
+        abort(401, say("Sign in to run your own code."))
     exercise = find_exercise(wanted.exercise)
     language = offered_language(exercise, wanted.language)
     visible = {check.name: check for check in exercise.spec.checks_in(language) if not check.hidden}
     if wanted.check is None:
         if wanted.faults:
-            abort(400, 'Faults go ahead of the scenario of one check. Name it in "check".')
+            abort(400, say('Faults go ahead of the scenario of one check. Name it in "check".'))
         if not visible:
-            abort(404, "All the checks of this exercise are hidden, so they run only when you hand in your code.")
+            abort(404, say("All the checks of this exercise are hidden, so they run only when you hand in your code."))
         return TrialWork(wanted.exercise, wanted.code, None, [], language)
     if (check := visible.get(wanted.check)) is None:
-        abort(404, f"This exercise has no visible check {wanted.check[:80]!r}.")
+        abort(404, say("This exercise has no visible check {name}.", name=repr(wanted.check[:80])))
     if wanted.faults and not check.takes_faults:
-        abort(422, "This check has a server of its own, so faults cannot be added to it.")
+        abort(422, say("This check has a server of its own, so faults cannot be added to it."))
     return TrialWork(wanted.exercise, wanted.code, check.name, wanted.faults, language)
 
 
 def _plan_snippet(lesson_id: str, snippet_id: str, code: str | None, *, signed_in: bool) -> SnippetWork:
-    lesson = current_course().lessons.get(lesson_id) or abort(404, f"There is no lesson {lesson_id[:80]!r}.")
-    snippet = lesson.snippets.get(snippet_id) or abort(404, f"This lesson has no snippet {snippet_id[:80]!r}.")
+    if (lesson := current_course().lessons.get(lesson_id)) is None:
+        abort(404, say("There is no lesson {id}.", id=repr(lesson_id[:80])))
+    if (snippet := lesson.snippets.get(snippet_id)) is None:
+        abort(404, say("This lesson has no snippet {id}.", id=repr(snippet_id[:80])))
     if code not in (None, snippet.code) and not signed_in:
-        abort(401, "Sign in to run your own code.")
+        abort(401, say("Sign in to run your own code."))
     return SnippetWork(lesson.id, snippet.code if code is None else code, snippet.scenario, snippet.language)
 
 
@@ -87,5 +90,5 @@ def perform_run(work: RunWork, user_id: int | None) -> Verdict:
         db.connection().execute(_REMOVE, job)
         db.commit()
     if result is None:
-        raise ServiceUnavailable("The graders are busy. Try this run again in a moment.", retry_after=10)
+        raise ServiceUnavailable(say("The graders are busy. Try this run again in a moment."), retry_after=10)
     return decode_verdict(result)

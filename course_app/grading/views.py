@@ -15,6 +15,7 @@ from course_app.grading.replies import describe_submission, describe_verdict, li
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
+from course_app.platform.words import say
 from graders.model.source import Language
 
 RUN_RATE = "120 per minute"
@@ -64,7 +65,7 @@ def index() -> Response:
     if exercise is not None:
         find_exercise(exercise)
     if before is not None and not re.fullmatch("[0-9]{1,9}", before):
-        abort(400, '"before" must be the id of a submission.')
+        abort(400, say('"before" must be the id of a submission.'))
     return _json(list_submissions(current_user.id, exercise, language_in_query(), int(before) if before else None))
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from werkzeug.exceptions import ServiceUnavailable
 
 from course_app.platform.storage.database import LOCK_WAIT_SECONDS, current_engine, db
+from course_app.platform.words import say
 
 
 class WriteLock:
@@ -34,7 +35,7 @@ class WriteLock:
         db.commit()  # This returns the connection to the pool while we wait.
         while not self._lock.acquire(timeout=LOCK_WAIT_SECONDS):
             if time.monotonic() - self._last_write_at > LOCK_WAIT_SECONDS:
-                raise ServiceUnavailable("The database is busy, so this was not saved. Try again.", retry_after=2)
+                raise ServiceUnavailable(say("The database is busy, so this was not saved. Try again."), retry_after=2)
 
 
 write_lock = WriteLock()

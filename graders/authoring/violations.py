@@ -20,9 +20,9 @@ class Violation(AssertionError):
         self.run: Run | None = None  # the judge sets it: the run to show
 
     def __str__(self) -> str:
-        from graders.report.failures import explain  # Only a test's own report asks for the words this early.
+        from graders.report.fixture import explanation  # Only a test's own report asks for the words this early.
 
-        return explain(self.failure)
+        return explanation(self.failure)
 
 
 class Suspicion(Violation):

@@ -7,6 +7,7 @@ from graders.model.verdict import SOURCE_CHECK, CheckResult
 from graders.report import exceptions, failures, races
 from graders.report.language import clipped, say
 from graders.report.phrases import full_title
+from graders.words.writing import paragraph
 
 _MESSAGE_CHARACTERS = 2000
 
@@ -32,22 +33,23 @@ def _gist(check: CheckResult) -> str:
     if check.passed:
         return ""
     if check.skipped:
-        return say("Not run, because an earlier fault ended the submission.")
+        return say("Not run, because an earlier error ended the submission.")
     if check.failure is None:
         return say(
-            "This check is broken. That is not your fault and costs you nothing: please tell the course's author."
+            "This check is broken. You did not cause this, and you lose no points. Please tell the course's author."
         )
     raised = exceptions.explain(check.exception) if check.exception and check.exception_leads else ""
     said = clipped("\n".join(filter(None, [raised, failures.explain(check.failure)])), _MESSAGE_CHARACTERS)
     if check.preempted_line:
         switch = say(
-            "It took a switch of threads to show this: one was stopped just before line {line}, and the others ran "
+            "This happened after a switch of threads: one was stopped just before line {line}, and the others ran "
             "meanwhile. Lines that read shared state and then act on it need one lock around them all.",
             line=check.preempted_line,
         )
         said = "\n".join([said, switch])
     if check.call:
-        return " ".join([said, say("This was in call {number} of {name}().", name=check.call[0], number=check.call[1])])
+        name, number = check.call
+        return paragraph([said, say("This was in call {number} of {name}().", name=name, number=number)])
     return said
 
 

@@ -8,14 +8,21 @@ from random import Random
 from msgspec import Struct
 
 from graders.model.events import Timeline
-from graders.report.language import say
+from graders.report.language import say_all
 from graders.report.quantities import seconds
+from graders.words.templates import Plural, Template, translatable
 
 Crowd = Sequence[Sequence[float]]
 
 _MOST_BARS = 80
 _MOMENT = 0.1  # Counted over longer, retries in step look no worse than spread ones.
 _BAR_WIDTHS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.25, 0.5, 1, 2, 5, 10, 30, 60)
+_SENTENCES: list[Template] = [
+    Plural("clients", "{clients} client ran your code.", "{clients} clients ran your code."),
+    # Translators: {peak} is a number of retries. {moment} and {at} are lengths of time, such as "0.1 s".
+    translatable("Their retries peaked at {peak} within {moment}, {at} into the run."),
+    translatable("With full jitter, as many retries peak at {jittered_peak}."),
+]
 
 
 class Load(Struct, frozen=True):
@@ -42,15 +49,8 @@ def load(timeline: Timeline) -> Load | None:
     own, spread = _retries_per_moment(crowd, moment), _retries_per_moment(jittered, moment)
     yours, theirs = (_peak_per_bar(per_moment, width, moment, end) for per_moment in (own, spread))
     [(busiest, _)] = own.most_common(1)
-    text = say(
-        "{clients} clients ran your code. Their retries peaked at {peak} within {moment}, {at} into the run. "
-        "With full jitter, as many retries peak at {jittered_peak}.",
-        clients=len(crowd),
-        peak=max(yours),
-        moment=seconds(moment),
-        at=seconds(busiest * moment),
-        jittered_peak=max(theirs),
-    )
+    facts = {"clients": len(crowd), "peak": max(yours), "jittered_peak": max(theirs)}
+    text = say_all(_SENTENCES, facts | {"moment": seconds(moment), "at": seconds(busiest * moment)})
     return Load(width, moment, yours, theirs, text)
 
 

@@ -6,7 +6,9 @@ from graders.model import defects
 from graders.model.source import MAX_SOURCE_BYTES
 from graders.protocol import OLDEST_GO
 from graders.report.language import say
+from graders.words.templates import Plural, Template, translatable
 
+# Only an author meets these and the problems of libraries, so they are not translated.
 _MISUSES = {
     "no_entry_point": "The starter has no public function or class. Define the one that the checks call.",
     "no_check": "There is no check. Put @check(...) above a function.",
@@ -50,6 +52,7 @@ _MISUSES = {
     "not_in_go": 'The check {subject} has a database or a store, which Go lacks. Give it `languages=["python"]`.',
     "no_check_in_go": "No check applies to Go. An exercise in Go needs a checks.py with at least one that does.",
 }
+_HANGS = "It hangs: this did not finish in {seconds} s. Look for an endless loop or a real sleep."
 _LIBRARY_PROBLEMS = {
     "bad_name": "`{name}` is not a package's name. Write the list as in `libraries: [aiohttp, backoff]`.",
     "missing": "The library {name} is not installed. Install it with `{detail}`.",
@@ -57,29 +60,40 @@ _LIBRARY_PROBLEMS = {
     "fails": "The library {name} cannot be imported in the sandbox: {detail}",
 }
 _UNREADABLE = {
-    "too_large": "This file is over the limit of {kibibytes} KiB.",
-    "not_text": "This file is not UTF-8 text, nor in an encoding that a `# coding:` line names. Save it as UTF-8.",
-    "system": "This file cannot be read: {reason}.",
-    "link": "This is a symbolic link, which could lead to someone else's code. Only plain files are graded.",
-    "special": "This is a pipe or a device. Only plain files are graded.",
-    "empty_folder": "This holds no code files.",
-    "not_python": "This is neither a file in a language of the exercise nor a .zip file.",
-    "no_python": "This work has no file in a language of the exercise. It holds: {names}.",
-    "no_answer": "None of these files defines the function or class that the checks call: {names}.",
-    "several_answers": "Several files define the function or class that the checks call: {names}. "
-    "Grade the one that counts by its name.",
-    "zip_damaged": "This is not a zip file, or it is damaged.",
-    "zip_locked": "This is packed with a password or an unusual method. Pack it again as an ordinary zip file.",
-    "zip_too_large": "This zip file is over a limit: it has too many files, bytes or levels of zip files inside.",
+    "too_large": translatable("This file is over the limit of {kibibytes} KiB."),
+    "not_text": translatable(
+        "This file is not UTF-8 text, nor in an encoding that a `# coding:` line names. Save it as UTF-8."
+    ),
+    "system": translatable("This file cannot be read: {reason}."),
+    "link": translatable(
+        "This is a symbolic link, which could lead to someone else's code. Only plain files are graded."
+    ),
+    "special": translatable("This is a pipe or a device. Only plain files are graded."),
+    "empty_folder": translatable("This holds no code files."),
+    "not_python": translatable("This is neither a file in a language of the exercise nor a .zip file."),
+    "no_python": translatable("This work has no file in a language of the exercise. It holds: {names}."),
+    "no_answer": translatable("None of these files defines the function or class that the checks call: {names}."),
+    "several_answers": translatable(
+        "Several files define the function or class that the checks call: {names}. Grade the one that counts by its "
+        "name."
+    ),
+    "zip_damaged": translatable("This is not a zip file, or it is damaged."),
+    "zip_locked": translatable(
+        "This is packed with a password or an unusual method. Pack it again as an ordinary zip file."
+    ),
+    "zip_too_large": translatable(
+        "This zip file is over a limit: it has too many files, bytes or levels of zip files inside."
+    ),
 }
 
 
 def explain(defect: defects.AnyDefect) -> str:
+    template: Template
     match defect:
         case defects.Crashed():
             template = "{name}: {text}"
         case defects.Hung():
-            template = "It hangs: this did not finish in {seconds} s. Look for an endless loop or a real sleep."
+            template = _HANGS
         case defects.Misuse():
             template = _MISUSES[defect.kind]
         case defects.LibraryProblem():
@@ -87,22 +101,30 @@ def explain(defect: defects.AnyDefect) -> str:
         case defects.Unreadable():
             template = _UNREADABLE[defect.kind]
         case defects.UnknownExercise():
-            template = "The course has no working exercise {exercise}."
+            template = translatable("The course has no working exercise {exercise}.")
         case defects.LanguageNotOffered():
-            template = "The exercise {exercise} is not offered in Go."
+            template = translatable("The exercise {exercise} is not offered in Go.")
         case defects.GoMissing() if defect.cause:
-            template = "The standard library of {found} could not be prepared for grading: {cause}"
+            template = translatable("The standard library of {found} could not be prepared for grading: {cause}")
         case defects.GoMissing() if defect.found:
-            template = "Go code needs Go {oldest_go} or newer, and this machine has {found}. Install a newer one."
+            template = translatable(
+                "Go code needs Go {oldest_go} or newer, and this machine has {found}. Install a newer one."
+            )
         case defects.GoMissing():
-            template = (
+            template = translatable(
                 "Go code needs Go {oldest_go} or newer, on Linux. Install it from https://go.dev/dl/ or with your "
                 "package manager, and put `go` on the PATH."
             )
         case defects.GaveUp() if defect.cause:
-            template = "The grader failed {tries} times: {cause}"
+            template = Plural(
+                "tries", "The grader failed {tries} time: {cause}", "The grader failed {tries} times: {cause}"
+            )
         case defects.GaveUp():
-            template = "Gave up after {tries} attempts. The queue's error log says why."
+            template = Plural(
+                "tries",
+                "Gave up after {tries} attempt. The queue's error log says why.",
+                "Gave up after {tries} attempts. The queue's error log says why.",
+            )
         case defects.WordedDefect():
             template = "{text}"
     return say(template, **asdict(defect), kibibytes=MAX_SOURCE_BYTES // 1024, oldest_go=".".join(map(str, OLDEST_GO)))

@@ -4,73 +4,88 @@ from graders.model.events import CallEvent, MarkEvent, StepEvent, Timeline
 from graders.model.kinds import CallOutcome, LeftOpen, StepKind
 from graders.report import phrases
 from graders.report.language import clipped, say
-from graders.words.templates import Plural, Template
+from graders.words.templates import InContext, Plural, Template, translatable
 
 # Each has a form for the only caller, and one that names the caller.
 _CALL_ENDS: dict[CallOutcome, tuple[str, str]] = {
-    "returned": ("Returned {text}", "{caller} returned {text}"),
-    "raised": ("Raised {text}", "{caller} raised {text}"),
-    "cancelled": ("Ended, cancelled.", "{caller} ended, cancelled."),
-    "killed": ("Ended, killed.", "{caller} ended, killed."),
-    "unfinished": ("Never finished.", "{caller} never finished."),
+    # Translators: {text} is a value or an exception, as code. {caller} is a letter such as A, or "Set-up".
+    "returned": (translatable("Returned {text}"), translatable("{caller} returned {text}")),
+    "raised": (translatable("Raised {text}"), translatable("{caller} raised {text}")),
+    "cancelled": (translatable("Ended, cancelled."), translatable("{caller} ended, cancelled.")),
+    "killed": (translatable("Ended, killed."), translatable("{caller} ended, killed.")),
+    "unfinished": (translatable("Never finished."), translatable("{caller} never finished.")),
 }
 _STEPS: dict[StepKind, Template] = {
+    # Translators: a step in a race, with no full stop. Begin each with {caller}, which is a letter or is left empty.
     "read": Plural("rows", "{caller} read {rows} row", "{caller} read {rows} rows"),
-    "inserted": "{caller} inserted",
+    # Translators: it inserted one or more rows into a table.
+    "inserted": translatable("{caller} inserted"),
     "updated": Plural("rows", "{caller} updated {rows} row", "{caller} updated {rows} rows"),
     "deleted": Plural("rows", "{caller} deleted {rows} row", "{caller} deleted {rows} rows"),
-    "began": "{caller} began a transaction",
-    "took_lock": "{caller} took the write lock",
-    "waited_for_lock": "{caller} waited for the write lock",
-    "committed": "{caller} committed",
-    "rolled_back": "{caller} rolled back",
-    "ran": "{caller} ran {text}",
-    "hit_constraint": "{caller} hit a constraint",
-    "found_locked": '{caller} got the error "{text}"',
-    "failed": '{caller} got the error "{text}"',
-    "read_key": "{caller} read {subject}",
-    "set_key": "{caller} set {subject}",
-    "set_expiry": "{caller} gave {subject} an expiry",
-    "deleted_key": "{caller} deleted {subject}",
-    "left_key": "{caller} left {subject} alone",
-    "bad_expiry": "{caller} gave a bad expiry",
-    "sent": "{caller} sent {subject}",
-    "returned": "{caller} returned {text}",
-    "raised": "{caller} raised {text}",
-    "killed": "{caller} was killed",
+    "began": translatable("{caller} began a transaction"),
+    "took_lock": translatable("{caller} took the write lock"),
+    "waited_for_lock": translatable("{caller} waited for the write lock"),
+    "committed": translatable("{caller} committed"),
+    "rolled_back": translatable("{caller} rolled back"),
+    # Translators: {text} is the first word of an SQL statement.
+    "ran": translatable("{caller} ran {text}"),
+    "hit_constraint": translatable("{caller} broke a constraint"),
+    "found_locked": translatable('{caller} got the error "{text}"'),
+    "failed": translatable('{caller} got the error "{text}"'),
+    # Translators: here and below, {subject} is a key of a key-value store.
+    "read_key": translatable("{caller} read {subject}"),
+    "set_key": translatable("{caller} set {subject}"),
+    "set_expiry": translatable("{caller} gave {subject} an expiry"),
+    "deleted_key": translatable("{caller} deleted {subject}"),
+    "left_key": translatable("{caller} did not change {subject}"),
+    "bad_expiry": translatable("{caller} gave a bad expiry"),
+    # Translators: {subject} is a request, such as "POST /payments".
+    "sent": translatable("{caller} sent {subject}"),
+    "returned": translatable("{caller} returned {text}"),
+    "raised": translatable("{caller} raised {text}"),
+    "killed": translatable("{caller} was killed"),
     "worded": "{caller} {text}",
 }
 _STEPS_WITHOUT_ROWS: dict[StepKind, str] = {
-    "read": "{caller} read no row",
-    "inserted": "{caller} inserted nothing",
-    "updated": "{caller} updated no row",
-    "deleted": "{caller} deleted no row",
-    "read_key": "{caller} found no {subject}",
-    "set_key": "{caller} found {subject} taken",
-    "set_expiry": "{caller} found no {subject} to expire",
-    "deleted_key": "{caller} found no {subject} to delete",
+    "read": translatable("{caller} read no row"),
+    "inserted": translatable("{caller} inserted nothing"),
+    "updated": translatable("{caller} updated no row"),
+    "deleted": translatable("{caller} deleted no row"),
+    "read_key": translatable("{caller} found no {subject}"),
+    "set_key": translatable("{caller} found {subject} taken"),
+    "set_expiry": translatable("{caller} found no {subject} to expire"),
+    "deleted_key": translatable("{caller} found no {subject} to delete"),
 }
 _ENDS_IN_A_TRANSACTION: dict[tuple[StepKind, LeftOpen | None], str] = {
-    ("returned", "changes"): "{caller} returned {text} without committing",
-    ("raised", "changes"): "{caller} raised {text} without committing",
-    ("killed", "changes"): "{caller} was killed without committing",
-    ("returned", "lock"): "{caller} returned {text} while holding the write lock",
-    ("raised", "lock"): "{caller} raised {text} while holding the write lock",
-    ("killed", "lock"): "{caller} was killed while holding the write lock",
+    ("returned", "changes"): translatable("{caller} returned {text} without committing"),
+    ("raised", "changes"): translatable("{caller} raised {text} without committing"),
+    ("killed", "changes"): translatable("{caller} was killed without committing"),
+    ("returned", "lock"): translatable("{caller} returned {text} while holding the write lock"),
+    ("raised", "lock"): translatable("{caller} raised {text} while holding the write lock"),
+    ("killed", "lock"): translatable("{caller} was killed while holding the write lock"),
 }
 
 
 def caller(lane: str, timeline: Timeline) -> str:
     """Its name, or "" for the only caller of a run."""
+    # Translators: the name of the caller that prepares the database before a race. The others are A, B, C.
     return lane or (say("Set-up") if timeline.steps else "")
 
 
+def call_label(call: CallEvent) -> str:
+    """A lesson's snippet is run as a whole, so its call has no name."""
+    # Translators: a lesson's snippet, in place of the name of a function.
+    return say("script") if call.label == "script" and not call.name else call.label
+
+
 def call_began(call: CallEvent, caller: str, numbered: bool = False) -> str:
+    # Translators: {label} is a call as code, such as fetch('https://api.example.test').
+    template = translatable("{caller} called {label}") if caller else translatable("Called {label}")
     if numbered:
-        template = "Call {number}: {caller} called {label}" if caller else "Call {number}: {label}"
-    else:
-        template = "{caller} called {label}" if caller else "Called {label}"
-    return say(template, caller=caller, label=call.label, number=call.number)
+        template = (
+            translatable("Call {number}: {caller} called {label}") if caller else translatable("Call {number}: {label}")
+        )
+    return say(template, caller=caller, label=call_label(call), number=call.number)
 
 
 def call_ended(call: CallEvent, caller: str) -> str:
@@ -84,7 +99,7 @@ def call_title(call: CallEvent, timeline: Timeline) -> str:
 
 
 def waited(wait: str, caller: str) -> str:
-    return say("{caller} waited {wait}." if caller else "Waited {wait}.", caller=caller, wait=wait)
+    return say("{caller} waited {wait}.", caller=caller, wait=wait) if caller else say("Waited {wait}.", wait=wait)
 
 
 def step_taken(step: StepEvent, caller: str = "") -> str:
@@ -92,7 +107,11 @@ def step_taken(step: StepEvent, caller: str = "") -> str:
     template = (
         _ENDS_IN_A_TRANSACTION.get((step.kind, step.left_open))
         or (None if step.rows else _STEPS_WITHOUT_ROWS.get(step.kind))
-        or ("{caller} sent {subject} ({text})" if step.kind == "sent" and step.detail_text else _STEPS[step.kind])
+        or (
+            translatable("{caller} sent {subject} ({text})")
+            if step.kind == "sent" and step.detail_text
+            else _STEPS[step.kind]
+        )
     )
     text = phrases.worded(step.detail_text) if step.kind == "worded" else clipped(phrases.worded(step.detail_text), 60)
     return say(template, caller=caller, rows=step.rows, subject=step.subject, text=text).strip()
@@ -103,7 +122,11 @@ def mark_label(mark: MarkEvent) -> str:
         case "authors":
             return phrases.label(mark.label)
         case "cancel":
-            return say("cancelled")
+            return say(InContext("mark on a timeline", "cancelled"))
         case "clock_jump":
-            label = "clock set back {seconds} s" if mark.seconds < 0 else "clock set forward {seconds} s"
+            label = (
+                translatable("clock set back {seconds} s")
+                if mark.seconds < 0
+                else translatable("clock set forward {seconds} s")
+            )
             return say(label, seconds=abs(float(mark.seconds)))

@@ -7,11 +7,14 @@ from difflib import get_close_matches
 from graders.model.exceptions import LearnerException
 from graders.protocol import ON_OFFER
 from graders.report.language import say, say_all
+from graders.words.templates import translatable
+from graders.words.writing import paragraph
 
 
 def offer(libraries: tuple[str, ...] = ()) -> str:
     """`libraries` are the exercise's own, and the modules that it provides."""
     *others, last = dict.fromkeys((*ON_OFFER, *libraries))
+    # Translators: {others} is a list of libraries, and {last} is one more.
     return say("You can import the standard library, {others} and {last}.", others=tuple(others), last=last)
 
 
@@ -21,8 +24,8 @@ def explain(error: LearnerException) -> str:
         case "tabs":
             return say_all(
                 [
-                    "Syntax error on line {line}: its indentation mixes tabs and spaces.",
-                    "Replace each tab with four spaces.",
+                    translatable("Syntax error on line {line}: its indentation mixes tabs and spaces."),
+                    translatable("Replace each tab with four spaces."),
                 ],
                 values,
             )
@@ -36,30 +39,34 @@ def explain(error: LearnerException) -> str:
             )
         case "returned":
             template = (
-                "Your code returned an error on line {line}: {text}"
+                translatable("Your code returned an error on line {line}: {text}")
                 if error.line
-                else "Your code returned an error: {text}"
+                else translatable("Your code returned an error: {text}")
             )
             return say(template, **values)
         case "panic":
-            return say(
-                "Your code panicked on line {line}: {text}" if error.line else "Your code panicked: {text}", **values
-            )
+            if error.line:
+                return say("Your code panicked on line {line}: {text}", **values)
+            return say("Your code panicked: {text}", **values)
         case "input":
             return say("Line {line} reads from the keyboard, but nobody types while your code is run.", line=error.line)
         case "debugger":
             return say("Your code starts the debugger, which cannot run here. Remove `breakpoint()`, and use `print`.")
         case "syntax":
             reason = error.subject if error.subject.endswith("?") else f"{error.subject.rstrip('.')}."
-            template = "Syntax error on line {line}: {reason}" if error.line else "Syntax error: {reason}"
+            template = (
+                translatable("Syntax error on line {line}: {reason}")
+                if error.line
+                else translatable("Syntax error: {reason}")
+            )
             return say(template, line=error.line, reason=reason)
         case "module":
             template = (
-                "The module '{subject}', imported on line {line}, is not on offer."
+                translatable("The module '{subject}', imported on line {line}, is not available here.")
                 if error.line
-                else "The module '{subject}' is not on offer."
+                else translatable("The module '{subject}' is not available here.")
             )
-            return " ".join(
+            return paragraph(
                 [say(template, **values), _similar_module(error.subject, error.libraries) or offer(error.libraries)]
             )
     raised = say(_RAISED[bool(error.line), bool(error.text)], **values)
@@ -71,19 +78,22 @@ def explain(error: LearnerException) -> str:
 def _foreign_character(character: str, line: int | None) -> str:
     plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
     if plain == " ":
-        advice = "Type an ordinary space in its place."
+        advice = translatable("Type an ordinary space in its place.")
     elif plain.isascii() and plain.isprintable():
-        advice = "Type `{plain}` in its place."
+        advice = translatable("Type `{plain}` in its place.")
     else:
-        advice = "Delete it, or put it inside a string or a comment."
+        advice = translatable("Delete it, or put it inside a string or a comment.")
     values = {
         "line": line,
         "character": character if character.isprintable() else ascii(character)[1:-1],
         "code": f"{ord(character):04X}",
-        "called": unicodedata.name(character, say("control character")).lower(),
+        "called": unicodedata.name(character, "").lower() or say("control character"),
         "plain": plain,
     }
-    refusal = "Syntax error on line {line}: Python does not accept the character {character} (U+{code}, {called})."
+    # Translators: {called} is the character's name in Unicode, which exists only in English.
+    refusal = translatable(
+        "Syntax error on line {line}: Python does not accept the character {character} (U+{code}, {called})."
+    )
     return say_all([refusal, advice], values)
 
 
@@ -111,13 +121,15 @@ _LOOK_ALIKES = {
     }.items()
     for foreign in foreigners
 }
-_DENIED = "The sandbox allows no processes or real network connections, and files only in the working folder and /tmp."
+_DENIED = translatable(
+    "The sandbox allows no processes or real network connections, and files only in the working folder and /tmp."
+)
 # By whether the exception has a line, and whether it has a message.
 _RAISED = {
-    (False, False): "Your code raised {name}.",
-    (False, True): "Your code raised {name}: {text}",
-    (True, False): "Your code raised {name} on line {line}.",
-    (True, True): "Your code raised {name} on line {line}: {text}",
+    (False, False): translatable("Your code raised {name}."),
+    (False, True): translatable("Your code raised {name}: {text}"),
+    (True, False): translatable("Your code raised {name} on line {line}."),
+    (True, True): translatable("Your code raised {name} on line {line}: {text}"),
 }
 
 

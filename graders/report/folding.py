@@ -8,13 +8,15 @@ from graders.report import outcomes
 from graders.report.language import say_all
 from graders.report.line import Line
 from graders.report.quantities import seconds
-from graders.words.templates import Plural, Template
+from graders.words.templates import Plural, Template, translatable
+from graders.words.writing import written
 
 LONGEST_UNFOLDED = 80
 _KEPT_AT_ENDS = 8
 _KEPT_AROUND_BREAK = 5
 _SHORTEST_FOLD = 4
 _COUNTS = (
+    # Translators: these count the lines that are left out of a long timeline. A "print" is output of the code.
     Plural("call", "{call} more call.", "{call} more calls."),
     Plural("attempt", "{attempt} more attempt.", "{attempt} more attempts."),
     Plural("step", "{step} more step.", "{step} more steps."),
@@ -45,6 +47,13 @@ def _fold(lines: list[Line], timeline: Timeline) -> Line:
     span = round(lines[-1].at - lines[0].at, 6)
     met = Counter(outcomes.badge(timeline.attempts[index]) for index in indexes)
     sentences: list[Template] = [template for template in _COUNTS if kinds[template.by]]
-    sentences += ["They took {span}." if span else "No time passed.", "Outcomes: {met}."]
-    values = {"span": seconds(span), "met": tuple(f"{name} ({times:,})" for name, times in met.most_common()), **kinds}
+    sentences += [
+        translatable("They took {span}.") if span else translatable("No time passed."),
+        translatable("Outcomes: {met}."),
+    ]
+    values = {
+        "span": seconds(span),
+        "met": tuple(f"{name} ({written(times)})" for name, times in met.most_common()),
+        **kinds,
+    }
     return Line("fold", lines[0].at, say_all(sentences, values), attempts=indexes)

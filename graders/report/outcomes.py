@@ -8,62 +8,134 @@ from graders.model.phrases import EFFECT_CHARACTERS
 from graders.report.language import clipped, say, say_all
 from graders.report.phrases import worded
 from graders.report.quantities import seconds
+from graders.words.templates import InContext, Template, translatable
 
 
 class _Words(NamedTuple):
-    name: str  # always follows "after" or "met"
-    badge: str
+    name: str  # It fills the placeholder {met}.
+    badge: Template
     sentence: str
-    duration: str = "took {took}"  # beside its bar in the picture
+    # Translators: this stands beside an attempt's bar in the picture. {took} is a length of time, such as "2.5 s".
+    duration: str = translatable("took {took}")
 
 
-_GAVE_UP, _STILL_WAITING = "gave up after {took}", "still waiting after {took}"
+_GAVE_UP, _STILL_WAITING = translatable("gave up after {took}"), translatable("still waiting after {took}")
+_TIMEOUT, _WAITING = InContext("badge of an attempt", "timeout"), InContext("badge of an attempt", "waiting")
 # An outcome has either one entry, or one for each phase.
 _WORDS: dict[AttemptOutcome | tuple[AttemptOutcome, Phase], _Words] = {
-    "response": _Words("a {status}", "{status}", "{attempt} got {status_line}."),
-    "refused": _Words("a refused connection", "refused", "{attempt} could not connect: refused."),
-    "unresolved": _Words("a failed DNS lookup", "DNS", "{attempt} could not connect: the name was not found."),
-    "untrusted": _Words("a bad certificate", "bad cert", "{attempt} rejected the server's certificate."),
-    "corrupt": _Words("a corrupt TLS record", "corrupt", "{attempt} was sent, and got a corrupt TLS record back."),
-    "reset": _Words("a reset connection", "reset", "{attempt} had its connection reset."),
-    "closed": _Words(
-        "a connection closed without a response", "closed", "{attempt} had its connection closed, with no answer."
+    "response": _Words(
+        # Translators: a response with this HTTP status. This name and the others like it ("a reset connection", "a
+        # timeout") fill {met} in many sentences, and {fault} in a course's. Give each in its dictionary form. Where
+        # a sentence would need another case, set the placeholder off by a colon, brackets or quotation marks.
+        translatable("a {status}"),
+        "{status}",
+        # Translators: here and in the sentences like it, {attempt} is a title such as "Attempt 2 (GET /stock)".
+        translatable("{attempt} got {status_line}."),
     ),
-    "cut": _Words("a body cut short", "cut", "{attempt} got {status_line}, but the response was cut short."),
-    "cancelled": _Words("a cancellation", "cancelled", "{attempt} was cancelled.", "cancelled after {took}"),
+    "refused": _Words(
+        translatable("a refused connection"),
+        InContext("badge of an attempt", "refused"),
+        translatable("{attempt} could not connect: refused."),
+    ),
+    "unresolved": _Words(
+        translatable("a failed DNS lookup"),
+        InContext("badge of an attempt", "DNS"),
+        translatable("{attempt} could not connect: the name was not found."),
+    ),
+    "untrusted": _Words(
+        translatable("a bad certificate"),
+        InContext("badge of an attempt", "bad cert"),
+        translatable("{attempt} rejected the server's certificate."),
+    ),
+    "corrupt": _Words(
+        translatable("a corrupt TLS record"),
+        InContext("badge of an attempt", "corrupt"),
+        translatable("{attempt} was sent, and got a corrupt TLS record back."),
+    ),
+    "reset": _Words(
+        translatable("a reset connection"),
+        InContext("badge of an attempt", "reset"),
+        translatable("{attempt} had its connection reset."),
+    ),
+    "closed": _Words(
+        translatable("a connection closed without a response"),
+        InContext("badge of an attempt", "closed"),
+        translatable("{attempt} had its connection closed, with no answer."),
+    ),
+    "cut": _Words(
+        translatable("a body cut short"),
+        InContext("badge of an attempt", "cut"),
+        translatable("{attempt} got {status_line}, but the response was cut short."),
+    ),
+    "cancelled": _Words(
+        translatable("a cancellation"),
+        InContext("badge of an attempt", "cancelled"),
+        translatable("{attempt} was cancelled."),
+        translatable("cancelled after {took}"),
+    ),
     ("timeout", "lookup"): _Words(
-        "a DNS timeout", "timeout", "{attempt} timed out, waiting for the name to be looked up.", _GAVE_UP
+        translatable("a DNS timeout"),
+        _TIMEOUT,
+        translatable("{attempt} timed out, waiting for the name to be looked up."),
+        _GAVE_UP,
     ),
     ("timeout", "handshake"): _Words(
-        "a handshake timeout", "timeout", "{attempt} timed out, waiting for the TLS handshake.", _GAVE_UP
+        translatable("a handshake timeout"),
+        _TIMEOUT,
+        translatable("{attempt} timed out, waiting for the TLS handshake."),
+        _GAVE_UP,
     ),
     ("waiting", "lookup"): _Words(
-        "a slow DNS lookup", "waiting", "{attempt} looked the name up, and got no further.", _STILL_WAITING
+        translatable("a slow DNS lookup"),
+        _WAITING,
+        translatable("{attempt} looked the name up, and got no further."),
+        _STILL_WAITING,
     ),
     ("waiting", "handshake"): _Words(
-        "a handshake timeout", "waiting", "{attempt} was still waiting for the TLS handshake.", _STILL_WAITING
+        translatable("a handshake timeout"),
+        _WAITING,
+        translatable("{attempt} was still waiting for the TLS handshake."),
+        _STILL_WAITING,
     ),
     ("timeout", "connect"): _Words(
-        "a connect timeout", "timeout", "{attempt} timed out, waiting for a connection.", _GAVE_UP
+        translatable("a connect timeout"),
+        _TIMEOUT,
+        translatable("{attempt} timed out, waiting for a connection."),
+        _GAVE_UP,
     ),
-    ("timeout", "answer"): _Words("a timeout", "timeout", "{attempt} timed out, waiting for an answer.", _GAVE_UP),
+    ("timeout", "answer"): _Words(
+        translatable("a timeout"), _TIMEOUT, translatable("{attempt} timed out, waiting for an answer."), _GAVE_UP
+    ),
     ("timeout", "body"): _Words(
-        "a timeout in the body", "timeout", "{attempt} timed out, waiting for the rest of the response.", _GAVE_UP
+        translatable("a timeout in the body"),
+        _TIMEOUT,
+        translatable("{attempt} timed out, waiting for the rest of the response."),
+        _GAVE_UP,
     ),
     ("waiting", "connect"): _Words(
-        "a connect timeout", "waiting", "{attempt} was still waiting for a connection.", _STILL_WAITING
+        translatable("a connect timeout"),
+        _WAITING,
+        translatable("{attempt} was still waiting for a connection."),
+        _STILL_WAITING,
     ),
-    ("waiting", "answer"): _Words("a timeout", "waiting", "{attempt} was still waiting for an answer.", _STILL_WAITING),
+    ("waiting", "answer"): _Words(
+        translatable("a timeout"), _WAITING, translatable("{attempt} was still waiting for an answer."), _STILL_WAITING
+    ),
     ("waiting", "body"): _Words(
-        "a timeout in the body", "waiting", "{attempt} was still waiting for the rest of the response.", _STILL_WAITING
+        translatable("a timeout in the body"),
+        _WAITING,
+        translatable("{attempt} was still waiting for the rest of the response."),
+        _STILL_WAITING,
     ),
 }
+_NEVER_SEEN = translatable("The server had dropped that idle connection, and never saw the request.")
 # By whether the attempt has a lane, and whether it has a request or a host to name.
 _TITLES = {
-    (False, False): "Attempt {number}",
-    (False, True): "Attempt {number} ({target})",
-    (True, False): "Attempt {number} by {lane}",
-    (True, True): "Attempt {number} by {lane} ({target})",
+    (False, False): translatable("Attempt {number}"),
+    (False, True): translatable("Attempt {number} ({target})"),
+    # Translators: {lane} is the letter of a caller, such as A.
+    (True, False): translatable("Attempt {number} by {lane}"),
+    (True, True): translatable("Attempt {number} by {lane} ({target})"),
 }
 
 
@@ -94,26 +166,32 @@ def asked(attempt: AttemptEvent) -> str:
     """The label of its Retry-After in the picture."""
     if attempt.retry_after is None:
         return ""
-    label = "Retry-After: a date, {asked} away" if attempt.retry_after_is_date else "Retry-After {asked}"
+    label = (
+        translatable("Retry-After: a date, {asked} away")
+        if attempt.retry_after_is_date
+        else translatable("Retry-After {asked}")
+    )
     return say(label, asked=seconds(attempt.retry_after))
 
 
 def told(attempt: AttemptEvent, lane: str) -> str:
     method, path = [*attempt.request.split(maxsplit=2), "", ""][:2]
     target = clipped(f"{method} {attempt.host}{path}".strip(), 60 + len(attempt.host))
+    title = say(_TITLES[bool(lane), bool(target)], number=attempt.number, lane=lane, target=target)
     reason = attempt.response.partition("\n")[0].partition(f" {attempt.status} ")[2]
     return say_all(
         [
             _words(attempt.met).sentence,
-            *(["The server had dropped that idle connection, and never saw the request."] if attempt.lost else []),
-            "That took {took}.",
-            "Retry-After named a date {asked} away."
+            *([_NEVER_SEEN] if attempt.lost else []),
+            translatable("That took {took}."),
+            translatable("Retry-After named a date {asked} away.")
             if attempt.retry_after_is_date
-            else "Retry-After asked for {asked}.",
-            "Effect on the server: {effect}.",
+            else translatable("Retry-After asked for {asked}."),
+            # Translators: {effect} is the course's own words for what the server did, such as "charged".
+            translatable("Effect on the server: {effect}."),
         ],
         {
-            "attempt": say(_TITLES[bool(lane), bool(target)], number=attempt.number, lane=lane, target=target),
+            "attempt": title,
             "status_line": f"{attempt.status or '?'} {reason}".strip(),
             "took": _took(attempt),
             "asked": None if attempt.retry_after is None else seconds(attempt.retry_after),

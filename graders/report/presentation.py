@@ -52,7 +52,7 @@ def _check(check: CheckResult, timeline: Timeline | None) -> Json:
 def _timeline(timeline: Timeline, check: CheckResult) -> Json:
     shown = _fields(timeline)
     for fields, call in zip(shown.get("calls", ()), timeline.calls, strict=True):
-        fields["title"] = events.call_title(call, timeline)
+        fields.update(title=events.call_title(call, timeline), label=events.call_label(call))
     for fields, attempt in zip(shown.get("attempts", ()), timeline.attempts, strict=True):
         fields.update(badge=outcomes.badge(attempt), took=outcomes.duration(attempt), asked=outcomes.asked(attempt))
         if attempt.effect:

@@ -9,7 +9,7 @@ from graders.report import outcomes
 from graders.report.events import caller, step_taken
 from graders.report.language import say, say_all
 from graders.report.stale_reads import stale_read
-from graders.words.templates import Template
+from graders.words.templates import Template, translatable
 
 _MOST_STEPS_RETOLD, _MOST_CAUSES = 8, 2
 # Each remark is given the steps up to the one that broke the rule, and speaks of that step's caller.
@@ -43,10 +43,13 @@ def _recap(timeline: Timeline, steps: _Steps) -> _Remarks:
     name = caller(last.lane, timeline)
     if timeline.broke_step is not None:
         template = (
-            "The rule broke at this step: {step} ({sql})." if last.detail else "The rule broke at this step: {step}."
+            # Translators: {step} is a step such as "A updated 1 row", and {steps} elsewhere is a list of them.
+            translatable("The rule broke at this step: {step} ({sql}).")
+            if last.detail
+            else translatable("The rule broke at this step: {step}.")
         )
         facts = {"step": step_taken(last, name), "sql": last.detail, "values": last.values or None}
-        yield say_all([template, "Its values were {values}."], facts)
+        yield say_all([template, translatable("Its values were {values}.")], facts)
     own = [step_taken(step, name) for step in _own(steps)][-_MOST_STEPS_RETOLD:]
     if len(own) > 1 or timeline.broke_step is None:
         yield say("These were the last steps of {caller}: {steps}.", caller=name, steps=own)
@@ -71,9 +74,11 @@ def _left_open(steps: _Steps) -> _Remarks:
     for step in steps:
         if step.kind in ENDS and step.kind != "killed" and step.left_open:
             template = (
-                "{caller} ended without committing, so its changes were lost."
+                translatable("{caller} ended without committing, so its changes were lost.")
                 if step.left_open == "changes"
-                else "{caller} ended inside its transaction. Only a commit or a rollback releases the write lock."
+                else translatable(
+                    "{caller} ended inside its transaction. Only a commit or a rollback releases the write lock."
+                )
             )
             yield say(template, caller=step.lane or say("Set-up"))
             return
@@ -130,15 +135,18 @@ def _what_it_knew(timeline: Timeline, steps: _Steps) -> _Remarks:
     read = next((step for step in reversed(before) if step.kind in READS), None)
     sent = next((step.attempt for step in reversed(before) if step.attempt is not None), None)
     change = next((step for step in reversed(steps) if step.lane != lane and step.is_change), None)
-    sentences: list[Template] = ["The call was {label}.", "Its last request met {met}."]
+    # Translators: {met} is an outcome such as "a 503", always in its dictionary form.
+    sentences: list[Template] = [translatable("The call was {label}."), translatable("Its last request met {met}.")]
     if read:
         sentences.append(
-            "Its last read ({sql}) found {found}." if read.found else "Its last read ({sql}) found nothing."
+            translatable("Its last read ({sql}) found {found}.")
+            if read.found
+            else translatable("Its last read ({sql}) found nothing.")
         )
     elif not before and steps[-1].kind not in ENDS:
-        sentences.append("This was its first step, so it had looked at nothing that was stored.")
+        sentences.append(translatable("This was its first step, so it had looked at nothing that was stored."))
     elif steps[-1].kind == "sent" and before[-1].kind in ("inserted", "updated", "deleted", "took_lock"):
-        sentences.append("No commit came between its last statement and the request.")
+        sentences.append(translatable("No commit came between its last statement and the request."))
     facts = {
         "label": next((call.label for call in timeline.calls if call.lane == lane), None),
         "met": None if sent is None else outcomes.name(timeline.attempts[sent].met),
@@ -147,4 +155,6 @@ def _what_it_knew(timeline: Timeline, steps: _Steps) -> _Remarks:
         "change": change and _told(change),
         "statement": change and change.detail,
     }
-    yield say_all([*sentences, "The last change by another caller was this: {change} ({statement})."], facts)
+    yield say_all(
+        [*sentences, translatable("The last change by another caller was this: {change} ({statement}).")], facts
+    )

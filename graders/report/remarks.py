@@ -19,17 +19,18 @@ from graders.report.language import clipped, say, say_all
 from graders.report.quantities import seconds
 from graders.report.race_remarks import explain_race
 from graders.report.retries import AttemptAndWait, with_waits
-from graders.words.templates import Plural, Template
+from graders.words.templates import Plural, Template, translatable
 
 _MOST_REMARKS = 2
 _MOST_LISTED = 6
 _IDEMPOTENCY_KEY = re.compile(r"^idempotency-key:(.*)$", re.IGNORECASE | re.MULTILINE)
 _ENDINGS: dict[CallOutcome, str] = {
-    "returned": "It returned {text}",
-    "raised": "It raised {text}",
-    "cancelled": "It was cancelled.",
-    "killed": "It was killed.",
-    "unfinished": "It never finished.",
+    # Translators: "It" is one call of the learner's function, here and in the next four.
+    "returned": translatable("It returned {text}"),
+    "raised": translatable("It raised {text}"),
+    "cancelled": translatable("It was cancelled."),
+    "killed": translatable("It was killed."),
+    "unfinished": translatable("It never finished."),
 }
 
 _Attempts = list[AttemptAndWait]
@@ -75,16 +76,29 @@ def _first_few(items: list[str]) -> list[str]:
 
 def _recap(timeline: Timeline, call: CallEvent, own: _Attempts) -> str:
     runs = [(name, len(list(same))) for name, same in groupby(outcomes.name(one.attempt.met) for one in own)]
-    met = [name if times == 1 else say("{name} ({times} times)", name=name, times=times) for name, times in runs]
+    met = [
+        name
+        if times == 1
+        else say(Plural("times", "{name} ({times} time)", "{name} ({times} times)"), name=name, times=times)
+        for name, times in runs
+    ]
     waits = [one.wait for one in own if not one.last]
-    sentences: list[Template] = ["This is about call {number} of {name}()."] if call_title(call, timeline) else []
+    sentences: list[Template] = (
+        [translatable("This is about call {number} of {name}().")] if call_title(call, timeline) else []
+    )
     sentences.append(
+        # Translators: {met} is a list of outcomes in their dictionary form, such as "a 503 (2 times), a timeout".
         Plural("made", "Your code made {made} attempt and met {met}.", "Your code made {made} attempts and met {met}.")
         if own
-        else "Your code sent nothing."
+        else translatable("Your code sent nothing.")
     )
     if waits:
-        sentences.append("Between attempts it waited {waits}." if any(waits) else "It never waited between attempts.")
+        sentences.append(
+            # Translators: {waits} is a list of lengths of time, such as "1 s, 2 s".
+            translatable("Between attempts it waited {waits}.")
+            if any(waits)
+            else translatable("It never waited between attempts.")
+        )
     values = {
         "number": call.number,
         "name": call.name,
@@ -111,15 +125,19 @@ def _repeated_effect(own: _Attempts) -> _Remarks:
         if first.effect == second.effect:
             keys = [_IDEMPOTENCY_KEY.findall(attempt.request) for attempt in (first, second)]
             sentences: list[Template] = [
-                "The server acted on attempt {first} and again on attempt {second} ({effect})."
+                translatable("The server acted on attempt {first} and again on attempt {second} ({effect}).")
             ]
             if not any(keys) and not first.shortened and not second.shortened:
                 sentences.append(
-                    "Neither carried an Idempotency-Key, so it could not tell the retry from a new request."
+                    translatable(
+                        "Neither carried an Idempotency-Key, so it could not know that the second was a retry."
+                    )
                 )
             elif all(keys) and keys[0] != keys[1]:
-                sentences.append("Their Idempotency-Key headers differ, so it took the retry for a new request.")
-            sentences.append("An attempt that fails for you may have worked for the server.")
+                sentences.append(
+                    translatable("Their Idempotency-Key headers differ, so it treated the retry as a new request.")
+                )
+            sentences.append(translatable("An attempt that fails for you may have worked for the server."))
             yield say_all(sentences, {"first": first.number, "second": second.number, "effect": outcomes.effect(first)})
             return
 
@@ -128,14 +146,16 @@ def _lockstep(timeline: Timeline) -> _Remarks:
     first_retries = Counter(round(client[1], 3) for client in timeline.crowd if len(client) > 1)
     for at, together in first_retries.most_common(1):
         if together > max(2, len(timeline.crowd) / 2):
-            yield say(
-                "{together} of {clients} clients retried at the same instant, {at} into the run. Clients that fail "
-                "together and wait alike return together, and overload the server again. Only a random wait, drawn "
-                "anew by each client, spreads them out.",
-                together=together,
-                clients=len(timeline.crowd),
-                at=seconds(at),
+            fact = Plural(
+                "clients",
+                "{together} of {clients} client retried at the same instant, {at} into the run.",
+                "{together} of {clients} clients retried at the same instant, {at} into the run.",
             )
+            reason = translatable(
+                "Clients that fail together and wait equally long return together, and overload the server again. "
+                "Only a random wait, chosen by each client itself, spreads them out."
+            )
+            yield say_all([fact, reason], {"together": together, "clients": len(timeline.crowd), "at": seconds(at)})
 
 
 def _early_return(own: _Attempts) -> _Remarks:
@@ -143,7 +163,8 @@ def _early_return(own: _Attempts) -> _Remarks:
         if not one.last and is_too_soon(one.wait, one.attempt.retry_after):
             yield say(
                 "The {status} of attempt {attempt} carried a Retry-After of {asked}, and your code came back after "
-                "{wait}. The header is the least wait: a server that is asked again sooner usually refuses again.",
+                "{wait}. The header gives the shortest wait that is allowed: a server that is asked again sooner "
+                "usually refuses again.",
                 status=one.attempt.status,
                 attempt=one.attempt.number,
                 asked=seconds(one.attempt.retry_after or 0),
@@ -157,8 +178,8 @@ def _overrun(timeline: Timeline, call: CallEvent, failure: Failure) -> _Remarks:
         is_an_end = mark.kind == "cancel" or (mark.kind == "authors" and failure.rule == "deadline")
         if is_an_end and call.start <= mark.at < call.end:
             yield say(
-                "The call ran on for {late} after the “{label}” mark. A sleep or a read that is under way takes no "
-                "notice of it, unless you limit it or can interrupt it.",
+                "The call continued for {late} after the “{label}” mark. A sleep or a read that has already begun "
+                "does not stop there, unless you limit it or can interrupt it.",
                 late=seconds(call.end - mark.at),
                 label=mark_label(mark),
             )
@@ -183,7 +204,7 @@ def _new_fault(call: CallEvent, own: _Attempts) -> _Remarks:
     if met[1:] and met[-1] not in ("response", *met[:-1]) and call.outcome == "raised":
         yield say(
             "The call ended the first time that it met {met}. If you meant to try again: HTTP libraries raise a "
-            "different exception for each kind of fault, so catching some of them lets the others through.",
+            "different exception for each kind of fault, so an `except` for some of them misses the others.",
             met=outcomes.name(own[-1].attempt.met),
         )
 
@@ -191,8 +212,8 @@ def _new_fault(call: CallEvent, own: _Attempts) -> _Remarks:
 def _error_taken_for_success(call: CallEvent, own: _Attempts) -> _Remarks:
     if own and call.outcome == "returned" and (own[-1].attempt.status or 0) >= 400:
         yield say(
-            "The last answer was a {status}, and the call returned normally. If that was not your intent: to most "
-            "HTTP libraries an error status is a response like any other, until you look at it.",
+            "The last answer was a {status}, and the call returned normally. If you did not mean that: to most HTTP "
+            "libraries an error status is a response like any other, until you look at it.",
             status=own[-1].attempt.status,
         )
 

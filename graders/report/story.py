@@ -14,8 +14,11 @@ from graders.report.line import Line
 from graders.report.quantities import seconds
 from graders.report.races import in_step_order
 from graders.report.retries import with_waits
+from graders.words.templates import translatable
 
 _CALL, _INSIDE_CALL, _WAIT, _ATTEMPT, _AFTER_ATTEMPT, _END, _AFTER_END = range(7)
+# Translators: this only adds a full stop to a step or a mark, such as "A committed".
+_AS_SENTENCE = translatable("{event}.")
 
 
 class _Place(NamedTuple):
@@ -41,7 +44,10 @@ def tell(timeline: Timeline) -> list[Line]:
 def _marks(timeline: Timeline) -> _Placed:
     for index, mark in enumerate(timeline.marks):
         label = events.mark_label(mark)
-        yield _Place(mark.at, -1), Line("mark", mark.at, f"{label[:1].upper()}{label[1:]}.", index=index)
+        yield (
+            _Place(mark.at, -1),
+            Line("mark", mark.at, say(_AS_SENTENCE, event=label[:1].upper() + label[1:]), index=index),
+        )
 
 
 def _calls(timeline: Timeline) -> _Placed:
@@ -81,8 +87,8 @@ def _asides(timeline: Timeline) -> _Placed:
 
     for index, step in enumerate(timeline.steps):
         taken = events.step_taken(step, events.caller(step.lane, timeline))
-        facts = {"taken": taken, "values": step.values or None, "found": step.found or None}
-        text = say_all(["{taken}.", "Values: {values}.", "Found: {found}."], facts)
+        facts = {"event": taken, "values": step.values or None, "found": step.found or None}
+        text = say_all([_AS_SENTENCE, translatable("Values: {values}."), translatable("Found: {found}.")], facts)
         yield place(step.at, step.attempts_before), Line("step", step.at, text, step.lane, index)
     moments = [(one.at, one.attempts_before, one.steps_before) for one in timeline.prints]
     for (at, before, _), group in groupby(range(len(moments)), moments.__getitem__):

@@ -4,6 +4,7 @@ It reads what `present` gives, so a verdict from the API prints just as a local 
 """
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,11 +16,25 @@ from graders.model.verdict import SOURCE_CHECK, Status
 from graders.report.language import say
 from graders.report.line import Line
 from graders.report.quantities import moment
-from graders.words.templates import Plural
+from graders.words.templates import Plural, translatable
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow", "skipped": "bright_black"}
-_LABELS = {"passed": "PASS", "failed": "FAIL", "error": "ERROR", "skipped": "SKIP"}
+_LABELS = {
+    # Translators: PASS, FAIL, ERROR and SKIP begin the lines of the terminal's report. Keep them short.
+    "passed": translatable("PASS"),
+    "failed": translatable("FAIL"),
+    "error": translatable("ERROR"),
+    "skipped": translatable("SKIP"),
+}
 _TALLY = Plural("total", "{file}: {passed} of {total} check passed", "{file}: {passed} of {total} checks passed")
+_ALL_GRADED = Plural(
+    "files", "{files} file: {passed} passed, {failed} failed.", "{files} files: {passed} passed, {failed} failed."
+)
+_SOME_NOT_GRADED = Plural(
+    "files",
+    "{files} file: {passed} passed, {failed} failed, {not_graded} not graded.",
+    "{files} files: {passed} passed, {failed} failed, {not_graded} not graded.",
+)
 
 
 class _Check(Struct):
@@ -84,10 +99,16 @@ def brief_report(presented: Mapping[str, Any], file: str) -> str:
     verdict = convert(presented, _Presented)
     lines = [_headline(verdict, file)]
     if verdict.status == "error":
-        lines.append(_indented(verdict.error or say("The grader failed. That is not the fault of this code.")))
+        lines.append(_indented(verdict.error or say("The grader failed. This code did not cause that.")))
     elif first := verdict.first_failure:
         lines.append(_indented(f"{first.name}: {first.message}"))
     return "\n".join(lines)
+
+
+def summary(statuses: Counter[Status]) -> str:
+    """Of several files."""
+    counts = {"passed": statuses["passed"], "failed": statuses["failed"], "not_graded": statuses["error"]}
+    return say(_SOME_NOT_GRADED if statuses["error"] else _ALL_GRADED, files=statuses.total(), **counts)
 
 
 def _in_words(timeline: _Timeline) -> list[str]:
@@ -104,13 +125,14 @@ def _in_words(timeline: _Timeline) -> list[str]:
 
 def _headline(verdict: _Presented, file: str) -> str:
     counted = [check for check in verdict.checks if check.name != SOURCE_CHECK] or verdict.checks
-    template = "{file}: not graded" if verdict.status == "error" else _TALLY
+    template = translatable("{file}: not graded") if verdict.status == "error" else _TALLY
     tally = say(template, file=style(file, bold=True), passed=sum(each.passed for each in counted), total=len(counted))
     return f"{_label(verdict.status)}  {tally}"
 
 
 def _in_brief(check: _Check) -> Iterator[str]:
-    title = say("{title} (hidden)" if check.hidden else "{title}", title=check.title or check.name)
+    title = check.title or check.name
+    title = say("{title} (hidden)", title=title) if check.hidden else title
     yield f"{_label(check.state)}  {title}"
     if check.state == "failed":
         yield _indented(check.message)

@@ -120,7 +120,7 @@ def test_a_chunked_request_body_is_decoded(printed):
 @pytest.mark.parametrize("name", ["aiohttp", "flask", "graders", "msgspec", "rich", "pytest"])
 def test_an_import_that_is_not_on_offer_says_which_are(script, name):
     message = gist(script(f"import {name}").checks[0])
-    assert f"{name!r}, imported on line 1, is not on offer" in message
+    assert f"{name!r}, imported on line 1, is not available here" in message
     assert "requests, httpx, urllib3, tenacity and stamina" in message
 
 

@@ -165,7 +165,7 @@ def test_a_broken_check_is_the_authors_error(grade, monkeypatch, checks, error):
     verdict = grade(checks, RIGHT)
     assert verdict.status == "error"
     assert error in explain_with_place(verdict.defect)
-    assert "not your fault" in gist(verdict.checks[0])
+    assert "You did not cause this" in gist(verdict.checks[0])
 
 
 @pytest.mark.parametrize(

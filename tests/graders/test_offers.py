@@ -88,7 +88,7 @@ def test_aiohttp_backoff_pydantic_and_stripe_work(grader, offering):
     """
     assert_passes(grader.grade(offering(listed, checks), dedent(PAYMENT)))
     assert "stamina, aiohttp, backoff, pydantic and stripe." in gist(grader.grade(exercise, "import flask").checks[0])
-    assert "is not on offer" in gist(grader.snippet("import aiohttp").checks[0])
+    assert "is not available here" in gist(grader.snippet("import aiohttp").checks[0])
 
 
 def test_dependencies_come_from_metadata_and_the_rest_stays_closed(grader, offering, install):
@@ -100,7 +100,7 @@ def test_dependencies_come_from_metadata_and_the_rest_stays_closed(grader, offer
     code = "import importlib.metadata as m, shop.late as s\ndef solve(url): return s.ONE + int(m.version('shop-sdk'))"
     assert_passes(grader.grade(exercise, code))
     for attempt, refusal in {
-        "import left_out": "not on offer",
+        "import left_out": "not available here",
         f"open({str(site / 'left_out.py')!r})": "PermissionError",
         f"open({str(site / 'shop/late.py')!r}, 'a')": "PermissionError",
         f"open({str(exercise.checks_path)!r})": "PermissionError",

@@ -61,7 +61,7 @@ def test_the_call_in_which_the_rule_broke_is_the_one_explained():
 
 def test_a_habit_is_named_only_if_it_can_explain_the_rule_that_broke():
     late = timeline(attempt(0, 404), attempt(1, 200, took=11), marks=(MarkEvent(10, "authors", "limit"),))
-    assert "ran on for 2 s" in diagnose(late, Overran(12, 10))[-1]
+    assert "continued for 2 s" in diagnose(late, Overran(12, 10))[-1]
     assert len(diagnose(late, WrongResult("3", "4"))) == 1
 
 

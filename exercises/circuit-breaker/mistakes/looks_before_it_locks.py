@@ -1,5 +1,5 @@
 # check: ignores_late_results
-# message: It took a switch of threads
+# message: after a switch of threads
 import threading
 import time
 

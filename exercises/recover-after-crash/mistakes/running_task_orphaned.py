@@ -1,5 +1,5 @@
 # check: survives_a_kill_at_every_step
-# message: nobody took it up
+# message: no worker sent the task again
 import time
 
 import requests

@@ -1,5 +1,5 @@
 // check: spreads_a_crowd
-// message: hit the server together
+// message: reached the server together
 
 package solution
 

@@ -1,5 +1,5 @@
 // check: honours_retry_after
-// message: gives the least wait
+// message: gives the shortest wait
 
 package solution
 

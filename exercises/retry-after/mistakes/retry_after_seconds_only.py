@@ -1,5 +1,5 @@
 # check: waits_until_the_date
-# message: GMT” gives the least wait
+# message: GMT” gives the shortest wait
 import random
 import time
 

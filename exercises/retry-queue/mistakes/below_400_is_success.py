@@ -1,5 +1,5 @@
 # check: gives_up_on_a_hopeless_task
-# message: a 300. That is no success
+# message: a 300. That is not a success
 import random
 import time
 

@@ -1,5 +1,5 @@
 # check: two_workers_respect_a_backoff
-# message: goes stale
+# message: out of date
 import random
 import time
 

@@ -71,7 +71,7 @@ class Database:
     def tables(self) -> Tables:
         dump = self._order(sql.Dump())
         if dump.error:
-            raise Violation(UnreadableDatabase(dump.message))
+            raise Violation(UnreadableDatabase(dump.message, is_too_large=dump.error == "DataError"))
         for name, columns in self.columns.items():
             if name not in dump.tables or not set(columns) <= set(dump.tables[name].columns):
                 raise Violation(TableDropped(name))

@@ -60,7 +60,8 @@ class RequestsOverlapped(Failure, frozen=True):
 
 class UnreadableDatabase(Failure, frozen=True):
     rule = "result"
-    reason: str
+    reason: str  # SQLite's
+    is_too_large: bool = False
 
 
 class TableDropped(Failure, frozen=True):

@@ -33,6 +33,8 @@ LIMITS = {
     "most_actions": limits.MESSAGE_ACTIONS,
     "crossing_mib": limits.CROSSING_BYTES // limits.MIB,
     "result_mib": limits.RESULT_BYTES // limits.MIB,
+    "database_rows": limits.DATABASE_ROWS,
+    "table_kib": limits.RESULT_BYTES // 2 // limits.KIB,
     "result_values": limits.RESULT_VALUES,
     "result_depth": limits.RESULT_DEPTH,
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from graders.model.failures import Assertion, Failure, Rule, RuleOnly, Worded
-from graders.words.templates import Template
+from graders.words.templates import Template, translatable
 
 F = TypeVar("F", bound=Failure)
 NEW_LINE = "\n"  # Between two sentences, it starts a new line.
@@ -22,26 +22,26 @@ def templates(failure: Failure) -> list[Template]:
 
 
 _RULES: dict[Rule, str] = {
-    "own": "Your code broke the rule that this check's title names.",
-    "result": "Your code did not give the right result.",
-    "raising": "Your code did not raise the exception that the task asks for.",
-    "no_exception": "Your code raised an exception where it should not.",
-    "request": "Your code did not send the request that the task asks for.",
-    "retrying": "Your code stopped where it should try again.",
-    "stopping": "Your code made an attempt where it should stop.",
-    "timeout": "Your code waited too long on a silent server.",
-    "patience": "Your code gave up on a healthy server too soon.",
-    "deadline": "Your code did not finish by its deadline.",
-    "key": "Your code did not send one Idempotency-Key for each call, the same on every attempt.",
-    "waiting": "Your code did not wait as the task asks before a retry.",
-    "final_wait": "Your code waited after its last attempt.",
-    "retry_after": "Your code did not obey Retry-After.",
-    "backoff": "The waits did not grow as the task asks.",
-    "jitter": "The waits were not random enough to spread a crowd.",
-    "locking": "Your code did not take or release its lock at the right time.",
-    "tasks": "A task was not sent, kept or logged as it should be.",
-    "ending": "Your code did not come to an end.",
-    "limit": "Your code reached one of the sandbox's limits.",
+    "own": translatable("Your code broke the rule that this check's title names."),
+    "result": translatable("Your code did not give the right result."),
+    "raising": translatable("Your code did not raise the exception that the task asks for."),
+    "no_exception": translatable("Your code raised an exception where it should not."),
+    "request": translatable("Your code did not send the request that the task asks for."),
+    "retrying": translatable("Your code stopped where it should try again."),
+    "stopping": translatable("Your code made an attempt where it should stop."),
+    "timeout": translatable("Your code waited too long on a silent server."),
+    "patience": translatable("Your code gave up on a healthy server too soon."),
+    "deadline": translatable("Your code did not finish by its deadline."),
+    "key": translatable("Your code did not send one Idempotency-Key for each call, the same on every attempt."),
+    "waiting": translatable("Your code did not wait as the task asks before a retry."),
+    "final_wait": translatable("Your code waited after its last attempt."),
+    "retry_after": translatable("Your code did not obey Retry-After."),
+    "backoff": translatable("The waits did not grow as the task asks."),
+    "jitter": translatable("The waits were not random enough to spread a crowd."),
+    "locking": translatable("Your code did not take or release its lock at the right time."),
+    "tasks": translatable("A task was not sent, kept or logged as it should be."),
+    "ending": translatable("Your code did not come to an end."),
+    "limit": translatable("Your code reached one of the sandbox's limits."),
 }
 
 word(Assertion, lambda failure: "{message}" if failure.message else _RULES["own"])

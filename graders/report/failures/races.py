@@ -2,55 +2,81 @@
 
 from graders.model.failures import races
 from graders.report.failures.base import word
+from graders.words.templates import Plural, translatable
 
 word(
     races.UnhandledConflict,
-    "The database refused the row, and the caller got a crash for an answer.",
-    "Expect the conflict.",
+    translatable("The database refused the row, and your code did not handle that error."),
+    translatable("Expect this conflict, and catch its exception."),
 )
 word(
     races.UnhandledLock,
     lambda failure: (
-        "A writer waits only 5 s for the lock. Keep transactions short."
+        translatable("A writer waits only 5 s for the lock. Keep transactions short.")
         if failure.waited
-        else "A writer does not wait for the lock if its transaction has already read. "
-        "Open a transaction that reads first with BEGIN IMMEDIATE."
+        else translatable(
+            "A writer does not wait for the lock if its transaction has already read. Open a transaction that reads "
+            "first with BEGIN IMMEDIATE."
+        )
     ),
 )
 word(
     races.WrongAnswer,
     lambda failure: (
-        "Caller {lane} raised {got}, where {expected} was expected."
+        translatable("Caller {lane} raised {got}, where {expected} was expected.")
         if failure.raised
-        else "Caller {lane} returned {got}, where {expected} was expected."
+        else translatable("Caller {lane} returned {got}, where {expected} was expected.")
     ),
 )
 word(
     races.WrongRows,
     lambda failure: (
-        "In the end, {table} ({columns}) held {unexpected}, where it should hold {missing}."
+        # Translators: {unexpected} and {missing} are rows of a table, as code.
+        translatable("In the end, {table} ({columns}) held {unexpected}, where it should hold {missing}.")
         if failure.unexpected and failure.missing
-        else "In the end, {table} ({columns}) held {unexpected}, which should not be there."
+        else translatable("In the end, {table} ({columns}) held {unexpected}, which should not be there.")
         if failure.unexpected
-        else "In the end, {table} ({columns}) did not hold {missing}."
+        else translatable("In the end, {table} ({columns}) did not hold {missing}.")
     ),
-    lambda failure: "Caller {uncommitted} ended with a transaction open. Commit it." if failure.uncommitted else None,
+    lambda failure: (
+        translatable("Caller {uncommitted} ended with a transaction open. Commit it.") if failure.uncommitted else None
+    ),
 )
-word(races.ErrorReplaced, "After {met}, caller {lane} raised {got} in place of the request's own error.")
+# Translators: {met} is an outcome such as "a 503", always in its dictionary form.
+word(races.ErrorReplaced, translatable("After {met}, caller {lane} raised {got} in place of the request's own error."))
 word(
     races.LockLeftHeld,
-    "Caller {lane} still held the write lock when it ended.",
-    "Commit or roll back on every path.",
+    translatable("Caller {lane} still held the write lock when it ended."),
+    translatable("Commit or roll back on every path."),
 )
 word(
     races.LockHeldAcrossRequest,
-    "Caller {lane} sent its request while it held the database's write lock, so every other writer had to wait for "
-    "the reply.",
-    "Commit before you send.",
+    translatable(
+        "Caller {lane} sent its request while it held the database's write lock, so every other writer had to wait "
+        "for the reply."
+    ),
+    translatable("Commit before you send."),
 )
 word(
     races.RequestsOverlapped,
-    "Request {later} was sent at {at} s, while request {earlier} was under way (from {start} s to {end} s).",
+    translatable(
+        "Request {later} was sent at {at} s, while request {earlier} was under way (from {start} s to {end} s)."
+    ),
 )
-word(races.UnreadableDatabase, "The database cannot be read after your code ran: {reason}.")
-word(races.TableDropped, "Your code dropped the table {table}, or one of its columns.", "Other programs need it.")
+word(
+    races.UnreadableDatabase,
+    lambda failure: (
+        Plural(
+            "database_rows",
+            "Your code left more than {database_rows} row or {table_kib} KiB in a table, the limit here.",
+            "Your code left more than {database_rows} rows or {table_kib} KiB in a table, the limit here.",
+        )
+        if failure.is_too_large
+        else translatable("The database cannot be read after your code ran: {reason}.")
+    ),
+)
+word(
+    races.TableDropped,
+    translatable("Your code dropped the table {table}, or one of its columns."),
+    translatable("Other programs need it."),
+)

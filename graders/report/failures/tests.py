@@ -2,16 +2,21 @@
 
 from graders.model.failures import tests
 from graders.report.failures.base import NEW_LINE, word
+from graders.words.templates import translatable
 
 _OBSTACLES: dict[tests.Obstacle | None, str] = {
-    "compared": "The test compared an object of the class {subject} with plain data. Such an object equals no number, "
-    "string, list or dict here, whatever its own methods say.",
-    "read": "Your code asked one of the test's objects for `{subject}`, which is closed to it.",
-    "written": "Your code tried to change `{subject}` of one of the test's objects. It can call such an object's "
-    "methods, and can change only the fields of a dataclass.",
-    "files": "The test and your code share no files, since your code runs in the sandbox.",
+    "compared": translatable(
+        "The test compared an object of the class {subject} with plain data. Such an object equals no number, string, "
+        "list or dict here, whatever its own methods say."
+    ),
+    "read": translatable("Your code asked one of the test's objects for `{subject}`, which it is not allowed to read."),
+    "written": translatable(
+        "Your code tried to change `{subject}` of one of the test's objects. It can call such an object's methods, "
+        "and can change only the fields of a dataclass."
+    ),
+    "files": translatable("The test and your code share no files, since your code runs in the sandbox."),
 }
-_SUBTEST = "This was in the subtest {subtest}."
+_SUBTEST = translatable("This was in the subtest {subtest}.")
 
 
 def _statement(failure: tests.FailedTest | tests.RaisedInTest) -> str:
@@ -21,9 +26,9 @@ def _statement(failure: tests.FailedTest | tests.RaisedInTest) -> str:
 
 word(
     tests.FailedTest,
-    lambda failure: "{message}" if failure.message else "An assertion did not hold.",
+    lambda failure: "{message}" if failure.message else translatable("An assertion did not hold."),
     NEW_LINE,
-    lambda failure: failure.statement and "The test failed at this statement:",
+    lambda failure: failure.statement and translatable("The test failed at this statement:"),
     NEW_LINE,
     _statement,
     NEW_LINE,
@@ -32,11 +37,19 @@ word(
 )
 word(
     tests.RaisedInTest,
-    lambda failure: "The test was at this statement:" if failure.statement else "The test did not expect that.",
+    lambda failure: (
+        translatable("The test was at this statement:")
+        if failure.statement
+        else translatable("The test did not expect that.")
+    ),
     NEW_LINE,
     _statement,
     NEW_LINE,
     _SUBTEST,
     lambda failure: _OBSTACLES.get(failure.obstacle),
 )
-word(tests.SkippedItself, "The test skipped itself, and so did not pass.", "Its reason: {reason}")
+word(
+    tests.SkippedItself,
+    translatable("The test skipped itself, and so did not pass."),
+    translatable("Its reason: {reason}"),
+)

@@ -76,7 +76,7 @@ def test_the_compiler_can_neither_read_nor_write_a_file(tmp_path):
 
 @pytest.mark.parametrize("package", ["C", "embed", "unsafe", "os/exec", "internal/hooks", "retrylab/simulator", "./a"])
 def test_only_the_offered_packages_can_be_imported(grade_go, package):
-    assert "is not on offer" in gist(grade_go(ANY_END, f'import _ "{package}"').checks[0])
+    assert "is not available here" in gist(grade_go(ANY_END, f'import _ "{package}"').checks[0])
 
 
 def test_a_directive_is_only_a_comment(go_printed):

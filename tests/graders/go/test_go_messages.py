@@ -32,7 +32,7 @@ def second(run): ...
         (
             'package solution\nimport "github.com/cenkalti/backoff/v5"',
             2,
-            "backoff/v5, imported on line 2, is not on offer",
+            "backoff/v5, imported on line 2, is not available here",
         ),
         (
             "package solution\nfunc solve(url string) {}\nfunc Slove() {}",
