@@ -82,7 +82,8 @@ def main() -> None:
 
 def announce_go_build() -> None:
     """The first Go verdict on a machine would otherwise seem to hang."""
+    from course_app.platform.words import say
     from graders.toolchain import is_prepared, runnable_languages
 
     if "go" in runnable_languages() and not is_prepared("go"):
-        click.echo("Preparing Go's standard library, which happens once and takes about a minute.", err=True)
+        click.echo(say("Preparing Go's standard library, which happens once and takes about a minute."), err=True)

@@ -19,6 +19,7 @@ from graders.model.defects import GoMissing
 from graders.model.errors import PlatformError, SandboxUnavailable
 from graders.report.defects import explain
 from graders.report.quantities import count
+from graders.words.locales import ENGLISH, reading_in
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 
@@ -31,6 +32,7 @@ _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes to use [default: the cores].")
 @click.option("--no-sandbox", is_flag=True, help="Run the course's code unconfined. Only for a course of your own.")
+@reading_in(ENGLISH)  # A sample mistake quotes its message as the checks have written it.
 def check(names: tuple[str, ...], *, mutants: bool, as_json: bool, jobs: int | None, no_sandbox: bool) -> None:
     """Find every problem in the course, or in the lessons and exercises named by id or path.
 

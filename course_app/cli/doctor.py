@@ -14,6 +14,7 @@ from graders.grader import Grader
 from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain
 from graders.toolchain import find_go
+from graders.words.locales import ENGLISH, reading_in
 
 
 def _report_go() -> bool:
@@ -29,6 +30,7 @@ def _report_go() -> bool:
 
 
 @click.command()
+@reading_in(ENGLISH)
 def doctor() -> None:
     """Try the sandbox, and any sign-on and mail that are set up. Exits with 1 if one of them does not work."""
     click.echo(f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {platform.platform()}")

@@ -8,10 +8,12 @@ from course_app.platform.logs import configure_logging
 from course_app.platform.settings import Settings
 from graders.grader import Grader
 from graders.model.errors import PlatformError, SandboxUnavailable
+from graders.words.locales import ENGLISH, reading_in
 
 
 @click.command()
 @click.option("--workers", type=click.IntRange(1, 256), help="Grading processes.  [default: one a core, up to 8]")
+@reading_in(ENGLISH)
 def worker(workers: int | None) -> None:
     """Grade for the servers that share RETRYLAB_DATABASE_URL and RETRYLAB_BROKER_URL."""
     settings = Settings.from_env()

@@ -43,7 +43,8 @@ def as_template(text: str) -> str:
 def counting(noun: str) -> Plural:
     """The template of `rules.count`."""
     one = f"{{count}} {as_template(noun)}"
-    return Plural("count", one, f"{one}s")
+    many = f"{one}s"
+    return Plural(by="count", one=one, many=many)
 
 
 def label(text: str) -> str:

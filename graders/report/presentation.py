@@ -64,7 +64,7 @@ def _timeline(timeline: Timeline, check: CheckResult) -> Json:
     for fields, mark in zip(shown.get("marks", ()), timeline.marks, strict=True):
         fields["label"] = events.mark_label(mark)
     if timeline.prints_cut:
-        note = {"at": timeline.duration, "text": f"\n{say('(further output is not shown)')}\n"}
+        note = {"at": timeline.duration, "text": "\n" + say("(further output is not shown)") + "\n"}
         shown["prints"] = [*shown.get("prints", ()), note]
     shown["story"] = to_builtins(tell(timeline))
     if crowd_load := load(timeline):

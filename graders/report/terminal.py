@@ -147,7 +147,8 @@ def _in_full(check: _Check, timeline: _Timeline | None, file: str, source: str) 
     if timeline and (words := _in_words(timeline)):
         yield "\n" + _indented("\n".join(words))
     if check.see and check.state == "failed":
-        yield "\n" + _indented(say("The rule is taught at {link}", link=f"/lessons/{check.see}"))
+        link = f"/lessons/{check.see}"
+        yield "\n" + _indented(say("The rule is taught at {link}", link=link))
 
 
 def _label(state: str) -> str:

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from typing import get_type_hints
 
 import pytest
 from hypothesis import given, settings
@@ -12,31 +11,13 @@ import graders
 from graders.authoring.exercise import load_exercise
 from graders.model import defects
 from graders.model.failures import KINDS
-from graders.model.phrases import Sentence, Text
 from graders.model.stored import decode_verdict, encode_verdict
 from graders.model.verdict import CheckResult, Verdict
 from graders.report import events, failures
 from graders.report.defects import explain
 from graders.report.failures.base import templates
 from graders.words.templates import placeholders
-
-PLAIN = {str: st.text("abc {}", min_size=1).filter(str.strip), float: st.floats(0, 1e6), int: st.integers(0, 10**6)}
-PLAIN[Text] = PLAIN[str] | st.builds(Sentence, st.just("{value}."), st.fixed_dictionaries({"value": PLAIN[str]}))
-
-
-def values_of(hint):
-    if hint in PLAIN:
-        return PLAIN[hint]
-    if hasattr(hint, "__struct_fields__"):
-        hints = get_type_hints(hint)
-        return st.builds(hint, **{name: values_of(hints[name]) for name in hint.__struct_fields__})
-    if getattr(hint, "__origin__", None) is tuple:
-        if ... not in hint.__args__:
-            return st.tuples(*map(values_of, hint.__args__))
-        return st.lists(values_of(hint.__args__[0]), max_size=3).map(tuple)
-    if type(None) in getattr(hint, "__args__", ()):
-        return st.none() | values_of(hint.__args__[0])
-    return st.from_type(hint)
+from tests.report.facts import values_of
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.__name__)
