@@ -61,7 +61,8 @@ def _play(server: LiveServer, check: str, case: int, cases: int) -> None:
         facts = {"check": check, "case": case, "cases": cases, "url": f"http://{LOOPBACK}:{server.port}"}
         click.echo(say("Playing {check} (case {case} of {cases}) at {url}", **facts))
         for port in server.ports if several else ():
-            click.echo("  " + say("{host} is at {url}", host=port.host, url=f"http://{LOOPBACK}:{port.number}"))
+            url = f"http://{LOOPBACK}:{port.number}"
+            click.echo("  " + say("{host} is at {url}", host=port.host, url=url))
         click.echo(say("https works too. Its certificate authority is in {path}", path=authority), err=True)
         server.serve(partial(_print_event, with_host=several))
 
