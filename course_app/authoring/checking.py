@@ -8,6 +8,7 @@ from course_app.authoring.exercise_proof import prove_exercise
 from course_app.authoring.lesson_proof import prove_lesson
 from course_app.authoring.mutants.grading import MutantReport, grade_mutants
 from course_app.authoring.selection import select
+from course_app.authoring.translation_proof import translation_problems
 from course_app.batch.grading import usable_cores
 from course_app.batch.pool import in_pool
 from course_app.course.layout import sample_paths
@@ -49,7 +50,7 @@ def check_course(
     exercises = [each for each in course.exercises.values() if selection.holds(course.exercise_folders[each.id])]
     # The last exercises tend to be the slowest, and starting with them lets the processes finish together.
     contents: list[Content] = [*reversed(exercises), *lessons]
-    problems = set(selection.own(course.problems))
+    problems = {*selection.own(course.problems), *translation_problems(course, selection)}
     for done, found in enumerate(_prove_all(contents, sandbox, jobs), 1):
         problems.update(found)
         on_progress(done, len(contents))

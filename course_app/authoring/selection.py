@@ -37,8 +37,9 @@ def select(course: Course, names: Sequence[str]) -> Selection:
     lessons = [*layout.lesson_paths(folder), *(lesson.path for lesson in course.lessons.values())]
     ids = {path: layout.lesson_id(path) for path in lessons}
     ids |= {path: path.name for path in [*layout.exercise_folders(folder), *course.exercise_folders.values()]}
-    if glossary := layout.special_path(folder, layout.GLOSSARY):
-        ids[glossary] = "glossary"
+    for special in (layout.INTRODUCTION, layout.GLOSSARY):
+        if path := layout.special_path(folder, special):
+            ids[path] = Path(special).stem
 
     chosen: set[Path] = set()
     for name in names:

@@ -18,6 +18,7 @@ COMMANDS = {
     "fake-server": ("fake_server:fake_server", "Play one check's scenario on a real port."),
     "new": ("new:new", "Start a course, a lesson or an exercise."),
     "check": ("check:check", "Find every problem in the course."),
+    "translate": ("translate:translate", "Write or update the files that translate the course."),
     "user": ("user:user", "Add accounts, reset passwords and issue API tokens."),
     "class": ("classes:classes", "Manage classes."),
     "roster": ("roster:roster", "Import a class's roster."),

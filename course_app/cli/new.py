@@ -40,7 +40,7 @@ def course(folder: Path, *, bundled: bool, extends: str | None) -> None:
 def lesson(lesson_id: str) -> None:
     """Add a lesson at the end of the course."""
     with _plain_errors():
-        path = scaffolds.new_lesson(_own_course(), lesson_id)
+        path = scaffolds.new_lesson(own_course(), lesson_id)
     click.echo(f"Created {os.path.relpath(path)}, and {path.stem}.py beside it for its scenarios.")
 
 
@@ -50,12 +50,12 @@ def lesson(lesson_id: str) -> None:
 def exercise(exercise_id: str, *, plain: bool) -> None:
     """Add an exercise: a task, a starter, a solution, a check and a sample mistake."""
     with _plain_errors():
-        task = scaffolds.new_exercise(_own_course(), exercise_id, plain=plain)
+        task = scaffolds.new_exercise(own_course(), exercise_id, plain=plain)
     click.echo(f"Created {os.path.relpath(task.parent)}. To give it a place, add this paragraph to a lesson:\n")
     click.echo(f"  {scaffolds.embed(exercise_id)}")
 
 
-def _own_course() -> Path:
+def own_course() -> Path:
     """The bundled course is the default for serving, but new content must not be written into the installed package."""
     folder = course_folder()
     if folder == BUNDLED_COURSE != Path.cwd() and not os.environ.get("RETRYLAB_COURSE"):

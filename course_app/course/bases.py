@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from course_app.course import layout
-from course_app.course.links import Origin
+from course_app.course.model import Origin
 from course_app.course.parts import PartCache
 from course_app.course.problems import Problem
 from course_app.course.shared_pages import Introduction, read_introduction

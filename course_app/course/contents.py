@@ -14,12 +14,14 @@ class Contents:
     lessons: dict[str, Lesson] = field(default_factory=dict)
     exercises: dict[str, Path] = field(default_factory=dict)
     hidden: set[Page] = field(default_factory=set)
+    named_parts: dict[Path, str] = field(default_factory=dict)  # by the lesson that names it, even a hidden one
 
     def add(self, lessons: list[Lesson], exercises: list[Path], settings: CourseSettings) -> list[tuple[str, str]]:
         """Lay one course over what is here. Returns a message and a remedy for each problem in its settings."""
         for lesson in lessons:
             replaced = self.lessons.get(lesson.id)
             self.lessons[lesson.id] = replace(lesson, part=lesson.part or (replaced.part if replaced else ""))
+        self.named_parts |= {lesson.path: lesson.part for lesson in lessons if lesson.part}
         self.exercises |= {path.name: path for path in exercises}
         problems = list(self._order(settings.order))
         # Each lesson gets its part now, and keeps it if the lesson before it is later hidden or moved.

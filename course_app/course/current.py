@@ -9,6 +9,8 @@ from flask import Flask, current_app, g, has_request_context
 from course_app.course.live import LiveCourse
 from course_app.course.model import Course
 from course_app.course.restrictions import Restrictions, restrict
+from course_app.course.translation.course import course_in
+from graders.words.locales import current_locale
 
 _first_read = threading.Lock()
 
@@ -31,14 +33,16 @@ def restrict_readers(app: Flask, restrictions: Callable[[Course], Restrictions |
 
 
 def current_course() -> Course:
-    """In a request, the course as its reader may see it. A command sees all of it."""
+    """The course in the reader's locale. In a request, it holds only what its reader may see."""
     if not has_request_context():
-        return whole_course()
-    if "readers_course" not in g:
-        restrictions = current_app.extensions["restrictions"](whole := whole_course())
-        g.readers_course = restrict(whole, restrictions) if restrictions else whole
-    course: Course = g.readers_course
-    return course
+        return course_in(whole_course(), current_locale())
+    # One request may use several locales, as when it writes a letter to someone else.
+    courses: dict[str, Course] = g.setdefault("readers_courses", {})
+    if (locale := current_locale()) not in courses:
+        translated = course_in(whole := whole_course(), locale)
+        restrictions = current_app.extensions["restrictions"](whole)
+        courses[locale] = restrict(translated, restrictions) if restrictions else translated
+    return courses[locale]
 
 
 def whole_course() -> Course:

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.footnote.index import footnote_ref
@@ -14,6 +15,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 
 from course_app.course.renderer import Renderer
 from course_app.course.safe_html import AUTHORS_TAGS
+from course_app.course.scripts import join_wide_lines, wide_emphasis
 
 _MARKER = re.compile(r"\[!(\w+)\](.*)\n?")
 _HTML_START = re.compile(rf"<!--|</?({'|'.join(AUTHORS_TAGS)})(?![^\s/>])", re.IGNORECASE)
@@ -35,6 +37,11 @@ _DOLLAR_BLOCK = math_block_dollar(allow_labels=False, allow_blank_lines=False)
 _TAGS_AND_TEXT = MarkdownIt("zero", {"html": True}).enable(["html_inline", "entity"])
 
 
+def parse_html(source: str) -> list[Token]:
+    """The tags and the text of a block of HTML, in which markdown has no meaning."""
+    return _TAGS_AND_TEXT.parseInline(source)[0].children or []
+
+
 def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Only a comment or an allowed tag begins one. Any other tag is text, in an ordinary paragraph."""
     if not _HTML_START.match(state.src, state.bMarks[start] + state.tShift[start]):
@@ -42,7 +49,7 @@ def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if (found := html_block(state, start, end, silent)) and not silent:
         source = state.tokens[-1].content
         is_endless_comment = source.lstrip().startswith("<!--") and "-->" not in source
-        state.tokens[-1].children = [] if is_endless_comment else _TAGS_AND_TEXT.parseInline(source)[0].children
+        state.tokens[-1].children = [] if is_endless_comment else parse_html(source)
     return found
 
 
@@ -103,3 +110,5 @@ MARKDOWN.inline.ruler.before("escape", "math_inline", _inline_formula)
 MARKDOWN.block.ruler.before("fence", "math_block", _formula_block)
 MARKDOWN.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
 MARKDOWN.core.ruler.after("block", "marked_quotes", _marked_quotes)
+MARKDOWN.inline.ruler.at("emphasis", wide_emphasis)
+MARKDOWN.core.ruler.push("join_wide_lines", join_wide_lines)

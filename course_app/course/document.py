@@ -2,29 +2,33 @@
 
 import re
 import unicodedata
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import yaml
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from course_app.course import markdown
+from course_app.course.dialect import MARKDOWN
+from course_app.course.extras.callouts import title_callouts
 from course_app.course.extras.diagrams import draw_diagrams
 from course_app.course.extras.footnotes import Footnotes
 from course_app.course.extras.maths import typeset_formulas
 from course_app.course.extras.tags import read_tags
 from course_app.course.layout import is_word_character
-from course_app.course.links import BadLink, Origin, resolve
+from course_app.course.links import BadLink, resolve
 from course_app.course.markdown import Tokens, line_of
-from course_app.course.model import Link
+from course_app.course.model import Link, PageFile
 from course_app.course.passages import lines_in
 from course_app.course.problems import Problem
+from course_app.course.translation.prose import translate_prose
+from course_app.course.translation.translator import Translator
 from graders.model.source import Language
 
-MAX_DOCUMENT_BYTES = 1024 * 1024
 _NO_BREAK_AFTER_MARK = re.compile("^(#{1,6}|[-*])\u00a0", re.MULTILINE)  # pasted from a word processor
 _PRIVATE = re.compile(r"^\W*private\W*:(?!\W*(false|no)\b)", re.MULTILINE | re.IGNORECASE)
+_LANGUAGE = re.compile(r"""^language *: *["']?([\w-]+)""", re.MULTILINE)
 
 Settings = TypeVar("Settings", bound=msgspec.Struct)
 
@@ -46,20 +50,38 @@ def _with_lists(values: object, kind: type[msgspec.Struct]) -> object:
     }
 
 
+def _named_locale(tokens: Tokens) -> str:
+    """It is needed before the rest of the front matter is read."""
+    named = _LANGUAGE.search(tokens[0].content) if tokens and tokens[0].type == "front_matter" else None
+    return named[1] if named else ""
+
+
 class Document:
-    def __init__(self, origin: Origin, path: Path, problems: list[Problem], language: Language | None = None) -> None:
+    def __init__(
+        self,
+        file: PageFile,
+        problems: list[Problem],
+        language: Language | None = None,
+        translator: Translator | None = None,
+    ) -> None:
         """With a language, the passages that are marked for another are left out."""
-        self.origin, self.path, self.problems = origin, path, problems
+        self.file, self.problems, self.translator = file, problems, translator
+        self.origin, self.path, text = file
         self.links: list[Link] = []
         self.slugs: set[str] = set()
         self._line_numbers: dict[int, int] = {}  # from the text that is parsed to the author's file
 
-        text = self._read()
         if language:
             lines = lines_in(language, text, self.report)
             self._line_numbers = {index: line.number for index, line in enumerate(lines, 1)}
             text = "\n".join(line.text for line in lines)
-        tokens = markdown.parse(text)
+        env: EnvType = {}  # The parser keeps the definitions of links and footnotes here.
+        tokens = MARKDOWN.parse(text, env)
+        self.locale = _named_locale(tokens) or self.origin.language
+        if translator:
+            translate_prose(tokens, env, translator, self.locale, (file.text, language) if language else None)
+            self.locale = translator.locale
+        title_callouts(tokens, self.locale)
         read_tags(tokens, self.report)
         typeset_formulas(tokens, self.report)
         draw_diagrams(tokens, self.report)
@@ -67,7 +89,7 @@ class Document:
         for token in tokens:
             self._resolve_links(token)
             self._verify(token)
-        self.footnotes = Footnotes(tokens, slugify(path.stem), self.report)
+        self.footnotes = Footnotes(tokens, slugify(self.path.stem), self.locale, self.report)
         self.elements = markdown.siblings(tokens)
         self._front_matter = self._take("front_matter")
         heading = self._take("heading_open")
@@ -85,6 +107,12 @@ class Document:
 
     def with_footnotes(self, tokens: Tokens) -> Tokens:
         return tokens + self.footnotes.list_for(tokens)
+
+    def leave_untranslated(self, tokens: Tokens) -> None:
+        """For text that no reader sees, so that no translator is asked for it."""
+        for token in tokens:
+            if self.translator and (passage := token.meta.pop("passage", None)):
+                self.translator.passages.remove(passage)
 
     def require_title(self, fallback: str) -> str:
         if not self.title and not any(problem.path == self.path for problem in self.problems):
@@ -108,18 +136,6 @@ class Document:
         self.report(line_of(token), message, f"The keys are: {', '.join(kind.__struct_fields__)}.")
         return kind()
 
-    def _read(self) -> str:
-        try:
-            if self.path.stat().st_size <= MAX_DOCUMENT_BYTES:
-                return self.path.read_text(encoding="utf-8-sig")
-            self.report(1, "This file is over 1 MiB.", "Split it, and keep images in files of their own.")
-        except UnicodeDecodeError as error:
-            line = error.object[: error.start].count(b"\n") + 1
-            self.report(line, "This file is not UTF-8 text.", "Save it again with the encoding UTF-8.")
-        except OSError as error:
-            self.report(1, f"This file cannot be read: {error.strerror}.", "Create it, or correct its permissions.")
-        return ""
-
     def _line_in_file(self, line: int) -> int:
         return self._line_numbers.get(line, line)
 
@@ -132,7 +148,7 @@ class Document:
         for index, token in enumerate(tokens):
             if token.type != "heading_open":
                 continue
-            slug = base = slugify(markdown.plain_text([tokens[index + 1]]))
+            slug = base = slugify(markdown.original_text([tokens[index + 1]]))
             while slug in self.slugs:
                 repeats[base] = repeats.get(base, 0) + 1
                 slug = f"{base}-{repeats[base]}"

@@ -31,7 +31,7 @@ _STYLES = {
 
 def highlight(code: str, language: str = "python") -> Markup:
     """A `<pre>` block, styled by css/prose.css."""
-    tokens = [(_style(kind), text) for _, kind, text in _lexer(language).get_tokens_unprocessed(code)]
+    tokens = [(_style(kind), text) for _, kind, text in lexer_for(language).get_tokens_unprocessed(code)]
     if "".join(text for _, text in tokens) != code:  # a few lexers drop what they cannot place
         tokens = [("", code)]
     spans = []
@@ -48,7 +48,7 @@ def with_code(text: str) -> Markup:
 
 
 @cache
-def _lexer(language: str) -> Lexer:
+def lexer_for(language: str) -> Lexer:
     try:
         return get_lexer_by_name(language)
     except ClassNotFound:

@@ -26,12 +26,12 @@ def lesson_number(path: Path) -> int | None:
 
 def lesson_paths(folder: Path) -> list[Path]:
     """In course order: by number, and then the files that have none, by name."""
-    paths = [path for path in _markdown_files(folder) if path.name.lower() not in (INTRODUCTION, GLOSSARY)]
+    paths = [path for path in markdown_files(folder) if path.name.lower() not in (INTRODUCTION, GLOSSARY)]
     return sorted(paths, key=lambda path: (lesson_number(path) is None, lesson_number(path) or 0, path.name))
 
 
 def special_path(folder: Path, name: str) -> Path | None:
-    return next((path for path in _markdown_files(folder) if path.name.lower() == name), None)
+    return next((path for path in markdown_files(folder) if path.name.lower() == name), None)
 
 
 def exercise_folders(folder: Path) -> list[Path]:
@@ -75,7 +75,7 @@ def is_ignored(name: str) -> bool:
     return name.startswith((".", "_", "~", "#"))
 
 
-def _markdown_files(folder: Path) -> list[Path]:
+def markdown_files(folder: Path) -> list[Path]:
     return [path for path in listing(folder / "lessons") if path.suffix.lower() == ".md"]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -10,18 +11,19 @@ from msgspec import Struct
 
 from course_app.course.document import Document
 from course_app.course.layout import lesson_id
-from course_app.course.links import Origin
 from course_app.course.markdown import Tokens, is_fence, joined, line_of, plain_prose, plain_text, render, uses_extras
-from course_app.course.model import Block, Embed, Explorer, Lesson, Page, Quiz, Section, Snippet
+from course_app.course.model import Block, Embed, Explorer, Lesson, Origin, Page, Quiz, Section, Snippet
+from course_app.course.page_files import read_page_file
 from course_app.course.problems import Problem
 from course_app.course.quizzes import is_quiz, read_quiz
+from course_app.course.scripts import IDEOGRAPHS
 from course_app.course.snippets import is_snippet, read_scenarios, take_snippet
 from graders.model.source import Language
 
 EXPLORER = "backoff-explorer"
 
 _CHARACTERS_A_MINUTE = 1200
-_IDEOGRAPH = re.compile("[\u2e80-\u9fff\uac00-\ud7af]")  # each takes about as long to read as three letters
+_IDEOGRAPH = re.compile(f"[{IDEOGRAPHS}\uac00-\ud7af]")  # each takes about as long to read as three letters
 
 
 class FrontMatter(Struct, forbid_unknown_fields=True):
@@ -33,9 +35,16 @@ class FrontMatter(Struct, forbid_unknown_fields=True):
 
 
 def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
-    """The lesson by itself. Its number, and a part or language that it inherits, come from the course."""
-    document = Document(origin, path, problems)
-    title = document.require_title(lesson_id(path))
+    """The lesson by itself. Its number, and a part that it inherits, come from the course."""
+    document = Document(read_page_file(origin, path, problems), problems)
+    lesson = lesson_of(document)
+    snippets = [*lesson.snippets.values(), *(quiz.snippet for quiz in lesson.quizzes.values())]
+    return replace(lesson, scenarios=read_scenarios(document, snippets))
+
+
+def lesson_of(document: Document) -> Lesson:
+    """All that the markdown says. It runs none of the author's code."""
+    title = document.require_title(lesson_id(document.path))
     settings = document.front_matter(FrontMatter)
     if footnotes := document.footnotes.list_for(joined(document.elements)):
         document.elements.append(footnotes)
@@ -44,13 +53,13 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
     quizzes = {block.id: block for block in blocks if isinstance(block, Quiz)}
     snippets = {block.id: block for block in blocks if isinstance(block, Snippet)}
     return Lesson(
-        id=lesson_id(path),
+        id=lesson_id(document.path),
         number=0,
-        path=path,
+        file=document.file,
         title=title,
         summary=settings.summary,
         part=settings.part,
-        language=settings.language,
+        language=document.locale,
         minutes=_minutes("".join(map(plain_text, document.elements))),
         blocks=blocks,
         uses_extras=uses_extras(joined(document.elements)),
@@ -62,7 +71,6 @@ def read_lesson(origin: Origin, path: Path, problems: list[Problem]) -> Lesson:
         snippets=snippets,
         is_private=document.is_private,
         code_language=settings.code_language,
-        scenarios=read_scenarios(document, [*snippets.values(), *(quiz.snippet for quiz in quizzes.values())]),
     )
 
 
@@ -101,6 +109,7 @@ def _blocks(document: Document) -> Iterator[Block]:
             remedy = "Put it directly after a `python run` or `go run` block, or mark it `text`."
             document.report(line, "This output belongs to no snippet, so it cannot be verified.", remedy)
         elif exercise_id := _embedded_exercise(element):
+            document.leave_untranslated(element)
             if is_first("exercise", exercise_id, line) and Page("exercise", exercise_id) not in document.origin.hidden:
                 yield Embed(exercise_id)
         else:

@@ -2,25 +2,15 @@
 
 import os
 import unicodedata
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from course_app.course.layout import GLOSSARY, INTRODUCTION, lesson_id
-from course_app.course.model import Link, Page
+from course_app.course.model import Link, Origin
 
 IMAGE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 
 _ADDRESSES = {"lesson": "/lessons/{}", "exercise": "/exercises/{}", "glossary": "/glossary", "file": "/files/{}"}
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The course that a file belongs to, as far as its links depend on that."""
-
-    folder: Path
-    bases: tuple[Path, ...] = ()
-    hidden: frozenset[Page] = frozenset()  # Links to these are shown as text.
 
 
 class BadLink(Exception):

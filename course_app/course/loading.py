@@ -8,15 +8,15 @@ from course_app.course import layout
 from course_app.course.bases import course_folders
 from course_app.course.contents import Contents
 from course_app.course.lesson import read_lesson
-from course_app.course.links import Origin
-from course_app.course.model import Course, CourseExercise, Lesson, Link, Term
+from course_app.course.model import Course, CourseExercise, Lesson, Origin
 from course_app.course.parts import PartCache, ReadPart
 from course_app.course.problems import Problem
 from course_app.course.references import broken_links, published_path, see_links
-from course_app.course.shared_pages import Glossary, Introduction, read_glossary, read_introduction
+from course_app.course.shared_pages import Glossary, Introduction, merged_terms, read_glossary, read_introduction
 from course_app.course.task import read_exercise
 from course_app.course.translation.paths import po_paths
 from graders.model.source import Language
+from graders.words.locales import ENGLISH
 
 Part = TypeVar("Part", bound=Lesson | CourseExercise | Glossary | Introduction | None)
 
@@ -48,8 +48,9 @@ class _Reading:
         self.folders = course_folders(folder, parts, self.problems)
         self.contents = Contents()
         self.languages: dict[Path, str] = {}
-        language = "en"
+        language = ENGLISH
         for each in reversed(self.folders):
+            self.languages[each] = language  # until its README names another
             path = layout.special_path(each, layout.INTRODUCTION)
             settings = (self._show(read_introduction, path) if path else Introduction()).settings
             language = self.languages[each] = settings.language or language
@@ -59,12 +60,7 @@ class _Reading:
 
     def course(self) -> Course:
         lessons = {
-            key: replace(
-                self._show(read_lesson, lesson.path),
-                number=number,
-                part=lesson.part,
-                language=lesson.language or self._language(lesson.path),
-            )
+            key: replace(self._show(read_lesson, lesson.path), number=number, part=lesson.part)
             for number, (key, lesson) in enumerate(self.contents.lessons.items(), 1)
         }
         exercises = self._exercises(lessons)
@@ -73,30 +69,37 @@ class _Reading:
             self.problems.append(Problem(self.folder / "lessons", 1, "This course has no lessons.", remedy))
         introductions = [self._show(read_introduction, path) for path in self._special_paths(layout.INTRODUCTION)]
         introduction = next((each for each in introductions if each.html), Introduction())
-        terms, glossary_links = self._glossary()
+        glossaries = [self._show(read_glossary, path) for path in self._special_paths(layout.GLOSSARY)]
+        glossary_links = [link for glossary in glossaries for link in glossary.links]
         pages: list[Lesson | CourseExercise | Introduction] = [introduction, *lessons.values(), *exercises.values()]
         links = [*glossary_links, *(link for page in pages for link in page.links)]
         files = {link.target for link in links if link.kind == "file"}
-        shared_paths = [*self._special_paths(layout.INTRODUCTION), *self._special_paths(layout.GLOSSARY)]
-        task_paths = [self.contents.exercises[key] / "task.md" for key in exercises]
+        language = self.languages[self.folder]
+        introduction_files = tuple(each.file for each in introductions if each.file)
+        glossary_files = tuple(each.file for each in glossaries)
+        page_files = [*introduction_files, *glossary_files, *(page.file for page in pages if page.file)]
         course = Course(
             folders=self.folders,
             title=next((each.title for each in introductions if each.title), self.folder.name),
             introduction=introduction.html,
             introduction_uses_extras=introduction.uses_extras,
-            language=self.languages[self.folder],
+            language=language,
             lessons=lessons,
             exercises=exercises,
             exercise_folders=self.contents.exercises,
             hidden=frozenset(self.contents.hidden),
-            glossary=terms,
+            glossary=merged_terms(glossaries, language),
             files=frozenset(name for name in files if published_path(self.folders, name)),
             problems=(),
             shared_links=(*introduction.links, *glossary_links),
-            po_paths=po_paths([*shared_paths, *(each.path for each in lessons.values()), *task_paths]),
+            introduction_files=introduction_files,
+            glossary_files=glossary_files,
+            named_parts=self.contents.named_parts,
+            po_paths=po_paths([*(file.path for file in page_files), *self.contents.named_parts]),
         )
         problems = {*self.problems, *broken_links(course, [*links, *see_links(course)])}
-        return replace(course, problems=tuple(sorted(problems)))
+        locales = (language, *sorted(course.translations - {language}))
+        return replace(course, problems=tuple(sorted(problems)), locales=locales)
 
     def _lessons_in(self, folder: Path) -> list[Lesson]:
         """Their problems are left out here, since a lesson may yet be replaced or hidden."""
@@ -116,7 +119,7 @@ class _Reading:
     def _exercises(self, lessons: dict[str, Lesson]) -> dict[str, CourseExercise]:
         """In the order in which lessons embed them, and then the rest."""
         unplaced = {
-            key: replace(exercise, language=self._language(path))
+            key: exercise
             for key, path in self.contents.exercises.items()
             if (exercise := self._show(read_exercise, path))
         }
@@ -131,15 +134,6 @@ class _Reading:
         }
         return placed | unplaced
 
-    def _glossary(self) -> tuple[dict[str, Term], list[Link]]:
-        terms: dict[str, Term] = {}
-        links: list[Link] = []
-        for path in reversed(self._special_paths(layout.GLOSSARY)):
-            glossary = self._show(read_glossary, path)
-            terms |= {slug: replace(term, language=self._language(path)) for slug, term in glossary.terms.items()}
-            links += glossary.links
-        return dict(sorted(terms.items(), key=lambda item: item[1].title.casefold())), links
-
     def _show(self, read: ReadPart[Part], path: Path) -> Part:
         """A part as readers get it. In a base, which its user cannot correct, a link to a hidden page becomes text."""
         origin = self._origin(path)
@@ -152,10 +146,7 @@ class _Reading:
 
     def _origin(self, path: Path) -> Origin:
         folder = path.parents[1]
-        return Origin(folder, self.folders[self.folders.index(folder) + 1 :])
-
-    def _language(self, path: Path) -> str:
-        return self.languages[path.parents[1]]
+        return Origin(folder, self.folders[self.folders.index(folder) + 1 :], language=self.languages[folder])
 
     def _special_paths(self, name: str) -> list[Path]:
         return [path for folder in self.folders if (path := layout.special_path(folder, name))]

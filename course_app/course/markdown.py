@@ -14,10 +14,6 @@ Tokens = list[Token]
 Report = Callable[[int, str, str], None]  # takes a problem's line, message and remedy
 
 
-def parse(text: str) -> Tokens:
-    return MARKDOWN.parse(text)
-
-
 def render(tokens: Tokens) -> Markup:
     html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
     return clean(html) if any("is_authors_html" in token.meta for _, token in with_lines(tokens)) else Markup(html)
@@ -57,6 +53,11 @@ def plain_text(tokens: Tokens) -> str:
         elif token.type in ("fence", "code_block", "markup") and token.block:
             lines.append(token.content.rstrip("\n"))
     return "\n".join(lines)
+
+
+def original_text(tokens: Tokens) -> str:
+    """`plain_text` as the author wrote it, for whatever must be the same in every locale."""
+    return plain_text([token.meta.get("original", token) for token in tokens])
 
 
 def plain_prose(tokens: Tokens) -> str:

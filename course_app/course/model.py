@@ -13,6 +13,7 @@ from course_app.course.problems import Problem
 from graders.authoring.exercise import Exercise
 from graders.model.source import Language
 from graders.wire.modules import Module
+from graders.words.locales import ENGLISH
 
 PageKind = Literal["lesson", "exercise", "glossary", "file"]
 
@@ -20,6 +21,24 @@ PageKind = Literal["lesson", "exercise", "glossary", "file"]
 class Page(NamedTuple):
     kind: PageKind
     id: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The course that a file belongs to, as far as the file depends on that."""
+
+    folder: Path
+    bases: tuple[Path, ...] = ()
+    hidden: frozenset[Page] = frozenset()  # Links to these are shown as text.
+    language: str = ENGLISH  # unless the file names its own
+
+
+class PageFile(NamedTuple):
+    """A markdown file as it was read, from which its translations are made."""
+
+    origin: Origin
+    path: Path
+    text: str
 
 
 @dataclass(frozen=True)
@@ -63,7 +82,7 @@ class Snippet:
 @dataclass(frozen=True)
 class Choice:
     html: Markup
-    text: str
+    text: str  # as the author wrote it, in every locale, since it may be compared with an output
     right: bool
     explanation: Markup
 
@@ -108,7 +127,7 @@ Block = Markup | Snippet | Quiz | Embed | Explorer
 class Lesson:
     id: str
     number: int  # its place in the course, from 1
-    path: Path
+    file: PageFile
     title: str
     summary: str
     part: str
@@ -122,9 +141,13 @@ class Lesson:
     exercise_ids: tuple[str, ...]
     quizzes: dict[str, Quiz]
     snippets: dict[str, Snippet]
-    scenarios: frozenset[str]
+    scenarios: frozenset[str] = frozenset()
     is_private: bool = False  # shown only to the classes that assign it
     code_language: Language = "python"  # Its exercises open in this.
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
 
     @property
     def terms(self) -> list[str]:
@@ -141,13 +164,15 @@ class Task:
     text: str
     prose: str
     hints: tuple[Markup, ...]
-    solution: str
-    accepted: dict[str, str]
+    starter: str = ""
+    solution: str = ""
+    accepted: tuple[tuple[str, str], ...] = ()  # the title and the code of each
 
 
 @dataclass(frozen=True, eq=False)
 class CourseExercise:
     id: str
+    file: PageFile
     title: str
     tasks: dict[Language, Task]
     uses_extras: bool
@@ -191,7 +216,7 @@ class Course:
     title: str
     introduction: Markup
     introduction_uses_extras: bool
-    language: str
+    language: str  # of the introduction
     lessons: dict[str, Lesson]
     exercises: dict[str, CourseExercise]
     exercise_folders: dict[str, Path]  # of broken exercises too
@@ -201,18 +226,24 @@ class Course:
     problems: tuple[Problem, ...]
     revision: str = ""  # under `serve --reload`: changes whenever any file is saved, images too
     shared_links: tuple[Link, ...] = ()  # those of the introduction and the glossary
+    introduction_files: tuple[PageFile, ...] = ()  # These two are in the order of `folders`.
+    glossary_files: tuple[PageFile, ...] = ()
+    named_parts: dict[Path, str] = field(default_factory=dict)  # by the file of the lesson that names it
+    locales: tuple[str, ...] = ()  # the tags in which it can be read, the original first
     po_paths: dict[Path, dict[str, Path]] = field(default_factory=dict)  # for each page's file, by locale
-    is_model_translated: bool = False  # in the locale that this copy of the course is in
+    # Only a translated copy of the course has these.
+    is_model_translated: bool = False
+    translated_images: dict[str, bytes] = field(default_factory=dict)
+    untranslated: dict[str, str] = field(default_factory=dict)  # titles and summaries, each with its language
 
     @cached_property
     def translations(self) -> frozenset[str]:
         """The locales into which any of its pages is translated."""
         return frozenset(locale for paths in self.po_paths.values() for locale in paths)
 
-    @cached_property
-    def locales(self) -> tuple[str, ...]:
-        """The tags in which it can be read, the original first."""
-        return (self.language, *sorted(self.translations - {self.language}))
+    def language_of(self, text: str, page: Lesson | CourseExercise | Term | None = None) -> str:
+        """For a title, heading, part or summary, which may lack a translation that the rest of its page has."""
+        return self.untranslated.get(text) or (page or self).language
 
     @cached_property
     def has_private_pages(self) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from course_app.course.layout import helper_paths
-from course_app.course.links import Origin
+from course_app.course.model import Origin
 from course_app.course.problems import Problem
 from course_app.course.stamps import Stamps, stamps
 

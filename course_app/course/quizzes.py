@@ -10,7 +10,7 @@ from markupsafe import Markup
 from course_app.course.document import Document
 from course_app.course.highlighting import highlight
 from course_app.course.layout import ID_RULE, is_id
-from course_app.course.markdown import Tokens, children, is_fence, joined, line_of, plain_text, render
+from course_app.course.markdown import Tokens, children, is_fence, joined, line_of, original_text, render
 from course_app.course.model import Choice, Quiz
 from course_app.course.snippets import is_snippet, take_snippet
 
@@ -45,6 +45,7 @@ def read_quiz(document: Document, element: Tokens) -> Quiz | None:
     kind: Literal["one", "several", "typed"] = "several" if len(right) > 1 or "several" in options else "one"
     if snippet and snippet.output is not None:
         kind = "typed"
+        document.leave_untranslated(joined(part for item in items for part in children(item)[:1]))
     elif snippet and right:
         snippet = replace(snippet, output=right[0].text)
 
@@ -67,7 +68,7 @@ def _read_choice(item: Tokens) -> Choice:
     for token in explanation:
         token.hidden = False  # a tight list hides its paragraphs' tags
     label = joined([part[1:-1] if part[0].type == "paragraph_open" else part for part in parts])
-    return Choice(render(label), plain_text(label).strip(), bool(item[0].meta.get("checked")), render(explanation))
+    return Choice(render(label), original_text(label).strip(), bool(item[0].meta.get("checked")), render(explanation))
 
 
 def _heading_problems(quiz: Quiz, options: list[str]) -> Iterator[tuple[int, str, str]]:

@@ -43,7 +43,7 @@ def restrict(course: Course, restrictions: Restrictions) -> Course:
     return _without(course, *removed) if any(removed) else course
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _without(
     course: Course, lessons: frozenset[str], exercises: frozenset[str], hints: frozenset[str], tutor: frozenset[str]
 ) -> Course:

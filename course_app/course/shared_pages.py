@@ -1,5 +1,6 @@
 """The two optional files that belong to no lesson: the course's introduction and its glossary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from msgspec import Struct
 
 from course_app.course.document import Document, slugify
 from course_app.course.lesson import render_static
-from course_app.course.links import Origin
-from course_app.course.markdown import Tokens, joined, line_of, plain_prose, plain_text, uses_extras
-from course_app.course.model import Link, Term
+from course_app.course.markdown import Tokens, joined, line_of, original_text, plain_prose, plain_text, uses_extras
+from course_app.course.model import Link, Origin, PageFile, Term
+from course_app.course.page_files import read_page_file
 from course_app.course.problems import Problem
+from course_app.course.scripts import dictionary_order
 
 
 class CourseSettings(Struct, forbid_unknown_fields=True):
@@ -28,24 +30,35 @@ class Introduction:
     settings: CourseSettings = field(default_factory=CourseSettings)
     links: tuple[Link, ...] = ()
     uses_extras: bool = False
+    language: str = ""
+    file: PageFile | None = None
 
 
 @dataclass(frozen=True)
 class Glossary:
-    terms: dict[str, Term] = field(default_factory=dict)
-    links: tuple[Link, ...] = ()
+    terms: dict[str, Term]
+    links: tuple[Link, ...]
+    file: PageFile
 
 
 def read_introduction(origin: Origin, path: Path, problems: list[Problem]) -> Introduction:
-    document = Document(origin, path, problems)
-    tokens = document.with_footnotes(joined(document.elements))
-    html, settings = render_static(document, tokens), document.front_matter(CourseSettings)
-    return Introduction(document.title, html, settings, tuple(document.links), uses_extras(tokens))
+    return introduction_of(Document(read_page_file(origin, path, problems), problems))
 
 
 def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossary:
+    return glossary_of(Document(read_page_file(origin, path, problems), problems))
+
+
+def introduction_of(document: Document) -> Introduction:
+    tokens = document.with_footnotes(joined(document.elements))
+    html, settings = render_static(document, tokens), document.front_matter(CourseSettings)
+    return Introduction(
+        document.title, html, settings, tuple(document.links), uses_extras(tokens), document.locale, document.file
+    )
+
+
+def glossary_of(document: Document) -> Glossary:
     """Each heading after the title is a term, and the text under it the definition."""
-    document = Document(origin, path, problems)
     if document.title_markup.startswith("##"):
         document.report(1, "The glossary has no title.", "Start it with `# Glossary`.")
     entries: list[tuple[Tokens, Tokens]] = []
@@ -58,7 +71,7 @@ def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossa
     terms: dict[str, Term] = {}
     for heading, definition in entries:
         title, line = plain_text(heading), line_of(heading[0])
-        slug = slugify(title)
+        slug = slugify(original_text(heading))
         if slug in terms:
             document.report(line, f"The glossary already defines `{title}`.", "Merge the two definitions.")
         elif not definition:
@@ -66,6 +79,18 @@ def read_glossary(origin: Origin, path: Path, problems: list[Problem]) -> Glossa
         else:
             html = render_static(document, document.with_footnotes(definition))
             terms[slug] = Term(
-                slug, title, html, plain_text(definition), plain_prose(definition), uses_extras(definition)
+                slug,
+                title,
+                html,
+                plain_text(definition),
+                plain_prose(definition),
+                uses_extras(definition),
+                document.locale,
             )
-    return Glossary(terms, tuple(document.links))
+    return Glossary(terms, tuple(document.links), document.file)
+
+
+def merged_terms(glossaries: Sequence[Glossary], locale: str) -> dict[str, Term]:
+    """In the order of a dictionary. The course's own glossary comes first, and its terms replace those of a base."""
+    terms = {slug: term for glossary in reversed(glossaries) for slug, term in glossary.terms.items()}
+    return dict(sorted(terms.items(), key=lambda item: dictionary_order(item[1].title, locale)))

@@ -1,6 +1,7 @@
 """Reading one exercise: its task and hints, its checks, and the answers shown after a pass."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from markupsafe import Markup
@@ -9,10 +10,20 @@ from course_app.course.document import Document
 from course_app.course.extras.footnotes import without_references
 from course_app.course.layout import sample_paths
 from course_app.course.lesson import render_static
-from course_app.course.links import Origin
-from course_app.course.markdown import Tokens, children, joined, plain_prose, plain_text, render, uses_extras
-from course_app.course.model import CourseExercise, Task
+from course_app.course.markdown import (
+    Tokens,
+    children,
+    joined,
+    original_text,
+    plain_prose,
+    plain_text,
+    render,
+    uses_extras,
+)
+from course_app.course.model import CourseExercise, Origin, PageFile, Task
+from course_app.course.page_files import read_page_file
 from course_app.course.problems import Problem
+from course_app.course.translation.translator import Translator
 from graders.authoring.authored import read_authored
 from graders.authoring.exercise import load_exercise
 from graders.model.errors import AuthorError
@@ -25,12 +36,10 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
     """None for an exercise that cannot be graded."""
     # The task of a broken exercise is read too, so that all its problems are listed at once.
     languages: tuple[Language, ...] = LANGUAGES if (folder / "starter.go").exists() else ("python",)
-    documents = {
-        language: Document(origin, folder / "task.md", problems, language if len(languages) > 1 else None)
-        for language in languages
-    }
+    file = read_page_file(origin, folder / "task.md", problems)
+    documents = documents_of(file, languages, problems)
     title = documents["python"].require_title(folder.name)
-    tasks = {language: _read_task(document, language) for language, document in documents.items()}
+    tasks = {language: _with_answers(task_of(each), folder, language, problems) for language, each in documents.items()}
     try:
         spec = load_exercise(folder)
     except AuthorError as error:
@@ -38,29 +47,43 @@ def read_exercise(origin: Origin, folder: Path, problems: list[Problem]) -> Cour
         return None
     return CourseExercise(
         id=folder.name,
+        file=file,
         title=title,
-        tasks=tasks,
+        tasks={language: replace(task, starter=spec.starter_in(language)) for language, task in tasks.items()},
         uses_extras=any(uses_extras(joined(document.elements)) for document in documents.values()),
         slugs=frozenset(slug for document in documents.values() for slug in document.slugs),
         links=tuple(dict.fromkeys(link for document in documents.values() for link in document.links)),
         spec=spec,
+        language=origin.language,
         is_private=any(document.is_private for document in documents.values()),
     )
 
 
-def _read_task(document: Document, language: Language) -> Task:
-    folder, problems = document.path.parent, document.problems
-    task, hints = _split_hints(document.elements)
+def documents_of(
+    file: PageFile, languages: tuple[Language, ...], problems: list[Problem], translator: Translator | None = None
+) -> dict[Language, Document]:
+    return {each: Document(file, problems, each if len(languages) > 1 else None, translator) for each in languages}
+
+
+def task_of(document: Document) -> Task:
+    """Without its code."""
+    task, hints = _split_hints(document)
     paragraphs = (render(without_references(part[1:-1])) for part in task if part[0].type == "paragraph_open")
-    accepted = sample_paths(folder, "accepted", language)
     return Task(
         html=render_static(document, document.with_footnotes(joined(task))),
         summary=next(paragraphs, Markup()),
         text=plain_text(joined(task)),
         prose=plain_prose(joined(task)),
         hints=tuple(render_static(document, document.with_footnotes(hint)) for hint in hints),
+    )
+
+
+def _with_answers(task: Task, folder: Path, language: Language, problems: list[Problem]) -> Task:
+    accepted = {path.stem: read_answer(path, problems) for path in sample_paths(folder, "accepted", language)}
+    return replace(
+        task,
         solution=read_answer(folder / f"solution{SUFFIXES[language]}", problems) or "",
-        accepted={path.stem: source for path in accepted if (source := read_answer(path, problems))},
+        accepted=tuple((name.replace("_", " ").capitalize(), code) for name, code in accepted.items() if code),
     )
 
 
@@ -72,16 +95,17 @@ def read_answer(path: Path, problems: list[Problem]) -> str | None:
         return None
 
 
-def _split_hints(elements: list[Tokens]) -> tuple[list[Tokens], list[Tokens]]:
+def _split_hints(document: Document) -> tuple[list[Tokens], list[Tokens]]:
     """Under `Hints`, each item of a list is a hint, or else the text under each lesser heading."""
     task: list[Tokens] = []
     groups: list[list[Tokens]] = []
     level = None  # Inside the hints, the tag of the heading that began them.
-    for element in elements:
+    for element in document.elements:
         if element[0].type == "heading_open":
             if level is None or element[0].tag <= level:
-                level = element[0].tag if _HINT_HEADING.fullmatch(plain_text(element)) else None
+                level = element[0].tag if _HINT_HEADING.fullmatch(original_text(element)) else None
             if level:
+                document.leave_untranslated(element)
                 groups.append([])
                 continue
         (groups[-1] if level else task).append(element)

@@ -7,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from course_app.course.model import Quiz
+from course_app.platform.words import say
 
 # A number as people type it, with a decimal point or comma, and perhaps a word for seconds after it.
 _TYPED_NUMBER = re.compile(
@@ -35,16 +36,16 @@ def assess(quiz: Quiz, answer: QuizAnswer) -> Assessment:
     if quiz.kind == "typed":
         return _assess_text(quiz, answer.text)
     if not answer.choices or not answer.choices <= set(range(len(quiz.choices))):
-        raise UnfitAnswer("Pick from the choices shown.")
+        raise UnfitAnswer(say("Pick from the choices shown."))
     if quiz.kind == "one" and len(answer.choices) > 1:
-        raise UnfitAnswer("Pick one answer.")
+        raise UnfitAnswer(say("Pick one answer."))
 
     wanted = {index for index, choice in enumerate(quiz.choices) if choice.right}
     if wrong := answer.choices - wanted:
-        return Assessment(False, "Not quite.", _notes(quiz, wrong))
+        return Assessment(False, say("Not quite."), _notes(quiz, wrong))
     if answer.choices != wanted:
-        return Assessment(False, "Right so far, but there is more to pick.", {})
-    return Assessment(True, "Right.", _notes(quiz, answer.choices), str(quiz.explanation))
+        return Assessment(False, say("Right so far, but there is more to pick."), {})
+    return Assessment(True, say("Right."), _notes(quiz, answer.choices), str(quiz.explanation))
 
 
 def same_output(one: str, other: str) -> bool:
@@ -54,12 +55,12 @@ def same_output(one: str, other: str) -> bool:
 
 def _assess_text(quiz: Quiz, text: str) -> Assessment:
     if not text.strip():
-        raise UnfitAnswer("Type what the code prints.")
+        raise UnfitAnswer(say("Type what the code prints."))
     if quiz.snippet and predicts(text, quiz.snippet.output or ""):
-        return Assessment(True, "Right.", {}, str(quiz.explanation))
+        return Assessment(True, say("Right."), {}, str(quiz.explanation))
     if foreseen := next((choice for choice in quiz.choices if predicts(text, choice.text)), None):
-        return Assessment(False, "Not quite.", {}, str(foreseen.explanation))
-    return Assessment(False, "Not quite. Follow the code line by line, and type only what it prints.", {})
+        return Assessment(False, say("Not quite."), {}, str(foreseen.explanation))
+    return Assessment(False, say("Not quite. Follow the code line by line, and type only what it prints."), {})
 
 
 def predicts(text: str, output: str) -> bool:

@@ -2,10 +2,12 @@
 
 import mimetypes
 from functools import lru_cache
+from io import BytesIO
 
 import msgspec
 from flask import Blueprint, Flask, Response, abort, jsonify, render_template, request, send_file
 from markupsafe import Markup
+from werkzeug.http import generate_etag
 
 from course_app.accounts.logins import current_user
 from course_app.course.current import attach_course, current_course, live_course
@@ -15,14 +17,18 @@ from course_app.course.model import Course, Lesson
 from course_app.course.references import published_path
 from course_app.grading.languages import what_to_install
 from course_app.platform.api import read_json
+from course_app.platform.words import say
 from course_app.reading.answers import QuizAnswer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
 from course_app.reading.search.results import MAX_QUERY_CHARACTERS, find
+from graders.words.locales import current_locale
+from graders.words.templates import Plural
 
 blueprint = Blueprint("reading", __name__, template_folder="templates")
 
 # An SVG file that is opened by itself is a document, and would otherwise run its scripts as this site.
 FILE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_TOO_LONG = Plural("count", "Search for at most {count} character.", "Search for at most {count} characters.")
 
 
 def register(app: Flask) -> None:
@@ -42,7 +48,7 @@ def outline() -> str:
 @blueprint.get("/lessons/<lesson_id>")
 def lesson(lesson_id: str) -> str:
     course, lesson = current_course(), _find_lesson(lesson_id)
-    article = _article(course, lesson_progress(course, lesson), what_to_install(lesson.code_language))
+    article = _article(course, current_locale(), lesson_progress(course, lesson), what_to_install(lesson.code_language))
     return render_template("reading/lesson.html", lesson=lesson, article=article)
 
 
@@ -59,7 +65,7 @@ def glossary() -> str:
 def search() -> str:
     query = request.args.get("q", "").strip()
     if len(query) > MAX_QUERY_CHARACTERS:
-        abort(400, f"Search for at most {MAX_QUERY_CHARACTERS} characters.")
+        abort(400, say(_TOO_LONG, count=MAX_QUERY_CHARACTERS))
     results = find(current_course(), query)
     return render_template("reading/search.html", query=query, results=results, longest=MAX_QUERY_CHARACTERS)
 
@@ -71,7 +77,10 @@ def file(name: str) -> Response:
         abort(404)
     is_image = name.lower().endswith(IMAGE_SUFFIXES)
     mimetype = is_image and mimetypes.guess_type(name)[0]
-    response = send_file(path, mimetype or "application/octet-stream", as_attachment=not is_image)
+    if image := course.translated_images.get(name):
+        response = send_file(BytesIO(image), "image/svg+xml", etag=generate_etag(image))
+    else:
+        response = send_file(path, mimetype or "application/octet-stream", as_attachment=not is_image)
     response.headers["Content-Security-Policy"] = FILE_POLICY
     return response
 
@@ -79,7 +88,7 @@ def file(name: str) -> Response:
 @blueprint.post("/api/lessons/<lesson_id>/quizzes/<quiz_id>")
 def answer(lesson_id: str, quiz_id: str) -> Response:
     lesson = _find_lesson(lesson_id)
-    quiz = lesson.quizzes.get(quiz_id) or abort(404, "This lesson has no such quick check. Reload the page.")
+    quiz = lesson.quizzes.get(quiz_id) or abort(404, say("This lesson has no such quick check. Reload the page."))
     try:
         assessment = assess(quiz, read_json(QuizAnswer))
     except UnfitAnswer as error:
@@ -98,11 +107,11 @@ def revision() -> Response:
 
 
 def _find_lesson(lesson_id: str) -> Lesson:
-    return current_course().lessons.get(lesson_id) or abort(404, "There is no such lesson.")
+    return current_course().lessons.get(lesson_id) or abort(404, say("There is no such lesson."))
 
 
-@lru_cache(maxsize=512)
-def _article(course: Course, progress: LessonProgress, what_to_install: str | None) -> Markup:
-    """Readers with the same progress share one rendering, so it must hold nothing else about a reader."""
+@lru_cache(maxsize=1024)
+def _article(course: Course, _locale: str, progress: LessonProgress, what_to_install: str | None) -> Markup:
+    """Readers with the same locale and progress share one rendering, so it must hold nothing else about a reader."""
     shown = {"lesson": progress.lesson, "progress": progress, "what_to_install": what_to_install}
     return Markup(render_template("reading/article.html", **shown))

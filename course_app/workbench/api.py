@@ -90,7 +90,7 @@ def handout(exercise_id: str) -> ResponseReturnValue:
         title=exercise.title,
         task_html=str(exercise.tasks[language].html),
         offer=offer_in(exercise, language),
-        starter=exercise.spec.starter_in(language),
+        starter=exercise.tasks[language].starter,
         language=language,
         provided=[ProvidedFile(module.path, module.source) for module in exercise.provided_in(language)],
     )
@@ -105,5 +105,5 @@ def solutions(exercise_id: str) -> ResponseReturnValue:
         abort(403, say("The solutions open once you have passed this exercise."))
     showing_solutions.send(exercise.id)
     task = exercise.tasks[offered_language(exercise)]
-    others = [(name.replace("_", " ").capitalize(), code) for name, code in task.accepted.items()]
-    return {"solutions": [{"title": t, "code": code} for t, code in [(say("Model solution"), task.solution), *others]]}
+    answers = [(say("Model solution"), task.solution), *task.accepted]
+    return {"solutions": [{"title": title, "code": code} for title, code in answers]}

@@ -4,7 +4,9 @@ from msgspec import Struct
 from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 
+from course_app.course.current import whole_course
 from course_app.course.model import CourseExercise
+from course_app.course.translation.starters import is_starter
 from course_app.grading.progress import lock_learners
 from course_app.platform.storage.database import db
 from course_app.workbench.models import Draft, Snapshot
@@ -23,9 +25,11 @@ class VersionedCode(Struct):
 
 
 def read_draft(user_id: int | None, exercise: CourseExercise, language: Language) -> VersionedCode:
-    """The saved draft, or the starter as version 0."""
+    """The saved draft, or the starter as version 0. A draft that is only the starter follows the reader's locale."""
     draft = db.get(Draft, (user_id, exercise.id, language)) if user_id else None
-    return VersionedCode(draft.code, draft.version) if draft else VersionedCode(exercise.spec.starter_in(language), 0)
+    if draft and not is_starter(whole_course(), exercise.id, language, draft.code):
+        return VersionedCode(draft.code, draft.version)
+    return VersionedCode(exercise.tasks[language].starter, draft.version if draft else 0)
 
 
 def save_draft(user_id: int, exercise: str, language: Language, code: str, replaces: int) -> VersionedCode:

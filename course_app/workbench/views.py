@@ -73,7 +73,7 @@ def _page_data(user_id: int | None, exercise: CourseExercise, language: Language
         "exercise": exercise.id,
         "language": language,
         "has_tutor": exercise.has_tutor,
-        "starter": exercise.spec.starter_in(language),
+        "starter": exercise.tasks[language].starter,
         "draft": asdict(read_draft(user_id, exercise, language)),
         "last_submission": _last_submission(user_id, exercise, language) if user_id else None,
         "max_bytes": MAX_SOURCE_BYTES,

@@ -1,6 +1,7 @@
 """Translations, read straight from gettext's .po files. Nothing has to be compiled after one is edited."""
 
 import gettext
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from io import StringIO
@@ -16,12 +17,16 @@ if TYPE_CHECKING:
 
 Key = tuple[str | None, str]  # a context, and the original text (of a plural, its first form)
 
+# Poedit and gettext write these lines: a date that may be empty, and the earlier original of an unused entry.
+_REFUSED_BY_BABEL = re.compile(r'^("(POT-Creation|PO-Revision)-Date:.*\\n"|#~\|.*)$', re.MULTILINE)
+
 
 def read_po(path: Path) -> "Catalog":
     """Raises ValueError or Babel's PoFileError if the file is damaged."""
     from babel.messages import pofile
 
-    return pofile.read_po(StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True)
+    text = _REFUSED_BY_BABEL.sub("", path.read_text(encoding="utf-8-sig"))
+    return pofile.read_po(StringIO(text), abort_invalid=True)
 
 
 def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:

@@ -4,6 +4,10 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
+import polib
+from click.testing import CliRunner
+
+from course_app.cli import main
 from course_app.course.loading import load_course
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -89,3 +93,21 @@ def reference_course(folder):
         "lessons/glossary.md": glossary,
     }
     return write(folder, files | exercise("first-retry", task=task))
+
+
+def fill_in(path, translations, **headers):
+    """Does a translator's work. A function is asked for every entry, and a list holds the forms of a plural."""
+    po_file = polib.pofile(str(path), wrapwidth=0)
+    for entry in po_file:
+        text = translations(entry.msgid) if callable(translations) else translations.get(entry.msgid)
+        if isinstance(text, list):
+            entry.msgstr_plural = dict(enumerate(text))
+        elif text:
+            entry.msgstr = text
+    po_file.metadata |= headers
+    po_file.save()
+    return path
+
+
+def translate(folder, *arguments):
+    return CliRunner().invoke(main, ["translate", *arguments], env={"RETRYLAB_COURSE": str(folder)})

@@ -10,10 +10,11 @@ from tests.course.writing import QUIZ, exercise, write
 def course_folder(tmp_path):
     files = {
         "lessons/1-latin.md": f"# Café\n\nJitter, in passing, and `<b>.*`.\n\n## Jitter\n\nSpread the crowd.\n{QUIZ}",
-        "lessons/2-cyrillic.md": "---\nlanguage: ru\n---\n# Повторы\n\n- Ждите ответа дольше.",
+        "lessons/2-cyrillic.md": "---\nlanguage: ru\n---\n# Повторы\n\n- Ждите ответа дольше.\n"
+        "- Ещё пять попыток, повторный тайм-аут и лимит.",
         "lessons/5-forms.md": "# Circuit breaker\n```\nretry(fuse)\n```\nIt stops a retry. `Retry-After`: sleep.\n"
         "\n| Status | Meaning |\n|---|---|\n| 429 | fuse |",
-        "lessons/3-chinese.md": "# 退避\n\n请求失败后应该重\n试三次。",
+        "lessons/3-chinese.md": "# 退避\n\n请求失败后应该重\n试三次。给服务器设置等待时间\uff0c用timeout参数。",
         "lessons/4-burmese.md": "# မြန်မာ\n\nထပ်မံ\u200bကြိုးစားခြင်းသည်",
         "lessons/glossary.md": "# Glossary\n## Herd\nA crowd.",
     }
@@ -35,6 +36,13 @@ def search(client, query):
         ("жДИТЕ", "/lessons/cyrillic", "Ждите"),
         ("ответы", "/lessons/cyrillic", "ответа"),
         ("重试\uff1f", "/lessons/chinese", "重试"),
+        ("еще", "/lessons/cyrillic", "Ещё"),
+        ("попытка", "/lessons/cyrillic", "попыток"),
+        ("повторного", "/lessons/cyrillic", "повторный"),
+        ("таймауты", "/lessons/cyrillic", "тайм-аут"),
+        ("что такое лимиты?", "/lessons/cyrillic", "лимит"),
+        ("timeouts", "/lessons/chinese", "timeout"),
+        ("什么是timeout", "/lessons/chinese", "timeout"),
         ("重试", "/lessons/chinese", "重试"),
         ("ကြိုးစား", "/lessons/burmese", "ကြိုးစား"),
         ("ထပ်မံကြိုး", "/lessons/burmese", "ထပ်မံကြိုး"),
@@ -94,3 +102,7 @@ def test_answers_hints_and_solutions_cannot_be_found(client, secret):
 def test_the_query_stays_text_and_has_a_limit(client):
     assert "<script>x" not in client.get("/search", query_string={"q": '"><script>x'}).text
     assert client.get("/search", query_string={"q": "a" * 201}).status_code == 400
+
+
+def test_a_chinese_question_is_cut_into_its_words(client):
+    assert search(client, "服务器的请求如何重试") == (["/lessons/chinese"], ["请求", "重试", "服务器"])

@@ -48,6 +48,10 @@ def draw_diagrams(tokens: Tokens, report: Report) -> None:
             report(line_of(token) + drawing.line, f"This diagram cannot be drawn: {reason}.", remedy)
 
 
+def can_draw(source: str) -> bool:
+    return bool(_draw(source, _LIGHT).svg)
+
+
 def _figure(light: _Drawing, dark: _Drawing, source: str) -> Markup:
     """For a reader who cannot see it, the description is the author's `accDescr`, or else the diagram's source."""
     return _FIGURE.format(

@@ -6,16 +6,18 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from course_app.course.markdown import Report, Tokens, line_of, markup_token, show_as, with_lines
+from course_app.platform.words import say
+from graders.words.locales import reading_in
 
 _REFERENCE = Markup('<sup><a href="#note:{name}" id="{id}" role="doc-noteref">[{number}]</a></sup>')
 _ITEM = Markup('<li id="note:{name}" value="{number}">')
-_WAY_BACK = Markup(' <a href="#ref:{name}" role="doc-backlink" aria-label="Back to the text">↩\ufe0e</a>')
+_WAY_BACK = Markup(' <a href="#ref:{name}" role="doc-backlink" aria-label="{label}">↩\ufe0e</a>')
 
 
 class Footnotes:
-    def __init__(self, tokens: Tokens, prefix: str, report: Report) -> None:
+    def __init__(self, tokens: Tokens, prefix: str, locale: str, report: Report) -> None:
         """Takes the definitions out of `tokens`. `prefix` sets these anchors apart from another file's on one page."""
-        self._prefix = prefix
+        self._prefix, self._locale = prefix, locale
         self._numbers: dict[str, int] = {}
         definitions = {opening.meta["label"].casefold(): (opening, body) for opening, body in _take_definitions(tokens)}
         self._bodies = {label: body for label, (_, body) in definitions.items()}
@@ -43,7 +45,9 @@ class Footnotes:
         number, body = self._numbers[label], self._bodies[label]
         name = f"{self._prefix}:{number}"
         end = len(body) - (bool(body) and body[-1].type == "paragraph_close")
-        opening, way_back = _ITEM.format(name=name, number=number), _WAY_BACK.format(name=name)
+        opening = _ITEM.format(name=name, number=number)
+        with reading_in(self._locale):
+            way_back = _WAY_BACK.format(name=name, label=say("Back to the text"))
         closing = markup_token(Markup("</li>"), -1)
         return [markup_token(opening, 1), *body[:end], markup_token(way_back), *body[end:], closing]
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from course_app.course.model import Course, CourseExercise, Lesson, Term
 from course_app.reading.search.query import Vocabulary
 from course_app.reading.search.text import Text
+from graders.words.locales import ENGLISH
 
 MAX_QUERY_CHARACTERS = 200
 MAX_RESULTS = 40
@@ -61,12 +62,12 @@ def find(course: Course, query: str) -> Results:
 
 def _prominence(passage: _Passage, words: list[re.Pattern[str]]) -> int:
     title, prose = passage.title.folded, passage.prose.folded
-    phrase = re.compile("[- ]".join(word.pattern for word in words))
+    phrase = re.compile("[- ]?".join(word.pattern for word in words))
     by_word = sum(10 * bool(word.search(title)) + min(len(word.findall(prose)), 5) for word in words)
     return by_word + 20 * bool(phrase.fullmatch(title)) + 5 * bool(phrase.search(prose))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=24)
 def _index(course: Course) -> tuple[list[_Passage], Vocabulary]:
     passages = []
 
@@ -83,5 +84,6 @@ def _index(course: Course) -> tuple[list[_Passage], Vocabulary]:
         add(exercise, url, exercise.title, exercise.tasks["python"].prose, text)
     for term in course.glossary.values():
         add(term, url_for("reading.glossary", _anchor=term.slug), term.title, term.prose, term.text)
-    languages = [course.language, *(lesson.language for lesson in course.lessons.values())]
+    # Code and the terms of the trade are English in every language.
+    languages = [ENGLISH, course.language, *(passage.source.language for passage in passages)]
     return passages, Vocabulary((passage.whole for passage in passages), languages)

@@ -7,10 +7,11 @@ from functools import lru_cache
 
 from markupsafe import Markup, escape
 
+from course_app.course.scripts import without_accents
+
 _EXCERPT_BEFORE, _EXCERPT_LENGTH, _LONGEST_WORD = 60, 200, 20
-# Zero-width spaces and soft hyphens, and the space that a wrapped line leaves between two ideographs.
-_INVISIBLE = re.compile("[\u200b\u00ad]|(?<=[\u2e80-\u9fff]) (?=[\u2e80-\u9fff])")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# Zero-width spaces and soft hyphens.
+_INVISIBLE = re.compile("[\u200b\u00ad]")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
 
@@ -51,5 +52,5 @@ def _fold(text: str) -> str:
 
 @lru_cache(maxsize=16_384)
 def _fold_character(character: str) -> str:
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", character.casefold()))
+    plain = without_accents(character.casefold())
     return (plain if len(plain) == 1 else character).replace("\u2019", "'")
