@@ -31,7 +31,7 @@ def decimal(value: float, places: int, *, trimmed: bool = False) -> str:
     text = f"{value:,}" if isinstance(value, int) and not places else f"{value:,.{places}f}"
     if trimmed and "." in text:
         text = text.rstrip("0").rstrip(".")
-    if current_locale() == ENGLISH or not text[-1].isdigit():
+    if text.isdigit() or current_locale() == ENGLISH or not text[-1].isdigit():
         return text
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
