@@ -3,6 +3,7 @@
 import pytest
 
 from course_app.authoring.checking import prove
+from course_app.authoring.translation_proof import translation_problems
 from course_app.course.loading import load_course
 from course_app.platform.settings import BUNDLED_COURSE
 
@@ -25,3 +26,7 @@ def test_snippets_print_what_the_lesson_shows(grader, lesson_id):
 @pytest.mark.parametrize("exercise_id", COURSE.exercises)
 def test_the_starter_fails_right_answers_pass_and_each_mistake_gets_its_message(grader, exercise_id):
     assert_none(prove(grader, COURSE.exercises[exercise_id]))
+
+
+def test_every_translation_fits_its_original():
+    assert_none(list(translation_problems(COURSE)))

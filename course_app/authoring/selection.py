@@ -29,10 +29,13 @@ class Selection:
         return [problem for problem in problems if self.holds(problem.path)]
 
 
+WHOLE_COURSE = Selection()
+
+
 def select(course: Course, names: Sequence[str]) -> Selection:
     """A name is an id, which may be both a lesson's and an exercise's, or else a path."""
     if not names:
-        return Selection()
+        return WHOLE_COURSE
     folder = course.folder
     lessons = [*layout.lesson_paths(folder), *(lesson.path for lesson in course.lessons.values())]
     ids = {path: layout.lesson_id(path) for path in lessons}

@@ -6,7 +6,7 @@ from pathlib import Path
 from polib import POEntry, POFile
 
 from course_app.authoring.originals import MESSAGE_NOTE, Page, original_entries, own_pages
-from course_app.authoring.selection import Selection
+from course_app.authoring.selection import WHOLE_COURSE, Selection
 from course_app.authoring.translating import plural_forms
 from course_app.course import layout
 from course_app.course.model import Course, CourseExercise
@@ -19,7 +19,7 @@ from graders.words.catalogues import Catalogue, read_po
 from graders.words.templates import placeholders
 
 
-def translation_problems(course: Course, selection: Selection) -> Iterator[Problem]:
+def translation_problems(course: Course, selection: Selection = WHOLE_COURSE) -> Iterator[Problem]:
     """A passage that nobody has translated yet is no problem."""
     yield from selection.own(list(_stray_files(course.folder)))
     for page in own_pages(course):

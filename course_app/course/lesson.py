@@ -11,7 +11,17 @@ from msgspec import Struct
 
 from course_app.course.document import Document
 from course_app.course.layout import lesson_id
-from course_app.course.markdown import Tokens, is_fence, joined, line_of, plain_prose, plain_text, render, uses_extras
+from course_app.course.markdown import (
+    Tokens,
+    is_fence,
+    joined,
+    line_of,
+    original,
+    plain_prose,
+    plain_text,
+    render,
+    uses_extras,
+)
 from course_app.course.model import Block, Embed, Explorer, Lesson, Origin, Page, Quiz, Section, Snippet
 from course_app.course.page_files import read_page_file
 from course_app.course.problems import Problem
@@ -118,10 +128,19 @@ def _blocks(document: Document) -> Iterator[Block]:
 
 def _embedded_exercise(element: Tokens) -> str | None:
     """The exercise that a paragraph links to, if that link is all there is to the paragraph."""
-    inline = element[1].children if element[0].type == "paragraph_open" else None
-    if not inline or [token.type for token in inline[:-1]].count("link_close") or inline[-1].type != "link_close":
+    if element[0].type != "paragraph_open":
         return None
-    link = inline[0].meta.get("link")
+    kinds = [token.type for token in original(element[1]).children or ()]
+    if kinds[:1] != ["link_open"] or kinds[-1] != "link_close" or kinds.count("link_close") > 1:
+        return None
+    link = next(
+        (
+            token.meta["link"]
+            for token in element[1].children or ()
+            if token.type == "link_open" and "link" in token.meta
+        ),
+        None,
+    )
     return link.target if link and link.kind == "exercise" else None
 
 

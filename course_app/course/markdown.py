@@ -55,9 +55,14 @@ def plain_text(tokens: Tokens) -> str:
     return "\n".join(lines)
 
 
+def original(token: Token) -> Token:
+    """As the author wrote it, for whatever must be the same in every locale."""
+    untranslated: Token = token.meta.get("original", token)
+    return untranslated
+
+
 def original_text(tokens: Tokens) -> str:
-    """`plain_text` as the author wrote it, for whatever must be the same in every locale."""
-    return plain_text([token.meta.get("original", token) for token in tokens])
+    return plain_text(list(map(original, tokens)))
 
 
 def plain_prose(tokens: Tokens) -> str:

@@ -3,7 +3,6 @@ import subprocess
 import polib
 import pytest
 
-from course_app.authoring.selection import Selection
 from course_app.authoring.translation_proof import translation_problems
 from course_app.course.loading import load_course
 from course_app.course.translation.course import course_in
@@ -52,7 +51,7 @@ def exercise_po(course_folder):
 
 def problems(folder):
     """Each with the line that it names."""
-    found = translation_problems(load_course(folder), Selection())
+    found = translation_problems(load_course(folder))
     return [(each.path.read_text("latin-1").split("\n")[each.line - 1], each.message) for each in found]
 
 

@@ -240,3 +240,9 @@ def test_the_labels_of_a_diagram_are_translated(tmp_path, source, labels):
     assert [
         label for label in labels if words[label].replace(" ", "") not in shown or label.replace(" ", "") in shown
     ] == []
+
+
+def test_a_translation_cannot_embed_an_exercise(tmp_path):
+    link = "[this](../exercises/double/task.md)"
+    course = translated(tmp_path, {"lessons/a.md": f"# T\n\nSee {link}."} | exercise(), {f"See {link}.": link})
+    assert (course.lessons["a"].exercise_ids, "See" in html_of(course.lessons["a"])) == ((), False)
