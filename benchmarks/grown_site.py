@@ -85,7 +85,8 @@ def _repeat_course(folder, times):
             shutil.copytree(exercise, folder / "exercises" / f"{exercise.name}-{copy}")
         for file in original.glob("lessons/[0-9]*.*"):
             text = re.sub(r"(?<=\.\./exercises/)([\w-]+)", rf"\1-{copy}", file.read_text())
-            (folder / "lessons" / f"{copy}{file.stem}-{copy}{file.suffix}").write_text(text)
+            name, _, ending = file.name.partition(".")
+            (folder / "lessons" / f"{copy}{name}-{copy}.{ending}").write_text(text)
     return folder
 
 
