@@ -56,7 +56,7 @@ def _search_path(path: Path) -> list[Path]:
 
 def _imported_names(module: Module) -> Iterator[str]:
     """Each name that may be a module. In `from a import b`, only the disk tells whether `a.b` is one."""
-    for node in ast.walk(ast.parse(module.source)):
+    for node in _statements(ast.parse(module.source)):
         if isinstance(node, ast.Import):
             for alias in node.names:
                 yield from _with_parents(alias.name)
@@ -65,6 +65,14 @@ def _imported_names(module: Module) -> Iterator[str]:
                 package = resolve_name("." * node.level + (node.module or ""), module.package)
                 for alias in node.names:
                     yield from _with_parents(f"{package}.{alias.name}")
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. It is several times quicker than `ast.walk`, which also enters every expression."""
+    for part in ast.iter_child_nodes(node):
+        if not isinstance(part, ast.expr):
+            yield part
+            yield from _statements(part)
 
 
 def _with_parents(name: str) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from graders.authoring.messages.recording import in_english, to_store
+from graders.authoring.messages.recording import in_english, recorded, to_store
 from graders.model.events import StepEvent
 from graders.model.kinds import WRITES, LeftOpen, StepKind
 from graders.model.phrases import StepTaken
@@ -50,7 +50,8 @@ class RaceStep(Struct, eq=False):
     def text(self) -> str:
         """As in "updated 1 row", to quote in a message. The wording may change, so test `kind` and `rows`."""
         step = self.event()
-        return in_english(StepTaken(step.kind, step.rows, step.subject, step.detail_text, step.left_open))
+        phrase = StepTaken(step.kind, step.rows, step.subject, step.detail_text, step.left_open)
+        return recorded(in_english(phrase), phrase)
 
     def _arguments(self) -> list[str]:
         """As the learner writes them, so the options of `set` have their names."""
