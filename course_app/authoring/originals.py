@@ -16,9 +16,11 @@ from course_app.course.translation.translator import Translator
 from graders.authoring.messages import messages_in
 from graders.authoring.messages.listing import Message
 from graders.authoring.modules import PROVIDED
+from graders.authoring.scenarios import ScenarioFile
 from graders.model.source import UnreadableSource
 
 MESSAGE_NOTE = "title or message of a check"
+EFFECT_NOTE = "what the server did, on the timeline of a snippet"
 
 
 class Page(NamedTuple):
@@ -59,7 +61,11 @@ def original_entries(course: Course, page: Page, translator: Translator) -> list
 
 
 def _message_entries(page: Page) -> Iterator[POEntry]:
-    """The titles and messages of an exercise's checks, and of the helpers that they import."""
+    """The titles and messages of an exercise's checks, and of the helpers that they import. Or a lesson's effects."""
+    if isinstance(page.content, Lesson) and page.content.scenarios:
+        scenarios = ScenarioFile.read(page.file.path.with_suffix(".py"))
+        paths = [scenarios.path, *(Path(each.path) for each in scenarios.helpers if each.source)]
+        yield from (template_entry(each.template, EFFECT_NOTE) for each in _messages_in(paths))
     if not isinstance(page.content, CourseExercise):
         return
     spec = page.content.spec

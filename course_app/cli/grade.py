@@ -90,7 +90,7 @@ def grade(
     except KeyboardInterrupt:
         raise CannotRun(say("Interrupted before every file was graded.")) from None
     if csv or junit:
-        with translated_by(AuthorsCatalogues(folder)):
+        with translated_by(AuthorsCatalogues.of_exercise(folder)):
             _export(folder.name, batch, csv, junit)
     sys.exit(max((EXIT_CODES[one.verdict.status] for one in batch), default=EXIT_CODES["error"]))
 

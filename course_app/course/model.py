@@ -10,8 +10,10 @@ from markupsafe import Markup
 from msgspec import Meta, Struct
 
 from course_app.course.problems import Problem
+from course_app.course.translation.paths import po_paths
 from graders.authoring.exercise import Exercise
 from graders.model.source import Language
+from graders.report.phrases import AuthorsCatalogues
 from graders.wire.modules import Module
 from graders.words.locales import ENGLISH
 
@@ -148,6 +150,11 @@ class Lesson:
     @property
     def path(self) -> Path:
         return self.file.path
+
+    @cached_property
+    def catalogues(self) -> AuthorsCatalogues:
+        """For the effects of its scenarios, which a snippet's timeline shows."""
+        return AuthorsCatalogues(po_paths([self.path])[self.path])
 
     @property
     def terms(self) -> list[str]:

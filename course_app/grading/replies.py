@@ -71,14 +71,18 @@ def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str |
     return what_to_install(language) if is_waiting else None
 
 
-def describe_verdict(verdict: Verdict, exercise_id: str | None) -> dict[str, Any]:
+def describe_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
     """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
-    exercise = current_course().exercises.get(exercise_id or "")
+    exercise = current_course().exercises.get(exercise_id)
     shown = present(verdict.for_learner(), exercise and exercise.spec.catalogues)
     if exercise and not exercise.has_tutor:
         for timeline in shown["history"]:
             timeline.pop("diagnosis", None)
     return shown
+
+
+def describe_snippet(verdict: Verdict, lesson_id: str) -> dict[str, Any]:
+    return present(verdict.for_learner(), current_course().lessons[lesson_id].catalogues)
 
 
 def list_submissions(

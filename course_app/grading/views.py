@@ -11,7 +11,8 @@ from course_app.grading.intake import check_code, find_exercise, read_key, submi
 from course_app.grading.languages import language_in_query, offered_language
 from course_app.grading.progress import exercise_states
 from course_app.grading.queue.dispatcher import Dispatcher
-from course_app.grading.replies import describe_submission, describe_verdict, list_submissions
+from course_app.grading.queue.work import SnippetWork
+from course_app.grading.replies import describe_snippet, describe_submission, describe_verdict, list_submissions
 from course_app.grading.runs import RunRequest, perform_run, plan_run
 from course_app.platform.api import read_json
 from course_app.platform.limits import limiter
@@ -73,8 +74,11 @@ def index() -> Response:
 @limiter.limit(RUN_RATE)
 def run() -> Response:
     signed_in = current_user.is_authenticated
-    planned = plan_run(wanted := read_json(RunRequest), signed_in=signed_in)
-    return _json(describe_verdict(perform_run(planned, current_user.id if signed_in else None), wanted.exercise))
+    planned = plan_run(read_json(RunRequest), signed_in=signed_in)
+    verdict = perform_run(planned, current_user.id if signed_in else None)
+    if isinstance(planned, SnippetWork):
+        return _json(describe_snippet(verdict, planned.lesson))
+    return _json(describe_verdict(verdict, planned.exercise))
 
 
 @blueprint.get("/progress")

@@ -22,7 +22,6 @@ from graders.model.source import SUFFIXES, Language, answering_in
 from graders.report.phrases import AuthorsCatalogues, full_title, translated_by
 from graders.wire.modules import Module
 from graders.wire.offer import NO_OFFER, Offer
-from graders.words.catalogues import Catalogues
 
 _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
@@ -59,9 +58,9 @@ class Exercise(Struct, frozen=True, dict=True):
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @cached_property
-    def catalogues(self) -> Catalogues:
+    def catalogues(self) -> AuthorsCatalogues:
         """The translations of its checks' titles and messages: a file `TAG.po` in its folder for each locale."""
-        return AuthorsCatalogues(self.folder)
+        return AuthorsCatalogues.of_exercise(self.folder)
 
     def title_of(self, check: Check | Test) -> str:
         """In the reader's locale."""

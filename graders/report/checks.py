@@ -33,7 +33,7 @@ def _gist(check: CheckResult) -> str:
     if check.passed:
         return ""
     if check.skipped:
-        return say("Not run, because an earlier error ended the submission.")
+        return say("Not run, because an earlier fault ended the submission.")
     if check.failure is None:
         return say(
             "This check is broken. You did not cause this, and you lose no points. Please tell the course's author."

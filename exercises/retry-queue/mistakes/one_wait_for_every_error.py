@@ -1,5 +1,5 @@
 # check: backs_off_by_error_type
-# message: after a 429
+# message: ended (a 429)
 import random
 import time
 

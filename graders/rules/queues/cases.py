@@ -6,9 +6,11 @@ from typing import Literal
 
 from graders.authoring.calls import Plan
 from graders.authoring.checks import Case, case, chance
+from graders.authoring.messages.recording import sentence
 from graders.authoring.record import Request
 from graders.rules.keys import key_of
 from graders.steps import Step, reply
+from graders.words.templates import translatable
 
 TaskState = Literal["pending", "running", "done", "failed"]
 
@@ -36,7 +38,8 @@ class Receiver:
 
     def __call__(self, request: Request) -> Step:
         if not (key := key_of(request)) or key not in self.keys:
-            request.effect(f"acted on {request.body.decode(errors='replace')}")
+            # Translators: what the server did, on a timeline. {payload} is the body of the request.
+            request.effect(sentence(translatable("acted on {payload}"), payload=request.body.decode(errors="replace")))
         self.keys.add(key)
         self.received[request.body] += 1
         answers = self.answers.get(request.body, [reply(400)])

@@ -6,6 +6,7 @@ from functools import partial
 from graders.authoring.calls import Plan
 from graders.authoring.checks import Case
 from graders.authoring.generation import generate
+from graders.authoring.messages.recording import sentence
 from graders.authoring.record import Run
 from graders.authoring.violations import Violation
 from graders.model.failures.attempts import WrongTarget
@@ -15,6 +16,7 @@ from graders.rules.queues.replay import replay
 from graders.rules.queues.terms import Terms
 from graders.rules.races import one_at_a_time
 from graders.steps import Step
+from graders.words.templates import translatable
 
 # The keys have a table of their own, so that a row of `tasks` is the same for code that makes its own keys.
 TASK_KEYS = "CREATE TABLE task_keys (task_id INTEGER PRIMARY KEY, key TEXT NOT NULL);"
@@ -36,5 +38,5 @@ class QueuePolicy(Terms, frozen=True, kw_only=True):
             if request.target != "/":
                 raise Violation(WrongTarget(request.number, request.target, "/"), request)
         for worker in run.calls if self.lease else ():
-            one_at_a_time(worker.attempts, "Send one task at a time.")
+            one_at_a_time(worker.attempts, sentence(translatable("Send one task at a time.")))
         replay(self, run)
