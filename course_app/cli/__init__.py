@@ -1,5 +1,7 @@
 """The `retrylab` command. A subcommand's module is imported only when it runs, so that each starts quickly."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -79,6 +81,8 @@ class LazyGroup(click.Group):
 @click.version_option(package_name="retrylab", prog_name="retrylab")
 def main() -> None:
     """Retry Lab: a course on timeouts, retries and idempotency, with a sandboxed grader."""
+    # Otherwise Python would free each library's objects as it exits, which is a quarter of a short command's time.
+    atexit.register(gc.freeze)
 
 
 def announce_go_build() -> None:

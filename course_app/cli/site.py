@@ -18,8 +18,11 @@ def open_site() -> Iterator[None]:
     try:
         app = create_base_app(Settings.from_env())
         attach_course(app)
-        with app.app_context():
-            yield
+        try:
+            with app.app_context():
+                yield
+        finally:
+            app.extensions["engine"].dispose()  # SQLite then moves its log into the database's file.
     except Refused as refusal:
         raise CannotRun(refusal.message) from refusal
     except OperationalError as error:

@@ -1,5 +1,6 @@
 """One local worker's process, which `local` starts with a `LocalWorkerOptions` in JSON as its only argument."""
 
+import gc
 import os
 import signal
 import sys
@@ -50,6 +51,7 @@ def main(options: LocalWorkerOptions) -> None:
         with Grader(sandbox=options.confined) as grader:
             course = WorkerCourse(lambda: read_handover(options.course_file))
             worker = Worker(Settings.from_env(), grader, lambda job_id: send(JobChanged(job_id)), course)
+            gc.freeze()  # Otherwise each full garbage collection, and the exit, would scan every library.
             with worker.keeping_leases():
                 send(Ready())
                 while not stopping.is_set() and os.read(options.wake_pipe, 1):
