@@ -1,5 +1,6 @@
 """The shared fixtures are in tests/fixtures, a subject to a file."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -10,7 +11,12 @@ from hypothesis import settings as hypothesis_settings
 # Hundreds of tests start Python. Without cached bytecode, each would compile Flask and SQLAlchemy again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-pytest_plugins = ["tests.fixtures.site", "tests.fixtures.services", "tests.fixtures.server", "tests.fixtures.browser"]
+pytest_plugins = [
+    f"tests.fixtures.{name}" for name in ("site", "databases", "services", "server", "browser", "grading")
+]
+
+# Python's default of 700 new objects between two collections suits much smaller programs.
+gc.set_threshold(20_000)
 
 # Both the deadline and `too_slow` go by the wall clock, so they would test the machine.
 hypothesis_settings.register_profile(
@@ -21,6 +27,11 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_collection_finish():
+    """Otherwise each full garbage collection would scan every library that any test imports."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -52,11 +63,3 @@ def _away_from_the_developers_site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def repository():
     return Path(__file__).parent.parent
-
-
-@pytest.fixture(scope="session")
-def grader():
-    from graders.grader import Grader
-
-    with Grader() as grader:
-        yield grader

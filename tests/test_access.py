@@ -192,9 +192,10 @@ def attempt(app, app_context, settings, client_for, values):
             closing(sqlite3.connect(":memory:")) as saved,
         ):
             live.backup(saved)
-            before = list(live.iterdump())
+            version = live.execute("PRAGMA data_version").fetchone()
             response = client.open(path, method=method, **bodies.get(rule.endpoint, {}))
-            if changed := list(live.iterdump()) != before:
+            was_written = live.execute("PRAGMA data_version").fetchone() != version  # Much quicker than a dump.
+            if changed := was_written and list(live.iterdump()) != list(saved.iterdump()):
                 saved.backup(live)
         return outcome_of(response), response.get_data().decode(errors="replace"), changed
 

@@ -23,6 +23,7 @@ def test_snippets_print_what_the_lesson_shows(grader, lesson_id):
     assert_none(prove(grader, COURSE.lessons[lesson_id]))
 
 
+@pytest.mark.usefixtures("only_named_checks")
 @pytest.mark.parametrize("exercise_id", COURSE.exercises)
 def test_the_starter_fails_right_answers_pass_and_each_mistake_gets_its_message(grader, exercise_id):
     assert_none(prove(grader, COURSE.exercises[exercise_id]))

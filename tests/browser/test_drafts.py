@@ -272,5 +272,5 @@ def test_a_submission_that_waits_for_a_worker_is_shown_when_graded(bench, settin
     expect(bench.page.locator("#activity")).to_contain_text("is stored and waits")
     bench.page.reload()
     expect(bench.page.locator("#activity")).to_contain_text("is stored and waits")
-    with LiveServer(settings):
+    with LiveServer(settings, "--workers", "1"):
         expect(bench.page.locator("#announcer")).to_contain_text("All 3 checks passed")

@@ -264,7 +264,7 @@ def test_reload_shows_a_saved_change_and_keeps_the_last_good_lesson(page, settin
         (write(course_folder, {"saving": text}) / "saving").replace(course_folder / "lessons/05-backoff.md")
 
     (course_folder / "lessons/hostile.md").unlink()  # Its <script> is a problem of its own.
-    with LiveServer(settings, "--reload") as server:
+    with LiveServer(settings, "--reload", "--workers", "1") as server:
         page.goto(f"{server.url}/lessons/backoff")
         save("# Saved")
         expect(page.get_by_role("heading", level=1)).to_have_text("Saved")

@@ -31,7 +31,7 @@ def settings(tmp_path_factory, model):
 
 @pytest.fixture(scope="module")
 def url(settings):
-    with LiveServer(settings) as server:
+    with LiveServer(settings, "--workers", "1") as server:
         yield f"{server.url}/exercises/fetch"
 
 

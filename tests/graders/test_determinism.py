@@ -38,6 +38,8 @@ def solve(url):
     chance = random.Random().random(), random.SystemRandom().random(), secrets.token_hex(), os.urandom(4)
     return order, asyncio.run(race(url)), chance, str(uuid.uuid4()), list({"a", "b", "c"}), time.strftime("%c %Z")
 """
+# A process that wakes often interrupts the others more than one that never rests.
+BURSTS = "import time\nfor _ in range(10**5): sum(range(20_000)), time.sleep(0.003)"
 IN_ANOTHER_PROCESS = """
 import sys, msgspec, pathlib
 from graders.authoring.exercise import load_exercise
@@ -50,7 +52,7 @@ with Grader(preload=[source]) as grader:
 
 def test_a_hundred_runs_under_load_are_identical(grader, make_exercise):
     exercise = make_exercise(CHECKS)
-    load = subprocess.Popen([sys.executable, "-c", "for _ in range(10**9): pass"])
+    load = subprocess.Popen([sys.executable, "-c", BURSTS])
     try:
         verdicts = {msgspec.json.encode(grader.grade(exercise, ERRATIC)) for _ in range(100)}
     finally:

@@ -185,7 +185,7 @@ show(line.send, b"more")""",
     **{
         f"two readers of a file in mode {mode}": (
             LATE,
-            f"file = connect(20).makefile({mode!r}); meanwhile(file.readline, lambda: next(file))",
+            f"file = connect(5).makefile({mode!r}); meanwhile(file.readline, lambda: next(file))",
         )
         for mode in ("rb", "rwb")
     },

@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.growth import RIGHT, WRONG, passing_cases
 from graders.authoring.exercise import load_exercise
+from tests.fixtures.grading import status_of
 
 CLIENT = """
 import itertools, os, random, time, uuid, requests
@@ -77,7 +78,7 @@ BAD_KEYS = [
 @pytest.fixture(scope="module")
 def status(grader, repository):
     exercise = load_exercise(repository / "exercises" / "idempotent-payment")
-    return lambda key=FRESH, change="pass": grader.grade(exercise, CLIENT.format(key=key, change=change)).status
+    return lambda key=FRESH, change="pass": status_of(grader, exercise, CLIENT.format(key=key, change=change))
 
 
 @pytest.mark.parametrize("change", ALLOWED)

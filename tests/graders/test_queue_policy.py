@@ -17,11 +17,13 @@ BLAMED = {
 }
 
 
+@pytest.mark.usefixtures("only_named_checks")
 @pytest.mark.parametrize("mistake", BLAMED)
 def test_the_marker_is_on_the_step_that_broke_the_rule(grader, repository, mistake):
     exercise = load_exercise(repository / "exercises" / "recover-after-crash")
     name, *expected = BLAMED[mistake]
-    verdict = grader.grade(exercise, (exercise.folder / "mistakes" / f"{mistake}.py").read_text())
+    source = (exercise.folder / "mistakes" / f"{mistake}.py").read_text()
+    verdict = grader.grade(exercise, f"{source}# check: {name}\n")
     result = next(each for each in verdict.checks if each.name == name)
     timeline = next(each for each in verdict.history if each.check == name)
     step = timeline.steps[timeline.broke_step]

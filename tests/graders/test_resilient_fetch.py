@@ -5,6 +5,7 @@ import pytest
 from benchmarks.jitter import RIGHT, WRONG, after_every_fault
 from graders.authoring.exercise import load_exercise
 from graders.report.checks import gist
+from tests.fixtures.grading import status_of
 
 CLIENT = """
 import calendar, email.utils, random, time, requests
@@ -68,7 +69,7 @@ def test_every_usual_jitter_passes(grader, exercise, jitter):
 @pytest.mark.parametrize(("slip", "path", "attempt"), SLIPS)
 def test_one_slip_on_one_path_is_caught(grader, exercise, slip, path, attempt):
     source = CLIENT.format(formula=RIGHT["±10%"], slip=slip, path=path, attempt=attempt)
-    assert grader.grade(exercise, source).status == "failed"
+    assert status_of(grader, exercise, source) == "failed"
 
 
 @pytest.mark.parametrize(
@@ -83,7 +84,7 @@ def test_one_slip_on_one_path_is_caught(grader, exercise, slip, path, attempt):
 )
 def test_a_careless_reading_of_the_response_is_caught(grader, exercise, right, wrong):
     source = CLIENT.format(formula=RIGHT["±10%"], slip=None, path=None, attempt=0)
-    assert grader.grade(exercise, source.replace(right, wrong)).status == "failed"
+    assert status_of(grader, exercise, source.replace(right, wrong)) == "failed"
 
 
 @pytest.mark.parametrize("formula", ["min(60, uniform(1, 3 * previous))", "min(50, uniform(1.8, 2.2) * previous)"])

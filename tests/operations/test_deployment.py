@@ -45,7 +45,7 @@ def sign_in(client, user, password=PASSWORD, **options):
 def test_behind_nginx_cookies_are_secure_and_clients_are_told_apart(repository, settings, tmp_path, learner):
     site = re.search(r"```nginx\n(.*?)```", (repository / "docs/deployment.md").read_text(), re.DOTALL)[1]
     with (
-        LiveServer(replace(settings, proxies=1)) as server,
+        LiveServer(replace(settings, proxies=1), "--workers", "1") as server,
         Nginx(tmp_path, site, server.port) as nginx,
         nginx.client_at("127.0.0.2") as guesser,
         nginx.client_at("127.0.0.3") as owner,

@@ -11,6 +11,7 @@ from sqlalchemy import text
 from sqlalchemy.exc import StatementError
 
 from course_app.accounts.models import User
+from course_app.app import create_app
 from course_app.platform.storage import schema
 from course_app.platform.storage.database import current_engine, db
 from course_app.platform.storage.schema import all_tables, known_revisions, migrate
@@ -76,8 +77,14 @@ def test_a_time_keeps_its_instant_and_must_have_a_zone(app_context, make_user):
         make_user(created_at=datetime(2027, 1, 1))
 
 
-def test_only_its_owner_can_read_the_database(app, settings):
+def test_only_its_owner_can_read_the_database(settings):
+    create_app(settings)
     assert stat.S_IMODE((settings.data / "retrylab.db").stat().st_mode) == 0o600
+
+
+def test_a_command_leaves_all_its_work_in_the_database_file(retrylab, settings):
+    assert retrylab("user", "add", "ada@example.test").returncode == 0
+    assert [file.name for file in settings.data.glob("retrylab.db*")] == ["retrylab.db"]
 
 
 def test_sqlite_never_gives_a_deleted_rows_id_to_a_new_row(app_context):
