@@ -13,6 +13,7 @@ from graders.authoring.calls import (
     method,
     outsider,
     pause,
+    shared,
     together,
 )
 from graders.authoring.checks import case, chance, check
@@ -45,6 +46,7 @@ from graders.steps import (
     stall,
     stall_connect,
     stall_handshake,
+    stall_upload,
 )
 
 __all__ = [
@@ -91,10 +93,12 @@ __all__ = [
     "reset",
     "rules",
     "sequences",
+    "shared",
     "silence",
     "slow_dns",
     "stall",
     "stall_connect",
     "stall_handshake",
+    "stall_upload",
     "together",
 ]

@@ -100,7 +100,10 @@ class Grader:
         language: Language = "python",
         observer: Observer = NOBODY,
     ) -> Verdict:
-        """Run one visible check, or all of them. Faults go ahead of a scenario, and then its rules are not applied."""
+        """Run one visible check, or all of them.
+
+        Faults go ahead of the scenario of each check that `takes_faults`, and then its rules are not applied.
+        """
         if language not in exercise.languages:
             return Verdict.not_judged(LanguageNotOffered(exercise.id))
         source = normalise(source)

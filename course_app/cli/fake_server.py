@@ -25,6 +25,7 @@ FAULTS = {
     "stall_connect": translatable("leaving connections unanswered"),
     "dns_failure": translatable("refusing connections (in a check, the name is not found)"),
     "stall_handshake": translatable("leaving the handshake unanswered"),
+    "stall_upload": translatable("leaving the request unanswered, and then resetting the connection"),
     "corrupt_record": translatable("sending a corrupt TLS record"),
     "silence": translatable("staying silent"),
     "reset": translatable("resetting the connection"),

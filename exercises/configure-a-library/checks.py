@@ -1,6 +1,20 @@
 from dataclasses import replace
 
-from graders import URL, RetryPolicy, call, case, catalogue, chance, check, corrupt_record, reply, rules, sequences
+from graders import (
+    URL,
+    RetryPolicy,
+    call,
+    case,
+    catalogue,
+    chance,
+    check,
+    corrupt_record,
+    dns_failure,
+    reply,
+    rules,
+    sequences,
+    stall_handshake,
+)
 
 STATUSES, BEFORE_THE_RESPONSE = (429, 502, 503, 504), [*catalogue.NOT_CONNECTED, *catalogue.UNANSWERED]
 FAULTS, BUSY = [*catalogue.errors(STATUSES), *BEFORE_THE_RESPONSE], catalogue.error(503)
@@ -68,6 +82,7 @@ def makes_five_attempts_in_all(run):
         *GET.on_every_attempt(FAULTS),
         *PUT.in_turn(FAULTS),
         *DELETE.in_turn(FAULTS),
+        *GET.cases([dns_failure(temporary=True), stall_handshake()]),
         *GET.ending_with(catalogue.json_replies(), everywhere=0),
         *(each for fault in (*catalogue.INCOMPLETE, CORRUPT) for each in GET.cases([BUSY, *[fault] * 4])),
     ],
@@ -106,10 +121,19 @@ def never_sends_a_post_twice(run):
     follows_the_policy(run)
 
 
-@check(cases=[*GET.repeating([BUSY]), *PUT.repeating([catalogue.UNANSWERED[0]])], see=SEE)
+@check(
+    cases=[
+        *GET.repeating([BUSY, asks(503, 0)]),
+        *PUT.repeating([catalogue.UNANSWERED[0]]),
+        *DELETE.repeating([asks(429, 0)]),
+    ],
+    see=SEE,
+)
 def backs_off(run):
     """Makes the waits grow."""
     follows_the_policy(run)
+    if not any(run.waits) and run.attempts[0].retry_after == 0:
+        rules.fail("Your code did not wait after `Retry-After: 0`. Use your own growing waits then.", run.attempts[2])
     if not any(run.waits):
         rules.fail("Your code did not wait before any retry. Only the first retry may be immediate.", run.attempts[2])
     rules.keeps_growing(run)

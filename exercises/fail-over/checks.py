@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 from graders import (
     at_every_position,
@@ -9,7 +10,9 @@ from graders import (
     chance,
     check,
     corrupt_record,
+    cut,
     dns_failure,
+    drip,
     generate,
     method,
     pause,
@@ -17,13 +20,17 @@ from graders import (
     reply,
     rules,
     sequences,
+    shared,
+    stall,
     stall_handshake,
+    stall_upload,
 )
 
 FAILOVER, POSTS = "below-http#fail-over-to-another-server", "below-http#was-anything-sent"
 HOSTS = [f"{name}.example.test" for name in ("west", "east", "south", "north", "centre", "island", "backup")]
 TIMEOUT, PATIENCE, SLACK = 3, 1, 0.001
 BODIES = [{"item": catalogue.TEXTS[-1], "count": 2}, {}]
+LONG_BODY = {"note": "x" * catalogue.MANY_BYTES}
 
 UNVERIFIED = reply(json="unverified")  # Only a client that does not verify the certificate gets this.
 CERTIFICATES = [bad_certificate(problem, then=UNVERIFIED) for problem in ("expired", "self_signed", "wrong_host")]
@@ -34,20 +41,35 @@ FAULTS = [*NOT_SENT, *MAYBE_SENT, stall_handshake()]
 SERVER_ERRORS = catalogue.errors((500, 501, 502, 504, 505, 507, 520, 599))
 OTHER_STATUSES = [*catalogue.errors((404, 400, 401, 403, 408, 409, 422, 499)), catalogue.error(429, retry_after=1)]
 OTHER_STATUSES += [reply(300, json=["/a", "/b"]), *(redirect("/elsewhere", status) for status in (302, 303, 307, 308))]
+BROKEN_5XX, BROKEN_4XX = ([cut(step), stall(step)] for step in (BUSY, NOT_FOUND))
+UPLOADS = [stall_upload(), stall_upload(reset_after=0.5)]
+SLOW_BODY = drip(reply(json=catalogue.unguessable("slow")), every=0.9)
+FAILURES = {*FAULTS, *SERVER_ERRORS, *BROKEN_5XX, *UPLOADS}
 
 
 def is_failure(step):
-    return step in FAULTS or step in SERVER_ERRORS
+    return step in FAILURES
 
 
-def goes_on(name, step):
-    return is_failure(step) and (name == "get" or step in NOT_SENT or step == stall_handshake())
+def has_failed(made, attempt):
+    """A 4xx with a broken body is a failure only if the code took it for one."""
+    if attempt.step not in BROKEN_4XX:
+        return is_failure(attempt.step)
+    return attempt is not made.attempts[-1] or is_own_error(made.error)
 
 
-def stories(size, *listed):
+def is_own_error(error):
+    return bool(error) and (error.is_a("OutcomeUnknown") or error.is_a("Unavailable"))
+
+
+def may_go_on(name, fault):
+    return name == "get" or fault in NOT_SENT or fault == stall_handshake()
+
+
+def stories(size, *listed, servers=list):
     """An event is "new client", or a tuple of a method's name and the steps that its attempts meet."""
     hosts = HOSTS[:size]
-    new_client = call([f"https://{host}" for host in hosts])
+    new_client = call(servers(f"https://{host}" for host in hosts))
 
     def build(*story):
         server, calls, current = {host: [] for host in hosts}, [new_client], 0
@@ -61,9 +83,9 @@ def stories(size, *listed):
             for step in [*steps, success][:size]:
                 server[hosts[current]].append(step)
                 current = (current + is_failure(step)) % size
-                if not goes_on(name, step):
+                if not (is_failure(step) and may_go_on(name, step)):
                     break
-            body = [BODIES[index % 2]] if name == "post" else []
+            body = [LONG_BODY if step in UPLOADS else BODIES[index % 2]] if name == "post" else []
             calls += [method(name, ("/orders", "/stock?item=tea")[index // 2 % 2], *body), pause(index % 3 * 400)]
         return case(
             server={host: [*steps, reply(json=host)] for host, steps in server.items()}, calls=calls, hosts=hosts
@@ -87,19 +109,21 @@ def judge_attempt(made, number, attempt, host):
         rules.fail("The POST must have the header `Content-Type: application/json`.", attempt)
     if (wait := attempt.at - (made.attempts[number - 2].ended if number > 1 else made.at)) > SLACK:
         rules.fail(f"Your code waited {rules.number(wait)} s before it tried `{host}`. Try it at once.", attempt)
-    if attempt.longest_silence > TIMEOUT + SLACK:
+    if attempt.longest_silence > TIMEOUT + SLACK and attempt.held_at != "upload":  # The task sets no limit on a write.
         waited = rules.number(attempt.longest_silence)
         rules.fail(f"Your code waited {waited} s for a silent server. Time out within {TIMEOUT} s.", attempt)
-    if attempt.outcome == "timeout" and not is_failure(attempt.step):
+    if attempt.outcome == "timeout" and not is_failure(attempt.step) and attempt.step not in BROKEN_4XX:
         waited = rules.number(attempt.ended - attempt.at)
+        if attempt.step == SLOW_BODY:
+            rules.fail(f"Your code gave up after {waited} s, while the body was still arriving.", attempt)
         rules.fail(f"Your code gave up after {waited} s. A healthy server may take {PATIENCE} s.", attempt)
 
 
 def judge_going_on(made, before, attempt, servers_left):
     fault = rules.fault(before)
-    if not is_failure(before.step):
+    if not has_failed(made, before):
         rules.fail(f"Your code sent another request after {fault}. That status must end the call.", attempt)
-    if not goes_on(made.name, before.step):
+    if not may_go_on(made.name, before.step):
         rules.fail(f"Your code tried the POST again after {fault}. The server may have carried it out.", attempt)
     if not servers_left:
         rules.fail("Your code tried again after every server had failed. Try each server at most once.", attempt)
@@ -107,19 +131,17 @@ def judge_going_on(made, before, attempt, servers_left):
 
 def judge_ending(made, servers_left):
     last = made.attempts[-1]
-    says_unknown, says_unavailable = (
-        made.error and made.error.is_a(kind) for kind in ("OutcomeUnknown", "Unavailable")
-    )
+    says_unknown = made.error and made.error.is_a("OutcomeUnknown")
     gave_up_on_handshake = made.name == "post" and last.step == stall_handshake() and says_unknown
     if not is_failure(last.step) and last.step.status < 300:
         rules.returns(made, json.loads(last.step.body))
-    elif not is_failure(last.step):
-        if says_unknown or says_unavailable:
+    elif not has_failed(made, last):
+        if is_own_error(made.error):
             rules.fail(
                 f"Your code raised `{made.error.types[0]}` after {rules.fault(last)}. Raise another error.", made
             )
         rules.reports_status(made)
-    elif not goes_on(made.name, last.step) or gave_up_on_handshake:
+    elif not may_go_on(made.name, last.step) or gave_up_on_handshake:
         rules.raises(made, "OutcomeUnknown", "The server may have carried out the POST.")
     elif servers_left and made.name == "post":
         rules.fail(f"Your code stopped after {rules.fault(last)}. Nothing was sent, so try the next server.", last)
@@ -144,7 +166,7 @@ def follows_the_rules(run, hosts):
             if tried:
                 judge_going_on(made, made.attempts[tried - 1], attempt, len(hosts) - tried)
             judge_attempt(made, tried + 1, attempt, hosts[current])
-            current = (current + is_failure(attempt.step)) % len(hosts)
+            current = (current + has_failed(made, attempt)) % len(hosts)
         judge_ending(made, len(hosts) - len(made.attempts))
 
 
@@ -163,6 +185,7 @@ def uses_a_healthy_server(run, hosts):
         [("get", fault) for fault in FAULTS],
         each("get", at_every_position(FAULTS, 3)),
         each("get", zip(SERVER_ERRORS[::2], SERVER_ERRORS[1::2], strict=True)),
+        [("get", *BROKEN_5XX)],
     ),
     see=FAILOVER,
 )
@@ -182,7 +205,7 @@ def an_unsent_post_tries_the_next_server(run, hosts):
 @check(
     cases=stories(
         3,
-        [("post", fault) for fault in (*MAYBE_SENT, *SERVER_ERRORS, stall_handshake())],
+        [("post", fault) for fault in (*MAYBE_SENT, *SERVER_ERRORS, *BROKEN_5XX, *UPLOADS, stall_handshake())],
         [("post", *NOT_SENT[index % 6 :][: 1 + index % 2], fault) for index, fault in enumerate(MAYBE_SENT)],
     ),
     see=POSTS,
@@ -197,7 +220,8 @@ def never_sends_a_post_twice(run, hosts):
         3,
         [(name, status) for status in OTHER_STATUSES for name in ("get", "post")],
         [(name, *[REFUSED] * before, NOT_FOUND) for before in (1, 2, 0) for name in ("get", "post")],
-        [(name, answer) for answer in catalogue.json_replies()[:-1] for name in ("get", "post")],
+        [(name, answer) for answer in (*catalogue.json_replies()[:-1], SLOW_BODY) for name in ("get", "post")],
+        [("get", BROKEN_4XX[0]), ("post", BROKEN_4XX[1]), ("get", BROKEN_4XX[1]), ("post", BROKEN_4XX[0]), ("get",)],
     ),
     see=FAILOVER,
 )
@@ -217,6 +241,22 @@ CALLS = [("get",), ("post", REFUSED), ("post", BUSY), ("get", *[BUSY] * 7), ("ge
     see=FAILOVER,
 )
 def remembers_the_current_server(run, hosts):
+    follows_the_rules(run, hosts)
+
+
+@check(
+    cases=stories(3, [("get", BUSY), "new client", ("post", BUSY), "new client", ("get",)], servers=shared),
+    see=FAILOVER,
+)
+def leaves_the_list_unchanged(run, hosts):
+    """A new client starts at the first server, even if an earlier client was given the same list."""
+    for before, made in pairwise(run.calls):
+        if before.name == "Client" and before.number > 1 and made.attempts and made.attempts[0].host != hosts[0]:
+            rules.fail(
+                f"Two clients were given the same list, and the second one did not start at `{hosts[0]}`. "
+                "Each client needs its own position, and must not change the caller's list.",
+                made.attempts[0],
+            )
     follows_the_rules(run, hosts)
 
 

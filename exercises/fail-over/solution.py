@@ -33,7 +33,7 @@ class Client:
                 if not error.response.is_server_error:
                     raise
                 fault = error
-            except httpx.TransportError as error:
+            except httpx.RequestError as error:
                 fault = error
             self.current = (self.current + 1) % len(self.servers)
             if method == "POST" and not isinstance(fault, NOT_SENT):

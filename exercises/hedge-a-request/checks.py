@@ -12,15 +12,19 @@ from graders import (
     chance,
     check,
     corrupt_record,
+    cut,
     dns_failure,
+    drip,
     generate,
     pause,
     pieces,
     reply,
     reset,
     rules,
+    shared,
     silence,
     slow_dns,
+    stall,
     stall_connect,
     stall_handshake,
     together,
@@ -32,8 +36,14 @@ DELAY, TIMEOUT, PATIENCE, SLACK = 0.37, 5, 3, 0.001
 
 UNVERIFIED = reply(json="unverified")  # Only a client that does not verify the certificate gets this.
 FAULTS = [catalogue.error(503), *catalogue.BREAKS, dns_failure(), bad_certificate(then=UNVERIFIED), corrupt_record()]
-FAULTS += [*catalogue.errors((500, 501, 502, 504, 599)), catalogue.error(503, retry_after=1)]
+FAULTS += [*catalogue.errors((500, 501, 502, 504, 599)), catalogue.error(503, retry_after=1), cut(catalogue.error(503))]
+FAULTS += [
+    dns_failure(temporary=True),
+    *(bad_certificate(each, then=UNVERIFIED) for each in ("self_signed", "wrong_host")),
+]
 SILENCES = [*catalogue.SILENCES, stall_handshake()]
+LONG_ANSWER = drip(reply(json=catalogue.unguessable("long")), every=2.13)
+SLOW_404, SLOW_503 = (pieces(reply(status), [(0.11, "Sorry"), (0.23, ".")]) for status in (404, 503))
 
 
 def ok(after):
@@ -48,8 +58,8 @@ def hosts_of(index, steps):
     return {f"{name}-{index + 1}.example.test": step for name, step in zip(NAMES, steps, strict=False)}
 
 
-def fetch(hosts, delay=DELAY):
-    return call([f"https://{host}{TARGET}" for host in hosts], delay)
+def fetch(hosts, delay=DELAY, urls=list):
+    return call(urls(f"https://{host}{TARGET}" for host in hosts), delay)
 
 
 def in_turn(*story):
@@ -68,6 +78,14 @@ def is_answer(attempt):
     return getattr(attempt.step, "ending", None) == "complete" and attempt.step.status < 500
 
 
+def fail_if_body_was_arriving(attempt):
+    if attempt.status:
+        host, took = attempt.host, rules.number(attempt.ended - attempt.at)
+        rules.fail(
+            f"Your code dropped its request to `{host}` after {took} s, while the body was still arriving.", attempt
+        )
+
+
 def judge_attempt(attempt, end):
     host, took = attempt.host, rules.number(attempt.ended - attempt.at)
     if attempt.method and (attempt.method, attempt.target) != ("GET", TARGET):
@@ -75,6 +93,7 @@ def judge_attempt(attempt, end):
     if attempt.step == UNVERIFIED:
         rules.fail(f"Your code sent a request to `{host}`, whose certificate is bad. Always verify it.", attempt)
     if is_answer(attempt) and attempt.outcome != "response" and attempt.ended < end - SLACK:
+        fail_if_body_was_arriving(attempt)
         rules.fail(f"Your code dropped its request to `{host}` after {took} s. Give it {PATIENCE} s.", attempt)
     if attempt.longest_silence > TIMEOUT + SLACK and attempt.ended < end + SLACK:
         waited = rules.number(attempt.longest_silence)
@@ -151,6 +170,7 @@ def names_status(error, status):
 
 def judge_giving_up(made, hosts, attempts):
     if cut_off := [each for each in attempts if is_answer(each)]:
+        fail_if_body_was_arriving(cut_off[0])
         host, took = cut_off[0].host, rules.number(made.ended - cut_off[0].at)
         rules.fail(f"The call ended only {took} s after it asked `{host}`. Give a server {PATIENCE} s to answer.", made)
     last = max(attempts, key=lambda each: each.ended)
@@ -205,6 +225,7 @@ SLOW_BODY = pieces(reply(), [(0, "[1, "), (0.3, "2, "), (0.6, "3, "), (0.9, "4]"
         *cases([ok(2), ok(1), ok(0.5)], [ok(1), ok(1)], delay=0),
         *cases([ok(2.2), ok(0)], [silence(), ok(2.9)], [ok(2.9), ok(0.2)], delay=2.31),
         *cases([ok(0.1), ok(0.2), ok(0)], delay=0.013),
+        *cases([LONG_ANSWER, silence()], [silence(), LONG_ANSWER]),
     ],
     see=HEDGING,
 )
@@ -220,7 +241,7 @@ def hedges_a_slow_request(run):
         *cases([busy(0.1), busy(0.11), ok(2), ok(2.1), ok(0)], [busy(0.87), busy(0.5), ok(2), ok(0.1)]),
         # Attempts that end at the same instant come out of `asyncio.wait` together, in any order.
         *cases(*at_every_position([ok(1), busy(1), busy(1)], 3), [busy(1), ok(1)], [ok(1), busy(1)], delay=0),
-        *cases(*([step, ok(0.1)] for step in SILENCES), [ok(2.9), ok(0)], delay=6.1),
+        *cases(*([step, ok(0.1)] for step in (*SILENCES, stall(busy(0)), SLOW_503)), [ok(2.9), ok(0)], delay=6.1),
     ],
     see=HEDGING,
 )
@@ -230,7 +251,9 @@ def replaces_a_failed_attempt(run):
 
 @check(
     cases=[
-        *cases(*([catalogue.error(status), ok(0)] for status in (404, 400, 408, 429, 499))),
+        *cases(
+            *([catalogue.error(status), ok(0)] for status in (404, 400, 401, 408, 409, 429, 499)), [SLOW_404, ok(0)]
+        ),
         *cases([ok(2), catalogue.error(404), ok(0)], [catalogue.error(403, after=0.5), ok(1)]),
         *cases([busy(0), catalogue.error(404)], [catalogue.error(404, after=1), busy(0)]),
     ],
@@ -281,6 +304,23 @@ OTHERS = hosts_of(1, [ok(2.9), ok(1)])
     see=HEDGING,
 )
 def keeps_calls_apart(run):
+    follows_the_rules(run)
+
+
+SHARING = fetch(AGAIN, urls=shared)
+
+
+@check(server=AGAIN, calls=[SHARING, pause(7), together(SHARING, [pause(0.05), SHARING]), pause(7)], see=HEDGING)
+def leaves_the_list_unchanged(run):
+    """Starts from the first URL, even if an earlier call was given the same list."""
+    first = next(iter(AGAIN))
+    for made in run.calls[1:]:
+        if run.calls[0].attempts and first not in [attempt.host for attempt in made.attempts]:
+            rules.fail(
+                f"An earlier call was given the same list, and this call did not try `{first}`. "
+                "Start from the first URL, and do not change the caller's list.",
+                made,
+            )
     follows_the_rules(run)
 
 

@@ -12,7 +12,7 @@ def is_failure(error):
     """Whether another server may still give an answer after this error."""
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.is_server_error
-    return isinstance(error, (httpx.TransportError, ssl.SSLError))
+    return isinstance(error, (httpx.RequestError, ssl.SSLError))
 
 
 async def get_json(client, url):

@@ -3,6 +3,7 @@ import json
 from graders import (
     DB,
     URL,
+    bad_certificate,
     case,
     catalogue,
     check,
@@ -19,6 +20,7 @@ from graders import (
     reset,
     rules,
     stall,
+    stall_handshake,
     together,
 )
 
@@ -55,6 +57,11 @@ class Shop:
 
     def is_delivered(self, key, now):
         return key in self.confirmed_at and self.confirmed_at[key] <= now + 1e-6
+
+    def was_locked_out(self, made):
+        """Whether a statement failed in a run where another program keeps the lock for long."""
+        is_backing_up = any(other.name == BACKUP.name for other in self.run.calls)
+        return is_backing_up and any(step.kind == "found_locked" for step in rules.steps_of(self.run, made))
 
     def judge(self):
         for step in self.run.steps:
@@ -133,7 +140,8 @@ class Shop:
             f"Caller {made.lane} sent message {message['id']} before the older message {self.messages[oldest]['id']} "
             "was delivered. Send one at a time, oldest first."
         )
-        assert next(each for each in made.requests if rules.key_of(each) == key) is request, (
+        first = next(each for each in made.requests if rules.key_of(each) == key)
+        assert first is request or self.was_locked_out(made), (
             f"Caller {made.lane} sent message {message['id']} again after its 2xx. Delete it, and commit."
         )
         if is_success(request):
@@ -156,7 +164,7 @@ class Shop:
     def judge_result(self, made):
         for attempt in made.attempts:
             self.judge_attempt(made, attempt)
-        if made.error and made.args[1] == REFUSED_ITEM:
+        if made.error and (made.args[1] == REFUSED_ITEM or self.was_locked_out(made)):
             return
         if made.error:
             rules.no_call_raises(self.run)
@@ -168,6 +176,9 @@ class Shop:
     def judge_relay(self, made):
         for attempt in made.attempts:
             self.judge_attempt(made, attempt)
+        if self.was_locked_out(made):
+            assert not made.error, "Another program kept the database locked. A relay must not raise even then."
+            return
         if made.error:
             rules.no_call_raises(self.run)
         outbox, last = self.outbox(), made.attempts[-1] if made.attempts else None
@@ -175,6 +186,10 @@ class Shop:
         has_failed = last and not (is_success(last) and last.outcome == "response")
         for request in made.requests:
             row = outbox.get(rules.key_of(request))
+            assert not row or request.step != UNDECODABLE, (
+                f"Message {row['id']} met {rules.fault(request)} whose body cannot be decoded, and it is still in the "
+                "outbox. Only the status matters, so do not read the body."
+            )
             assert not row or (has_failed and request is last), (
                 f"Message {row['id']} met {rules.fault(request)}, but it is still in the outbox. "
                 "After any 2xx, delete the row and commit."
@@ -225,12 +240,14 @@ def shop_check(cases, see, **options):
 
 
 RELAY, CLEAR = function("relay", DB, URL + TARGET), outsider("cleanup", "DELETE FROM orders")
+BACKUP, UNDECODABLE = outsider("backup", "BEGIN IMMEDIATE", seconds=32), catalogue.undecodable(200)
 OK, SLOWLY, BUSY = reply(json={}), reply(json={}, after=8), catalogue.error(503, retry_after=1)
 SUCCESSES = [OK, SLOWLY, *map(reply, catalogue.SUCCESS_STATUSES), reply(body=catalogue.NOT_JSON[-1])]
 FAULTS = [
     *(*catalogue.NOT_CONNECTED, *catalogue.UNANSWERED, dns_failure(), corrupt_record(), cut(OK), stall(OK)),
     *(redirect("/sign-in", 302), redirect(TARGET, 307), reply(300), *catalogue.errors_with_retry_after()),
     *catalogue.errors((400, 404, 409, 410, 422, 500, 502)),
+    *(stall_handshake(), bad_certificate(then=BUSY), cut(BUSY), catalogue.undecodable(503)),
 ]
 REFUSED_ITEM = "nothing"
 REFUSE = "CREATE TRIGGER refuse BEFORE INSERT ON {} BEGIN SELECT RAISE(ABORT, 'refused'); END"
@@ -305,4 +322,21 @@ def overlapping_calls_lose_nothing(run):
     [case(server=OK, calls=[place(), RELAY]), waiting(2, server=[OK, BUSY, OK], calls=[RELAY] * 3)], SEND, crashes=True
 )
 def a_crash_loses_nothing(run):
+    judge(run)
+
+
+@shop_check([waiting(2, server=[UNDECODABLE, OK], calls=RELAY)], SEND)
+def believes_a_2xx_with_a_damaged_body(run):
+    judge(run)
+
+
+@shop_check(
+    [
+        waiting(2, server=OK, calls=[together(BACKUP, RELAY), RELAY]),
+        waiting(2, server=[SLOWLY, BUSY], calls=together(RELAY, [pause(1), BACKUP])),
+        case(calls=together(BACKUP, place())),
+    ],
+    SEND,
+)
+def handles_a_database_that_stays_locked(run):
     judge(run)

@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import uuid
+from contextlib import suppress
 
 import requests
 
@@ -17,18 +19,23 @@ def deliver(url, key, payload):
     """Return whether the warehouse confirmed the message."""
     headers = {"Idempotency-Key": key, "Content-Type": "application/json"}
     try:
-        response = requests.post(url, data=payload.encode(), headers=headers, timeout=10, allow_redirects=False)
+        # With stream=True the body is never read, so a damaged body cannot hide the status.
+        with requests.post(
+            url, data=payload.encode(), headers=headers, timeout=10, allow_redirects=False, stream=True
+        ) as response:
+            return 200 <= response.status_code < 300
     except requests.RequestException:
         return False
-    return 200 <= response.status_code < 300
 
 
 def relay(db, url):
     """Send the messages in the outbox, oldest first, and stop at the first failure."""
-    while message := db.execute("SELECT idempotency_key, payload FROM outbox ORDER BY id LIMIT 1").fetchone():
-        key, payload = message
-        if not deliver(url, key, payload):
-            return
-        # By now the row's id may belong to a new message. Its key cannot.
-        with db:
-            db.execute("DELETE FROM outbox WHERE idempotency_key = ?", (key,))
+    # If the database stays locked, the row stays too. The next call sends it again, with the same key.
+    with suppress(sqlite3.OperationalError):
+        while message := db.execute("SELECT idempotency_key, payload FROM outbox ORDER BY id LIMIT 1").fetchone():
+            key, payload = message
+            if not deliver(url, key, payload):
+                return
+            # By now the row's id may belong to a new message. Its key cannot.
+            with db:
+                db.execute("DELETE FROM outbox WHERE idempotency_key = ?", (key,))

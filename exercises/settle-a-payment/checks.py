@@ -2,6 +2,7 @@ import json
 from math import ceil
 
 from graders import (
+    bad_certificate,
     call,
     case,
     catalogue,
@@ -29,6 +30,7 @@ LOOK_UP, NOT_FOUND = "when-you-cannot-know#ask-what-happened", "when-you-cannot-
 CREATED, DECLINED, MISSING = reply(201, json={}), reply(402, json={}), reply(404, json={"error": "not found"})
 PAID, FAILED, PENDING = (reply(json={"status": status}) for status in ("paid", "failed", "pending"))
 SLOWLY_PAID = reply(json={"status": "paid"}, after=PATIENCE, chunked=True)
+UNDECODABLE = [catalogue.undecodable(status) for status in OUTCOMES]
 FOUND = {PAID.body: "paid", FAILED.body: "failed"}
 
 
@@ -75,6 +77,10 @@ def judge_lookup(made, post, before, lookup):
     with rules.about(lookup):
         assert lookup.method != "POST", (
             f"You sent the payment again after {rules.fault(before)}. The bank may take the money twice."
+        )
+        assert before is not post or post.step not in UNDECODABLE, (
+            f"The POST met {rules.fault(before)} whose body cannot be decoded, and you asked again. "
+            "Only the status matters, so do not read the body."
         )
         assert not outcome or may_ask_again, (
             f"You asked again after {rules.fault(before)}, which had already proved the outcome. Return {outcome!r}."
@@ -166,14 +172,14 @@ def in_threes(steps):
 
 
 ODD_BODIES = [{}, {"body": catalogue.NOT_JSON[-1]}, {"json": {"status": "pending"}, "after": PATIENCE}]
-UNSENT = [*catalogue.NOT_CONNECTED, dns_failure(), stall_handshake()]
+UNSENT = [*catalogue.NOT_CONNECTED, dns_failure(), stall_handshake(), bad_certificate(then=PENDING)]
 BROKEN = [*catalogue.UNANSWERED, corrupt_record()]
 ERRORS = [*catalogue.errors((400, 401, 403, 408, 409, 410, 422, 500, 501, 502, 504))]
-ERRORS += [catalogue.error(429, retry_after=60), catalogue.error(503, retry_after=1)]
+ERRORS += [catalogue.error(429, retry_after=60), catalogue.error(503, retry_after=1), catalogue.undecodable(500)]
 MISLEADING = [reply(500, json={"status": "failed"}), reply(202, json={"status": "paid"}), reply(204)]
 USELESS = [*BROKEN, cut(PAID), stall(PAID), *ERRORS, *MISLEADING, reply(402), reply(201), PENDING]
 USELESS += [reply(body=catalogue.NOT_JSON[-1]), *(reply(json=body) for body in (None, [], {}, {"status": "unpaid"}))]
-USELESS += [reply(json={"status": ["paid"]})]
+USELESS += [reply(json={"status": ["paid"]}), reply(json="paid"), catalogue.undecodable(200)]
 JUST_BEFORE, JUST_AFTER = RECORDED_WITHIN - 0.1, RECORDED_WITHIN + MARGIN + 0.1
 
 
@@ -258,4 +264,10 @@ def gives_up_with_unknown(run):
 )
 def ignores_the_wall_clock(run):
     """Keeps the right time when the wall clock is changed."""
+    judge(run)
+
+
+@check(cases=each([UNDECODABLE[0], PAID], [UNDECODABLE[1], FAILED]), see=LOOK_UP)
+def believes_a_status_with_a_damaged_body(run):
+    """Believes a 201 or a 402 whose body is damaged."""
     judge(run)

@@ -1,6 +1,6 @@
 """How a check uses the learner's code: which calls it makes, and what happens around them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 from msgspec import Struct
@@ -12,6 +12,10 @@ from graders.wire.values import Handle
 CANCEL = Handle("cancel")  # arrives as a threading.Event, which cancel() sets
 DB = Handle("db")  # arrives as a connection to the check's database
 STORE = Handle("store")  # arrives as a client of the key-value store
+
+
+class SharedList(list[Any]):
+    """An argument that stays one object from call to call, so a call sees what an earlier one did to it."""
 
 
 class Invocation(Struct, frozen=True):
@@ -37,6 +41,7 @@ class Outsider(Struct, frozen=True):
     name: str
     sql: str
     values: tuple[Any, ...]
+    seconds: float = 0
 
 
 class Together(Struct, frozen=True):
@@ -64,6 +69,11 @@ def function(name: str, /, *args: Any, **kwargs: Any) -> Invocation:
     return Invocation("function", name, args, kwargs)
 
 
+def shared(items: Iterable[Any]) -> SharedList:
+    """A list to pass by position. All calls in a process that are given these items get the same list object."""
+    return SharedList(items)
+
+
 def pause(seconds: float) -> Pause:
     arguments.seconds("seconds", seconds)
     return Pause(seconds)
@@ -80,10 +90,12 @@ def clock_jump(seconds: float) -> ClockJump:
     return ClockJump(seconds)
 
 
-def outsider(name: str, sql: str, /, *values: Any) -> Outsider:
+def outsider(name: str, sql: str, /, *values: Any, seconds: float = 0) -> Outsider:
     """Between two calls, another program runs and commits one statement. It is recorded as a call of `name`, which
-    returns how many rows it changed, or None if the database refused it."""
-    return Outsider(name, sql, values)
+    returns how many rows it changed, or None if the database refused it. It stays connected for `seconds`, and
+    so keeps the lock that a BEGIN IMMEDIATE took."""
+    arguments.seconds("seconds", seconds)
+    return Outsider(name, sql, values, seconds)
 
 
 def together(*lanes: Plan) -> Together:

@@ -78,6 +78,11 @@ def error_page(status: int, *, headers: Mapping[str, object] | None = None, afte
     return reply(status, body=NOT_JSON[-1], headers=headers, after=after)
 
 
+def undecodable(status: int) -> Reply:
+    """A whole response that claims to be gzip and is not. A library that reads the body raises an error."""
+    return reply(status, body=b"not gzip", headers={"Content-Encoding": "gzip"})
+
+
 def json_replies() -> list[Reply]:
     """200s that careless code fails to return: falsy, like an error, in UTF-8 chunks, long, or with a Retry-After."""
     text = f'["{TEXTS[-1]}"]'.encode()

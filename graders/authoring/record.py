@@ -77,7 +77,7 @@ class Request(Struct, eq=False):
     in_transaction: bool = False  # its sender held the database's write lock
     cancelled: bool = False  # the client dropped it at the moment of a cancel(); its outcome is "timeout"
     host: str = HOST  # the name or address that the client connected to, in lower case and without a port
-    held_at: Literal["lookup", "handshake"] | None = None  # where it ended, if that was one of these
+    held_at: Literal["lookup", "handshake", "upload"] | None = None  # where it ended, if that was one of these
     lost: bool = False  # it was sent on a connection that the server had dropped, so the server never saw it
 
     @property

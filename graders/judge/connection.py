@@ -14,10 +14,11 @@ from graders.wire import handshake
 
 BAD_REQUEST = reply(400, body="The request is not valid HTTP/1.1.", keep_alive=False)
 KEPT_RESPONSE_BYTES = 4096
+BUFFERED_BYTES = 65_536  # A client can write this much to a server that does not read.
 # A client that still has the address, or an open connection, gets past the lookup or the refusal but no further.
 _UNREACHABLE = ("refuse", "dns_failure")
 _ENDINGS: dict[str, tuple[Content, AttemptOutcome]] = {
-    **dict.fromkeys(("reset", *_UNREACHABLE), ("reset", "reset")),
+    **dict.fromkeys(("reset", "stall_upload", *_UNREACHABLE), ("reset", "reset")),
     "hang_up": ("close", "closed"),
     "corrupt_record": (handshake.CORRUPT_RECORD, "corrupt"),
 }
@@ -30,6 +31,7 @@ class Connection(Endpoint):
         self.number = server.connections
         self.accepted = self.listening = True
         self.refused = False
+        self.room: int | None = None  # how many more bytes it takes, if it is going to stop reading
         self.begun: Entry | None = None  # what the attempt meets, if it began before its request came
         self.dropped: NetworkFault | None = None  # what a request meets, now that the server has dropped this
         self._reader = RequestReader()
@@ -43,12 +45,16 @@ class Connection(Endpoint):
     def receive(self, data: bytes) -> None:
         if not self.listening or not data:
             return
+        if self.room is not None:
+            self.room -= len(data)
         if data == handshake.HELLO and not self._latest:
             self._shake_hands()
             return
         try:
             if parsed := self._reader.feed(data):
                 self._take_request(parsed)
+            elif self.room is not None and self.room <= 0:
+                self._stop_reading()
         except h11.RemoteProtocolError:
             request = self._attempt_with_request()
             request.method, request.body = "?", data
@@ -109,6 +115,13 @@ class Connection(Endpoint):
             self.accepted = self.listening = False
             if entry.kind in _UNREACHABLE:
                 self.refused, attempt.outcome, self.attempt = True, "refused", None
+        elif isinstance(entry, NetworkFault) and entry.kind == "stall_upload":
+            self.room = BUFFERED_BYTES
+
+    def _stop_reading(self) -> None:
+        attempt = self._attempt_with_request()
+        attempt.held_at = "upload"
+        self.answer(attempt)
 
     def _shake_hands(self) -> None:
         if self.attempt:

@@ -54,7 +54,7 @@ class Lane:
                     stage.run.marks.append(MarkEvent(stage.clock.seconds, "clock_jump", seconds=float(move.seconds)))
                     stage.notices.append(messages.Jump(round(move.seconds * SECOND)))
                 case Outsider() if stage.check.database is not None:
-                    stage.let_in(move)
+                    return stage.let_in(move, self.proceed)
                 case list() | tuple():
                     self.moves.extendleft(reversed(move))
                 case _:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import msgpack
 
-from graders.authoring.calls import Invocation, Outsider
+from graders.authoring.calls import Invocation, Outsider, SharedList
 from graders.authoring.checks import Case, Check
 from graders.authoring.record import Call, Request, Run
 from graders.authoring.violations import Violation
@@ -94,7 +94,10 @@ class Stage:
         seed = f"{self.seed} {process}"
         identity = messages.Identity(self.pid_for(seed), seed, "known" if self.check.predictable_random else seed)
         preemption = self.preemption if self.preemption and index in self.preemption.overlapping else None
-        self.notices.append(messages.Invoke(index, process, identity, invocation.kind, name, packed, preemption))
+        shared = tuple(position for position, each in enumerate(invocation.args) if isinstance(each, SharedList))
+        self.notices.append(
+            messages.Invoke(index, process, identity, invocation.kind, name, packed, preemption, shared)
+        )
 
     def _pack_arguments(self, invocation: Invocation, call: int) -> messages.Packed:
         lent: list[object] = []
@@ -188,7 +191,7 @@ class Stage:
     def ask(self, action: messages.Ask | messages.Query) -> None:
         raise Violation(endings.NoService(), line=action.line)
 
-    def let_in(self, outsider: Outsider) -> None:
+    def let_in(self, outsider: Outsider, then: Callable[[], None]) -> None:
         raise NotImplementedError  # Only a stage with a database is asked to.
 
     def step(self) -> bool:
@@ -223,7 +226,7 @@ class Stage:
         kind = Connection if isinstance(action, messages.Connect) else Lookup
         opened = self.connections[action.connection] = kind(self.server, action.host, self.caller(action), action.line)
         if isinstance(opened, Connection) and not assumed and (opened.accepted or opened.refused):
-            self.notices.append(messages.Connected(action.connection, opened.refused))
+            self.notices.append(messages.Connected(action.connection, opened.refused, opened.room))
         self.count_requests(action.line)
 
     def count_requests(self, line: int | None) -> None:

@@ -42,7 +42,7 @@ class AttemptEvent(Struct, frozen=True, omit_defaults=True):
     line: int | None = None
     shortened: bool = False  # only the first lines of the request and the response are kept
     host: str = ""  # empty if the whole run used only the default host
-    held_at: Literal["lookup", "handshake"] | None = None  # where it ended, if that was one of these
+    held_at: Literal["lookup", "handshake", "upload"] | None = None  # where it ended, if that was one of these
     lost: bool = False  # it was sent on a connection that the server had dropped
 
     @property

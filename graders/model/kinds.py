@@ -21,7 +21,7 @@ AttemptOutcome = Literal[
     "cancelled",
 ]
 CallOutcome = Literal["returned", "raised", "cancelled", "killed", "unfinished"]
-Phase = Literal["lookup", "connect", "handshake", "answer", "body"]  # what the client was waiting for last
+Phase = Literal["lookup", "connect", "handshake", "upload", "answer", "body"]  # what the client was waiting for last
 
 StepKind = Literal[
     # A statement. `rows` is how many it read or changed.

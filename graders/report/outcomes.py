@@ -103,6 +103,18 @@ _WORDS: dict[AttemptOutcome | tuple[AttemptOutcome, Phase], _Words] = {
         translatable("{attempt} timed out, waiting for a connection."),
         _GAVE_UP,
     ),
+    ("timeout", "upload"): _Words(
+        translatable("a write timeout"),
+        _TIMEOUT,
+        translatable("{attempt} timed out, with only a part of its request sent."),
+        _GAVE_UP,
+    ),
+    ("waiting", "upload"): _Words(
+        translatable("a write timeout"),
+        _WAITING,
+        translatable("{attempt} was still waiting to send the rest of its request."),
+        _STILL_WAITING,
+    ),
     ("timeout", "answer"): _Words(
         translatable("a timeout"), _TIMEOUT, translatable("{attempt} timed out, waiting for an answer."), _GAVE_UP
     ),

@@ -55,7 +55,8 @@ def times_out(subject: Run | Call, *, within: float) -> None:
 
 def attempt_times_out(nth: int, attempt: Request, within: float) -> None:
     if attempt.longest_silence > within + SLACK:
-        raise Violation(failures.SlowTimeout(nth, attempt.longest_silence, within, not attempt.method), attempt)
+        connecting = not attempt.method and attempt.held_at != "upload"
+        raise Violation(failures.SlowTimeout(nth, attempt.longest_silence, within, connecting), attempt)
 
 
 def is_patient(subject: Run | Call, *, seconds: float) -> None:

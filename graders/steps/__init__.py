@@ -18,6 +18,7 @@ from graders.steps.faults import (
     slow_dns,
     stall_connect,
     stall_handshake,
+    stall_upload,
 )
 from graders.steps.replies import HttpDate, Reply, cut, drip, drop_idle, http_date, pieces, redirect, reply, stall
 
@@ -54,4 +55,5 @@ __all__ = [
     "stall",
     "stall_connect",
     "stall_handshake",
+    "stall_upload",
 ]

@@ -11,7 +11,7 @@ from graders.steps.base import Entry, Step, is_entry
 from graders.steps.replies import reply
 from graders.wire.handshake import CertificateProblem
 
-_BEFORE_REQUEST = ("dns_failure", "refuse", "stall_connect", "stall_handshake")
+_BEFORE_REQUEST = ("dns_failure", "refuse", "stall_connect", "stall_handshake", "stall_upload")
 
 
 class Fault(Step, frozen=True, dict=True):
@@ -27,6 +27,7 @@ class NetworkFault(Fault, frozen=True):
         "refuse",
         "stall_connect",
         "stall_handshake",
+        "stall_upload",
         "silence",
         "reset",
         "hang_up",
@@ -97,6 +98,12 @@ def stall_connect() -> Step:
 def stall_handshake() -> Step:
     """Accept the connection, and never answer the TLS handshake."""
     return _with_place(NetworkFault("stall_handshake"))
+
+
+def stall_upload(*, reset_after: float = 60) -> Step:
+    """Stop reading the request, so that a client cannot write all of a long one. Later, reset the connection."""
+    arguments.seconds("reset_after", reset_after)
+    return _with_place(NetworkFault("stall_upload", reset_after))
 
 
 def bad_certificate(problem: CertificateProblem = "expired", *, then: Entry | None = None) -> Step:

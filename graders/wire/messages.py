@@ -243,11 +243,13 @@ class Invoke(Message):
     name: str
     arguments: Packed
     preemption: Preemption | None = None
+    shared: tuple[int, ...] = ()  # the positions of the arguments that the process keeps from call to call
 
 
 class Connected(Message):
     connection: int
     refused: bool
+    room: int | None = None  # how many bytes the client can write, if the server will stop reading
 
 
 class Data(Message):

@@ -93,6 +93,44 @@ def test_each_fault_is_one_attempt_with_its_own_times(grade):
     assert "waiting for the TLS handshake" in tell(passes(grade(checks, EACH_URL)))[4].text
 
 
+UPLOADERS = {
+    "requests": "import requests\ndef solve(url, size): requests.post(url, data=b'x' * size, timeout=2)",
+    "httpx": "import httpx\ndef solve(url, size): httpx.post(url, content=b'x' * size, timeout=2)",
+    "httpx-async": """
+        import httpx
+        async def solve(url, size):
+            async with httpx.AsyncClient(timeout=2) as client:
+                await client.post(url, content=b'x' * size)
+    """,
+}
+
+
+@pytest.mark.parametrize(
+    ("library", "error"), [("requests", "ConnectionError"), ("httpx", "WriteTimeout"), ("httpx-async", "WriteTimeout")]
+)
+def test_only_a_long_request_is_held_up_by_a_server_that_does_not_read(grade, library, error):
+    checks = f"""
+        STEPS = [stall_upload(), stall_upload(reset_after=1), stall_upload()]
+        @check(server=STEPS, calls=[call(URL, 200_000), call(URL, 200_000), call(URL, 10)])
+        def uploads(run):
+            seen = [(a.outcome, a.met.phase, a.ended - a.at) for a in run.attempts]
+            assert seen == [("timeout", "upload", 2), ("reset", "upload", 1), ("timeout", "answer", 2)], seen
+            errors = [made.error.types[0] for made in run.calls]
+            assert errors[::2] == [{error!r}, "ReadTimeout"], errors
+    """
+    story = tell(passes(grade(checks, UPLOADERS[library])))
+    assert any("only a part of its request sent" in line.text for line in story)
+
+
+def test_only_a_shared_list_keeps_what_a_call_did_to_it(grade):
+    checks = """
+        @check(cases=[case(calls=[call(shared("abc")), call(list("abc"))] * 2)] * 2)
+        def pops(run):
+            assert run.results == ["c", "c", "b", "c"], run.results
+    """
+    passes(grade(checks, "def solve(items): return items.pop()"))
+
+
 def test_a_retry_policy_generates_and_judges_cases_with_these_faults(grade):
     checks = """
         POLICY = RetryPolicy(attempts=3, statuses=[503])

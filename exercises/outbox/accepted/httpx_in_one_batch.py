@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import suppress
+
 import httpx
 
 
@@ -23,9 +26,10 @@ def relay(db, url):
     with httpx.Client(timeout=10, headers={"Content-Type": "application/json"}) as client:
         for key, payload in db.execute("SELECT idempotency_key, payload FROM outbox ORDER BY id").fetchall():
             try:
-                client.post(url, content=payload, headers={"Idempotency-Key": key}).raise_for_status()
+                with client.stream("POST", url, content=payload, headers={"Idempotency-Key": key}) as response:
+                    response.raise_for_status()
             except httpx.HTTPError:
                 break
             delivered.append((key,))
-    with db:
+    with suppress(sqlite3.OperationalError), db:
         db.executemany("DELETE FROM outbox WHERE idempotency_key = ?", delivered)

@@ -86,25 +86,34 @@ class RaceStage(Stage):
             case _:
                 raise LimitReached("garbage")
 
-    def let_in(self, outsider: Outsider) -> None:
-        assert self.database is not None
+    def let_in(self, outsider: Outsider, then: Callable[[], None]) -> None:
+        database = self.database
+        assert database is not None
         index, now, calls = len(self.run.calls), self.clock.seconds, self.run.calls
         self.calls_by_name[outsider.name] += 1
         lane = lane_name(sum(bool(call.lane) for call in calls))
         call = Call(outsider.name, self.calls_by_name[outsider.name], outsider.values, {}, lane, now, now, "returned")
         calls.append(call)
         self.processes.append(index)
-        outcome = self.database.execute(index, sql.Statement(outsider.sql, list(outsider.values), False, None, False))
-        self.database.disconnect(index)
+        outcome = database.execute(index, sql.Statement(outsider.sql, list(outsider.values), False, None, False))
         self.turns.note_write(ROWS)
         self.lasting_steps += 1
         step = step_of(outsider.sql, outcome)
         step.operation, step.values, step.is_sql = outsider.sql, outsider.values, True
         if self.check.snapshots:
-            self.run.tables = step.tables = self.database.tables()
+            self.run.tables = step.tables = database.tables()
         call.result = None if outcome.error else step.rows
         self._note(index, step)
-        self._note(index, RaceStep("returned", detail_text=repr(call.result)))
+
+        def leave() -> None:
+            database.disconnect(index)
+            if database.writer is None:
+                self.turns.unblock()
+            call.ended = self.clock.seconds
+            self._note(index, RaceStep("returned", detail_text=repr(call.result)))
+            then()
+
+        return self.clock.after(outsider.seconds, leave) if outsider.seconds else leave()
 
     def connect(self, action: messages.Connect | messages.LookUp) -> None:
         if self.server_has_outage:

@@ -61,6 +61,10 @@ _SILENT_SERVER: dict[Phase, str] = {
         "On attempt {attempt} the server neither accepts nor refuses the connection, and no timeout ends the wait. "
         "Give every request a timeout."
     ),
+    "upload": translatable(
+        "On attempt {attempt} the server stopped reading the request, and no timeout ends the wait. Give every "
+        "request a timeout."
+    ),
     "answer": translatable(
         "On attempt {attempt} the server took the request and stays silent, and no timeout ends the wait. Give every "
         "request a timeout."

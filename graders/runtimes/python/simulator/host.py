@@ -167,6 +167,7 @@ class Host:
             scheduler.link.report(Loaded(notice.call))
             _, *lent = self.objects.inbox.pop(~notice.call, ("lent",))
             args, kwargs = unpack(notice.arguments, self._resolve, lambda live: lent[live.position])
+            args = [process.shared.setdefault(repr(a), a) if at in notice.shared else a for at, a in enumerate(args)]
             owner = process.built if notice.kind == "method" else process.module
             result = None
             try:

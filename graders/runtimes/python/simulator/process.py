@@ -49,6 +49,7 @@ class Process:
         self.loading = False
         self.loaded = False
         self.built: Any = None  # what the entry point last returned, for the methods called after it
+        self.shared: dict[str, Any] = {}  # the lists that its calls share, by how each read at first
         self.random_state: Any = None
         self.calls_on_threads: set[int] = set()  # those under way
         self.overlapping: set[int] = set()  # calls that were under way together with another

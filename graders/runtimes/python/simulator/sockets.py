@@ -53,7 +53,7 @@ class Network:
             target.ended, target.error = True, errno.ECONNRESET if notice.reset else 0
         else:
             target.connecting, target.connected = False, not notice.refused
-            target.error = errno.ECONNREFUSED if notice.refused else 0
+            target.error, target.room = errno.ECONNREFUSED if notice.refused else 0, notice.room
 
 
 network = Network()
@@ -66,6 +66,7 @@ class Socket:
     def __init__(self, family: int = -1, type: int = -1, proto: int = -1, fileno: int | None = None) -> None:
         self._closed = self.remote = self.connecting = self.connected = self.ended = False
         self.can_send = True
+        self.room: int | None = None  # how many more bytes it can write, if the server has stopped reading
         self.family = socket.AF_INET if family == -1 else family
         self.type = socket.SOCK_STREAM if type == -1 else type
         self.proto = max(proto, 0)
@@ -85,7 +86,7 @@ class Socket:
         return bool(self.inbox or self.ended or self.error)
 
     def writable(self) -> bool:
-        return not self.connecting
+        return not self.connecting and (self.room != 0 or self.ended)
 
     def connect(self, address: Any) -> None:
         if isinstance(address, str | bytes):
@@ -113,6 +114,8 @@ class Socket:
         if not self.can_send:
             raise _error(errno.EPIPE)
         data = bytes(memoryview(data))
+        if data and self.room is not None:
+            data = data[: self._take_room(len(data))]
         if self.peer:
             self.peer.inbox += data
         else:
@@ -124,7 +127,9 @@ class Socket:
         return len(data)
 
     def sendall(self, data: Any, flags: int = 0) -> None:
-        self.send(data)
+        sent = self.send(data)
+        if self.room == 0 and (rest := bytes(memoryview(data))[sent:]):
+            self.send(rest)
 
     def sendmsg(self, buffers: Iterable[Any]) -> int:
         return self.send(b"".join(buffers))
@@ -203,6 +208,16 @@ class Socket:
             last.data += data
         else:
             scheduler.link.report(Send(self.descriptor, data, current_call.get(), learner_line()))
+
+    def _take_room(self, wanted: int) -> int:
+        """The server never reads again, so a wait for room can only end in an error."""
+        if not self.room:
+            self._await(self.writable, socket.SO_SNDTIMEO, errno.EAGAIN)
+            self._raise_pending_error()
+            raise _error(errno.EPIPE)
+        taken = min(wanted, self.room)
+        self.room -= taken
+        return taken
 
     def _await_data(self) -> None:
         """Closing a socket from another thread does not wake its reader: the kernel keeps it open until then."""
