@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
-from sqlalchemy.orm import aliased
 
 from course_app.platform.outbox.kinds import Kind, NotDelivered, TryLater
 from course_app.platform.outbox.models import Message
@@ -18,6 +17,7 @@ LONGEST_BACKOFF_SECONDS = 300
 LONGEST_PAUSE_SECONDS = 24 * 3600
 KEEP_REFUSED = timedelta(days=180)
 MAX_DETAIL = 300
+_OTHER = Message.__table__.alias()
 
 
 def count_due(kinds: Collection[str]) -> dict[str, int]:
@@ -60,12 +60,12 @@ def forget_old_refusals() -> None:
 
 
 def _is_due(kinds: Collection[str]) -> list[ColumnElement[bool]]:
-    now, other = utc_now(), aliased(Message)
+    now = utc_now()
     return [
         Message.kind.in_(kinds),
         Message.ready_at <= now,
         or_(Message.lease_until.is_(None), Message.lease_until < now),
-        Message.receiver.not_in(select(other.receiver).where(other.pause_until > now)),
+        Message.receiver.not_in(select(_OTHER.c.receiver).where(_OTHER.c.pause_until > now)),
     ]
 
 
