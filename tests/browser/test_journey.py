@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from course_app.authoring.lesson_proof import shows
 from tests.browser.workbench import Workbench, sign_up
 from tests.fixtures.browser import in_both_browsers
 
@@ -65,7 +66,7 @@ def test_a_go_programmer_reads_the_lesson_fails_with_no_timeout_sees_why_and_pas
     shown = snippet.locator("samp").inner_text()
     snippet.get_by_role("button", name="Run").click()
     expect(snippet).to_contain_text("Output of this run")
-    expect(snippet.locator("samp").first).to_have_text(shown)
+    assert shows(shown, snippet.locator("samp").first.inner_text())
     card = page.locator("#exercise-resilient-fetch")
     card.get_by_role("link", name="Start exercise").click()
 
