@@ -13,7 +13,7 @@ run: $(VENV)/.installed
 
 # One process more than two cores, since many tests wait for a server or a browser.
 test: install
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: install
 	$(BIN)/ruff check

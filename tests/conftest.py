@@ -15,6 +15,9 @@ pytest_plugins = [
     f"tests.fixtures.{name}" for name in ("site", "databases", "services", "server", "browser", "grading")
 ]
 
+# These run first, so that the processes of `make test` end together.
+LONGEST = ("tests/test_course.py", "tests/browser/", "tests/graders/", "tests/grading/queue/", "tests/production/")
+
 # Python's default of 700 new objects between two collections suits much smaller programs.
 gc.set_threshold(20_000)
 
@@ -27,6 +30,11 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 def pytest_collection_finish():
