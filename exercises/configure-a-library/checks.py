@@ -10,9 +10,12 @@ from graders import (
     check,
     corrupt_record,
     dns_failure,
+    refuse,
     reply,
+    reset,
     rules,
     sequences,
+    silence,
     stall_handshake,
 )
 
@@ -124,8 +127,8 @@ def never_sends_a_post_twice(run):
 @check(
     cases=[
         *GET.repeating([BUSY, asks(503, 0)]),
-        *PUT.repeating([catalogue.UNANSWERED[0]]),
-        *DELETE.repeating([asks(429, 0)]),
+        *PUT.repeating([reset(), silence()]),
+        *DELETE.repeating([asks(429, 0), refuse()]),
     ],
     see=SEE,
 )

@@ -40,7 +40,8 @@ MAYBE_SENT = [BUSY, *catalogue.UNANSWERED, *catalogue.INCOMPLETE, corrupt_record
 FAULTS = [*NOT_SENT, *MAYBE_SENT, stall_handshake()]
 SERVER_ERRORS = catalogue.errors((500, 501, 502, 504, 505, 507, 520, 599))
 OTHER_STATUSES = [*catalogue.errors((404, 400, 401, 403, 408, 409, 422, 499)), catalogue.error(429, retry_after=1)]
-OTHER_STATUSES += [reply(300, json=["/a", "/b"]), *(redirect("/elsewhere", status) for status in (302, 303, 307, 308))]
+OTHER_STATUSES += [reply(300, json=["/a", "/b"]), reply(304)]
+OTHER_STATUSES += [redirect("/elsewhere", status) for status in (302, 301, 303, 307, 308)]
 BROKEN_5XX, BROKEN_4XX = ([cut(step), stall(step)] for step in (BUSY, NOT_FOUND))
 UPLOADS = [stall_upload(), stall_upload(reset_after=0.5)]
 SLOW_BODY = drip(reply(json=catalogue.unguessable("slow")), every=0.9)

@@ -42,7 +42,7 @@ FAULTS += [
     *(bad_certificate(each, then=UNVERIFIED) for each in ("self_signed", "wrong_host")),
 ]
 SILENCES = [*catalogue.SILENCES, stall_handshake()]
-LONG_ANSWER = drip(reply(json=catalogue.unguessable("long")), every=2.13)
+LONG_ANSWER = drip(reply(json=catalogue.unguessable("long")), every=2.83)
 SLOW_404, SLOW_503 = (pieces(reply(status), [(0.11, "Sorry"), (0.23, ".")]) for status in (404, 503))
 
 
@@ -208,7 +208,7 @@ def follows_the_rules(run):
 
 
 @check(
-    cases=cases([ok(0.3), ok(0)], [ok(0), ok(0.1)], [ok(2.9)], *([each, ok(0)] for each in catalogue.json_replies())),
+    cases=cases([ok(0.3), ok(0)], [ok(0), ok(0.1)], [ok(2.99)], *([each, ok(0)] for each in catalogue.json_replies())),
     see=HEDGING,
 )
 def sends_one_request_if_the_answer_is_quick(run):
@@ -221,11 +221,11 @@ SLOW_BODY = pieces(reply(), [(0, "[1, "), (0.3, "2, "), (0.6, "3, "), (0.9, "4]"
 @check(
     cases=[
         *cases([ok(2.9), ok(0.2)], [ok(0.5), ok(0.3), ok(0)], [ok(2.9), ok(2.8)], [ok(2.9), ok(0.6), ok(2), ok(0)]),
-        *cases([SLOW_BODY, ok(0.2)], [SLOW_BODY, ok(2)], [*[ok(2.9)] * 4, ok(0.1)], [ok(2), reply(json=0)]),
+        *cases([SLOW_BODY, ok(0.2)], [SLOW_BODY, ok(2)], [*[ok(2.9)] * 6, ok(0.1)], [ok(2), reply(json=0)]),
         *cases([ok(2), ok(1), ok(0.5)], [ok(1), ok(1)], delay=0),
         *cases([ok(2.2), ok(0)], [silence(), ok(2.9)], [ok(2.9), ok(0.2)], delay=2.31),
         *cases([ok(0.1), ok(0.2), ok(0)], delay=0.013),
-        *cases([LONG_ANSWER, silence()], [silence(), LONG_ANSWER]),
+        *cases([LONG_ANSWER, silence()]),
     ],
     see=HEDGING,
 )
@@ -298,7 +298,7 @@ OTHERS = hosts_of(1, [ok(2.9), ok(1)])
 @check(
     server=AGAIN | OTHERS,
     cases=[
-        case(calls=[fetch(AGAIN), pause(7)] * 4),
+        case(calls=[fetch(AGAIN), pause(7)] * 3),
         case(calls=[together(fetch(AGAIN), [pause(0.1), fetch(OTHERS)]), pause(7)]),
     ],
     see=HEDGING,

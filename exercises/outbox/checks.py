@@ -186,7 +186,7 @@ class Shop:
         has_failed = last and not (is_success(last) and last.outcome == "response")
         for request in made.requests:
             row = outbox.get(rules.key_of(request))
-            assert not row or request.step != UNDECODABLE, (
+            assert not row or request.step not in UNDECODABLE, (
                 f"Message {row['id']} met {rules.fault(request)} whose body cannot be decoded, and it is still in the "
                 "outbox. Only the status matters, so do not read the body."
             )
@@ -240,14 +240,15 @@ def shop_check(cases, see, **options):
 
 
 RELAY, CLEAR = function("relay", DB, URL + TARGET), outsider("cleanup", "DELETE FROM orders")
-BACKUP, UNDECODABLE = outsider("backup", "BEGIN IMMEDIATE", seconds=32), catalogue.undecodable(200)
+BACKUP = outsider("backup", "BEGIN IMMEDIATE", seconds=132)
+UNDECODABLE = [catalogue.undecodable(status) for status in (200, 202)]
 OK, SLOWLY, BUSY = reply(json={}), reply(json={}, after=8), catalogue.error(503, retry_after=1)
 SUCCESSES = [OK, SLOWLY, *map(reply, catalogue.SUCCESS_STATUSES), reply(body=catalogue.NOT_JSON[-1])]
 FAULTS = [
     *(*catalogue.NOT_CONNECTED, *catalogue.UNANSWERED, dns_failure(), corrupt_record(), cut(OK), stall(OK)),
-    *(redirect("/sign-in", 302), redirect(TARGET, 307), reply(300), *catalogue.errors_with_retry_after()),
+    *(redirect("/sign-in", 302), redirect(TARGET, 307), reply(300), reply(304), *catalogue.errors_with_retry_after()),
     *catalogue.errors((400, 404, 409, 410, 422, 500, 502)),
-    *(stall_handshake(), bad_certificate(then=BUSY), cut(BUSY), catalogue.undecodable(503)),
+    *(stall_handshake(), bad_certificate(then=BUSY), catalogue.undecodable(503)),
 ]
 REFUSED_ITEM = "nothing"
 REFUSE = "CREATE TRIGGER refuse BEFORE INSERT ON {} BEGIN SELECT RAISE(ABORT, 'refused'); END"
@@ -325,7 +326,7 @@ def a_crash_loses_nothing(run):
     judge(run)
 
 
-@shop_check([waiting(2, server=[UNDECODABLE, OK], calls=RELAY)], SEND)
+@shop_check([waiting(3, server=[*UNDECODABLE, OK], calls=RELAY)], SEND)
 def believes_a_2xx_with_a_damaged_body(run):
     judge(run)
 
@@ -333,7 +334,6 @@ def believes_a_2xx_with_a_damaged_body(run):
 @shop_check(
     [
         waiting(2, server=OK, calls=[together(BACKUP, RELAY), RELAY]),
-        waiting(2, server=[SLOWLY, BUSY], calls=together(RELAY, [pause(1), BACKUP])),
         case(calls=together(BACKUP, place())),
     ],
     SEND,

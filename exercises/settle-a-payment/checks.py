@@ -179,7 +179,10 @@ ERRORS += [catalogue.error(429, retry_after=60), catalogue.error(503, retry_afte
 MISLEADING = [reply(500, json={"status": "failed"}), reply(202, json={"status": "paid"}), reply(204)]
 USELESS = [*BROKEN, cut(PAID), stall(PAID), *ERRORS, *MISLEADING, reply(402), reply(201), PENDING]
 USELESS += [reply(body=catalogue.NOT_JSON[-1]), *(reply(json=body) for body in (None, [], {}, {"status": "unpaid"}))]
-USELESS += [reply(json={"status": ["paid"]}), reply(json="paid"), catalogue.undecodable(200)]
+USELESS += [
+    *(reply(json=body) for body in ({"status": ["paid"]}, {"status": "PAID"}, "paid")),
+    catalogue.undecodable(200),
+]
 JUST_BEFORE, JUST_AFTER = RECORDED_WITHIN - 0.1, RECORDED_WITHIN + MARGIN + 0.1
 
 
@@ -219,7 +222,8 @@ def waits_for_a_late_payment(run):
 
 @check(
     cases=each(
-        *([Bank(fault, until=JUST_AFTER)] for fault in (silence(), catalogue.error(500))),
+        [Bank(silence(), until=JUST_AFTER)],
+        [catalogue.error(500), catalogue.error_page(404)],
         [reset(), silence(), MISSING, catalogue.error(503), MISSING],
         *([fault, Bank(CREATED)] for fault in UNSENT),
     ),

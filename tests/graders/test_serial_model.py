@@ -106,3 +106,14 @@ def test_a_wrong_answer_among_many_overlapping_callers_is_found_without_trying_e
     """
     [check] = present(grade(checks, "import requests\ndef solve(url): requests.post(url)"))["checks"]
     assert check["gist"] == "No order explains it."
+
+
+def test_an_outsider_keeps_its_lock_for_as_long_as_it_stays(grade):
+    checks = """
+        BACKUP = outsider("backup", "BEGIN IMMEDIATE", seconds=7)
+        @check(database="CREATE TABLE counter (n)", calls=together(BACKUP, [call(DB), call(DB)]))
+        def locked(run):
+            seen = [(made.outcome, made.ended) for made in run.calls]
+            assert seen == [("returned", 7), ("raised", 5), ("returned", 7)], seen
+    """
+    assert grade(checks, "def solve(db): db.execute('INSERT INTO counter VALUES (1)')").status == "passed"

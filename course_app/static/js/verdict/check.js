@@ -23,8 +23,9 @@ export function checkItem(check, timeline, open, options) {
     return item;
   }
 
+  // The preview is one line, and an exception's text may end without a full stop.
+  const preview = state === "failed" && html("span", { class: "check-preview" }, gistOf(check).replaceAll("\n", " · "));
   // A closed check is drawn when it is first opened, so that the first failure appears at once.
-  const preview = state === "failed" && html("span", { class: "check-preview" }, gistOf(check));
   const details = html("details", { open }, html("summary", { class: "check-heading" }, heading, preview));
   const draw = () => details.append(checkBody(check, timeline, options));
   if (open) draw();
