@@ -6,7 +6,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 BENCHMARKS ?= $(basename $(notdir $(shell grep -l '^if __name__ == "__main__"' benchmarks/*.py)))
 
-.PHONY: run test lint bench install lock
+.PHONY: run test lint bench install lock translations
 
 run: $(VENV)/.installed
 	$(BIN)/retrylab serve $(ARGS)
@@ -25,6 +25,9 @@ bench: install
 	@status=0; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || status=1; done; exit $$status
 
 install: $(VENV)/.installed-dev
+
+translations: install
+	$(BIN)/python -m course_app.authoring.own_catalogues $(ARGS)
 
 lock: $(BIN)/uv
 	$(COMPILE) --extra cluster --group dev --output-file requirements-dev.txt $(ARGS)

@@ -1,7 +1,7 @@
 """The locale of a request: the one that its reader chose, else the browser's, else the course's own."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Response, current_app, g, has_request_context, request
@@ -17,7 +17,7 @@ def follow_readers_locale(app: Flask) -> None:
     answer = app.wsgi_app
 
     def answer_in_locale(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        with reading_in(readers_locale):
+        with reading_in(cache(readers_locale)):  # A page asks hundreds of times.
             return answer(environ, start_response)
 
     app.wsgi_app = answer_in_locale  # type: ignore[method-assign]

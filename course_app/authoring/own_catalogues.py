@@ -1,0 +1,50 @@
+"""`make translations`: brings the product's own catalogues up to date with its source. An argument adds a locale."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.extract import extract_from_dir
+from polib import POEntry
+
+import graders
+from course_app.authoring.translating import template_entry, update_po_file
+from course_app.platform import words
+from course_app.platform.settings import PACKAGE
+from graders.report import language
+from graders.words.catalogues import Catalogues
+from graders.words.templates import InContext, Plural, Template
+
+SOURCES = {language.CATALOGUES: Path(graders.__file__).parent, words.CATALOGUES: PACKAGE}
+_CALLS = dict.fromkeys(["say", "say_html", "sayAround", "translatable"]) | {"Plural": (2, 3), "InContext": ((1, "c"), 2)}
+_READERS = [("**/vendor/**", "ignore"), ("**.py", "python"), ("**.js", "javascript")]
+_READERS += [(f"**/templates/**.{suffix}", "jinja2") for suffix in ("html", "txt")]
+_OPTIONS = {"**.js": {"parse_template_string": True}, "**/templates/**": {"silent": "false"}}
+
+
+def entries_for(catalogues: Catalogues) -> list[POEntry]:
+    """Each names its files, so that a browser gets only what scripts say. Lines would change with every edit."""
+    entries: dict[tuple[str | None, str], POEntry] = {}
+    for file, template, comment in _templates_in(SOURCES[catalogues]):
+        found = template_entry(template)
+        entry = entries.setdefault((found.msgctxt, found.msgid), found)
+        if entry.msgid_plural != found.msgid_plural:
+            raise ValueError(f"{file}: {found.msgid!r} has another plural elsewhere.")
+        entry.comment = entry.comment or comment
+        if (file, "") not in entry.occurrences:
+            entry.occurrences.append((file, ""))
+    return list(entries.values())
+
+
+def _templates_in(package: Path) -> Iterator[tuple[str, Template, str]]:
+    found = extract_from_dir(package, _READERS, _OPTIONS, _CALLS, ["Translators:"], strip_comment_tags=True)  # type: ignore[arg-type]
+    for file, _, text, comments, context in found:
+        template = Plural("", *text) if isinstance(text, tuple) else InContext(context, text) if context else text
+        yield file, template, " ".join(comments)
+
+
+if __name__ == "__main__":
+    for each in SOURCES:
+        for locale in sys.argv[1:] or each.locales:
+            update = update_po_file(each.folder / f"{locale}.po", locale, entries_for(each))
+            print(f"{update.path}: {update.untranslated} of {update.passages} to translate, {update.fuzzy} to review")
