@@ -11,13 +11,13 @@ from course_app.authoring.translating import template_entry
 from course_app.course.document import Document
 from course_app.course.model import Course, CourseExercise, Lesson, PageFile
 from course_app.course.translation.pages import translate_exercise, translate_images, translate_lesson
-from course_app.course.translation.po_files import Key, key_of
 from course_app.course.translation.translator import Translator
 from graders.authoring.messages import messages_in
 from graders.authoring.messages.listing import Message
 from graders.authoring.modules import PROVIDED
 from graders.authoring.scenarios import ScenarioFile
 from graders.model.source import UnreadableSource
+from graders.words.catalogues import Key, key_of
 
 MESSAGE_NOTE = "title or message of a check"
 EFFECT_NOTE = "what the server did, on the timeline of a snippet"

@@ -15,17 +15,21 @@ from graders.report import language
 from graders.words.catalogues import Catalogues
 from graders.words.templates import InContext, Plural, Template
 
-SOURCES = {language.CATALOGUES: Path(graders.__file__).parent, words.CATALOGUES: PACKAGE}
-_CALLS = dict.fromkeys(["say", "say_html", "sayAround", "translatable"]) | {"Plural": (2, 3), "InContext": ((1, "c"), 2)}
+# Each folder of catalogues, and the package whose sentences it holds.
+SOURCES = {language.TRANSLATIONS: Path(graders.__file__).parent, words.TRANSLATIONS: PACKAGE}
+_CALLS = dict.fromkeys(["say", "say_html", "sayAround", "translatable"]) | {
+    "Plural": (2, 3),
+    "InContext": ((1, "c"), 2),
+}
 _READERS = [("**/vendor/**", "ignore"), ("**.py", "python"), ("**.js", "javascript")]
 _READERS += [(f"**/templates/**.{suffix}", "jinja2") for suffix in ("html", "txt")]
 _OPTIONS = {"**.js": {"parse_template_string": True}, "**/templates/**": {"silent": "false"}}
 
 
-def entries_for(catalogues: Catalogues) -> list[POEntry]:
+def entries_for(package: Path) -> list[POEntry]:
     """Each names its files, so that a browser gets only what scripts say. Lines would change with every edit."""
     entries: dict[tuple[str | None, str], POEntry] = {}
-    for file, template, comment in _templates_in(SOURCES[catalogues]):
+    for file, template, comment in _templates_in(package):
         found = template_entry(template)
         entry = entries.setdefault((found.msgctxt, found.msgid), found)
         if entry.msgid_plural != found.msgid_plural:
@@ -44,7 +48,7 @@ def _templates_in(package: Path) -> Iterator[tuple[str, Template, str]]:
 
 
 if __name__ == "__main__":
-    for each in SOURCES:
-        for locale in sys.argv[1:] or each.locales:
-            update = update_po_file(each.folder / f"{locale}.po", locale, entries_for(each))
+    for folder, package in SOURCES.items():
+        for locale in sys.argv[1:] or Catalogues.in_folder(folder).files:
+            update = update_po_file(folder / f"{locale}.po", locale, entries_for(package))
             print(f"{update.path}: {update.untranslated} of {update.passages} to translate, {update.fuzzy} to review")

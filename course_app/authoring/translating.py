@@ -10,7 +10,8 @@ from babel.messages.plurals import get_plural
 from polib import POEntry, POFile
 
 from course_app.course.scripts import IDEOGRAPHS
-from course_app.course.translation.po_files import Key, is_filled, key_of, read_po_file
+from course_app.course.translation.po_files import is_filled, read_po_file
+from graders.words.catalogues import Key, key_of
 from graders.words.locales import conventions
 from graders.words.templates import InContext, Plural, Template, placeholders
 

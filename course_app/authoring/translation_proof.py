@@ -13,9 +13,9 @@ from course_app.course.model import Course, CourseExercise
 from course_app.course.problems import Problem
 from course_app.course.translation.markup import CHANGED_CODE, code_in
 from course_app.course.translation.paths import po_files_in, po_paths
-from course_app.course.translation.po_files import UnreadablePo, is_filled, key_of, read_po_file
+from course_app.course.translation.po_files import UnreadablePo, is_filled, read_po_file
 from course_app.course.translation.translator import Translator
-from graders.words.catalogues import Catalogue, read_po
+from graders.words.catalogues import Catalogue, forms_of, key_of
 from graders.words.templates import placeholders
 
 
@@ -52,17 +52,16 @@ def _problems_in(path: Path, course: Course, page: Page, locale: str) -> Iterato
 
 
 def _message_problems(path: Path, po_file: POFile, entries: list[POEntry]) -> Iterator[Problem]:
-    """The engine reads the file itself when it words a verdict, so what counts is what the engine accepts."""
+    """What counts is what the engine accepts when it words a verdict."""
     try:
-        catalogue = Catalogue(read_po(path))
-    except Exception as error:  # Babel and gettext raise many kinds.
-        message = f"The messages of the checks cannot be read from this file: {error}."
-        remedy = "Correct that entry, or the header. `Plural-Forms` must fit the number of forms in each entry."
-        yield Problem(path, getattr(error, "lineno", 0) + 1, message, remedy)
+        catalogue = Catalogue(po_file)
+    except ValueError as error:
+        message = f"The rule in `Plural-Forms` cannot be read: {error}."
+        yield Problem(path, 1, message, "Correct it, or remove that header and run `retrylab translate` again.")
         return
     forms = plural_forms(po_file)
     for entry in entries:
-        original, texts = entry.msgid_plural or entry.msgid, list(entry.msgstr_plural.values()) or [entry.msgstr]
+        original, texts = entry.msgid_plural or entry.msgid, forms_of(entry)
         if entry.msgid_plural and (len(texts) != forms or not all(texts)):
             message = (
                 f"This translation has {sum(map(bool, texts))} of the {forms} forms that `Plural-Forms` announces."

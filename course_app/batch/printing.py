@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from course_app.batch.files import Graded
 from course_app.platform.words import say
 from graders.report.defects import explain_with_place
-from graders.report.phrases import AuthorsCatalogues
 from graders.report.presentation import present
 from graders.report.terminal import brief_report, report, summary
+from graders.words.catalogues import Catalogues
 
 Style = Literal["report", "verbose", "json", "nothing"]
 _ERASE_LINE = "\r\x1b[K"
@@ -30,7 +30,7 @@ class Printer:
 
     def print_all(self, results: Iterable[Graded], total: int) -> list[Graded]:
         """Returns the results without their histories, which would fill the memory in a large batch."""
-        printed, catalogues = [], AuthorsCatalogues.of_exercise(self.exercise)
+        printed, catalogues = [], Catalogues.in_folder(self.exercise)
         for one in _with_progress_bar(results, total) if total > 1 and sys.stderr.isatty() else results:
             self._print(one, catalogues, alone=total == 1)
             printed.append(Graded(one.file, replace(one.verdict, history=())))
@@ -38,7 +38,7 @@ class Printer:
             click.echo("\n" + summary(Counter(one.verdict.status for one in printed)))
         return printed
 
-    def _print(self, one: Graded, catalogues: AuthorsCatalogues, *, alone: bool) -> None:
+    def _print(self, one: Graded, catalogues: Catalogues, *, alone: bool) -> None:
         file, shown = one.file, present(one.verdict if self.show_hidden else one.verdict.for_learner(), catalogues)
         if one.verdict.defect:
             shown["error"] = explain_with_place(one.verdict.defect)

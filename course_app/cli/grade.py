@@ -18,7 +18,8 @@ from course_app.platform.settings import course_folder
 from course_app.platform.words import say
 from graders.model.errors import AuthorError, PlatformError, SandboxUnavailable
 from graders.report.defects import explain_with_place
-from graders.report.phrases import AuthorsCatalogues, translated_by
+from graders.report.phrases import translated_by
+from graders.words.catalogues import Catalogues
 from graders.words.writing import paragraph
 
 EXIT_CODES = {"passed": 0, "failed": 1, "error": 2}
@@ -90,7 +91,7 @@ def grade(
     except KeyboardInterrupt:
         raise CannotRun(say("Interrupted before every file was graded.")) from None
     if csv or junit:
-        with translated_by(AuthorsCatalogues.of_exercise(folder)):
+        with translated_by(Catalogues.in_folder(folder)):
             _export(folder.name, batch, csv, junit)
     sys.exit(max((EXIT_CODES[one.verdict.status] for one in batch), default=EXIT_CODES["error"]))
 

@@ -13,8 +13,8 @@ from course_app.course.problems import Problem
 from course_app.course.translation.paths import po_paths
 from graders.authoring.exercise import Exercise
 from graders.model.source import Language
-from graders.report.phrases import AuthorsCatalogues
 from graders.wire.modules import Module
+from graders.words.catalogues import Catalogues
 from graders.words.locales import ENGLISH
 
 PageKind = Literal["lesson", "exercise", "glossary", "file"]
@@ -152,9 +152,9 @@ class Lesson:
         return self.file.path
 
     @cached_property
-    def catalogues(self) -> AuthorsCatalogues:
+    def catalogues(self) -> Catalogues:
         """For the effects of its scenarios, which a snippet's timeline shows."""
-        return AuthorsCatalogues(po_paths([self.path])[self.path])
+        return Catalogues(po_paths([self.path])[self.path])
 
     @property
     def terms(self) -> list[str]:

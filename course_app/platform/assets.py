@@ -23,7 +23,7 @@ WORTH_COMPRESSING_BYTES = 1024
 
 def serve_assets(app: Flask) -> None:
     """The version is a folder in the URL, not a query, so that modules' relative imports carry it too."""
-    files = (path for path in sorted([*STATIC.rglob("*"), *CATALOGUES.folder.glob("*.po")]) if path.is_file())
+    files = (path for path in sorted([*STATIC.rglob("*"), *CATALOGUES.files.values()]) if path.is_file())
     current = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
     def static(filename: str, version: str | None = None) -> Response:

@@ -33,7 +33,7 @@ def find_locales_with(
 
 def offered_locales() -> tuple[str, ...]:
     """Those of the course and those of the interface. The first is the default."""
-    return tuple(dict.fromkeys([*current_app.extensions["course_locales"](), ENGLISH, *CATALOGUES.locales]))
+    return tuple(dict.fromkeys([*current_app.extensions["course_locales"](), ENGLISH, *CATALOGUES.files]))
 
 
 def readers_locale() -> str:

@@ -15,7 +15,8 @@ from graders.words.writing import decimal, listed, written
 if TYPE_CHECKING:
     from flask import Flask
 
-CATALOGUES = Catalogues(PACKAGE / "translations")
+TRANSLATIONS = PACKAGE / "translations"
+CATALOGUES = Catalogues.in_folder(TRANSLATIONS)
 say = CATALOGUES.say
 
 
@@ -28,11 +29,9 @@ def for_scripts(locale: str) -> str:
     """The part of a catalogue that JavaScript says, for static/js/words.js. Gettext's plural rule is JavaScript too."""
     if not (catalogue := CATALOGUES.of(locale)):
         return ""
-    translations = {"\x04".join(filter(None, key)): forms for key, forms in catalogue.used_in(".js").items()}
+    translations = {"\x04".join(filter(None, key)): forms for key, forms in catalogue.for_scripts.items()}
     written_out = json.dumps(translations, ensure_ascii=False)
-    return (
-        f"window.catalogue = {{ formFor: (n) => Number({catalogue.plural_expression}), translations: {written_out} }};"
-    )
+    return f"window.catalogue = {{ formFor: (n) => Number({catalogue.plural_rule}), translations: {written_out} }};"
 
 
 def date_and_time(moment: datetime) -> str:
@@ -58,8 +57,13 @@ def ago(age: timedelta) -> str:
     return format_timedelta(-abs(age), threshold=2, add_direction=True, locale=conventions())
 
 
+def is_model_translated() -> bool:
+    catalogue = CATALOGUES.of(current_locale())
+    return catalogue is not None and catalogue.is_by_model
+
+
 def offer_words(app: "Flask") -> None:
-    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name):
+    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name, is_model_translated):
         app.add_template_global(each)
     for each_filter in (written, decimal, listed, date_and_time, day, ago):
         app.add_template_filter(each_filter)

@@ -8,12 +8,12 @@ from msgspec import Meta, Struct
 
 from course_app.course.model import Quiz
 from course_app.platform.words import say
+from graders.words.templates import translatable
 
-# A number as people type it, with a decimal point or comma, and perhaps a word for seconds after it.
-_TYPED_NUMBER = re.compile(
-    r"(?P<number>-?[0-9]+(?:[.,][0-9]+)?)\s*(?P<unit>s|secs?|seconds?|с|сек|секунд[аыу]?|秒钟?)?[.。]?",
-    re.IGNORECASE,
-)
+# A number as people type it, with a decimal point or comma, and perhaps a word after it.
+_TYPED_NUMBER = re.compile(r"(?P<number>-?[0-9]+(?:[.,][0-9]+)?)\s*(?P<unit>[^\s0-9.。]*)[.。]?")
+# Translators: Every way in which a reader may type "seconds" after a number, with spaces between them.
+_SECONDS = translatable("s sec secs second seconds")
 
 
 class QuizAnswer(Struct, forbid_unknown_fields=True):
@@ -70,6 +70,8 @@ def predicts(text: str, output: str) -> bool:
         return True
     typed = _TYPED_NUMBER.fullmatch(text)
     if not typed or not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", output):
+        return False
+    if typed["unit"] and typed["unit"].casefold() not in f"{_SECONDS} {say(_SECONDS)}".split():
         return False
     number = typed["number"].replace(",", ".")
     # Code prints 7 and 7.0 differently, but 7 s and 7.0 s are the same time.

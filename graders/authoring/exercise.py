@@ -19,9 +19,10 @@ from graders.authoring.version import engine_digest, folder_digest
 from graders.model.defects import Misuse
 from graders.model.errors import AuthorError
 from graders.model.source import SUFFIXES, Language, answering_in
-from graders.report.phrases import AuthorsCatalogues, full_title, translated_by
+from graders.report.phrases import full_title, translated_by
 from graders.wire.modules import Module
 from graders.wire.offer import NO_OFFER, Offer
+from graders.words.catalogues import Catalogues
 
 _DEFERS_ITS_BODY = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
 
@@ -58,9 +59,9 @@ class Exercise(Struct, frozen=True, dict=True):
         return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
 
     @cached_property
-    def catalogues(self) -> AuthorsCatalogues:
+    def catalogues(self) -> Catalogues:
         """The translations of its checks' titles and messages: a file `TAG.po` in its folder for each locale."""
-        return AuthorsCatalogues.of_exercise(self.folder)
+        return Catalogues.in_folder(self.folder)
 
     def title_of(self, check: Check | Test) -> str:
         """In the reader's locale."""

@@ -12,7 +12,8 @@ from graders.words.catalogues import Catalogues
 from graders.words.templates import Template, placeholders
 from graders.words.writing import paragraph
 
-CATALOGUES = Catalogues(Path(__file__).with_name("translations"))
+TRANSLATIONS = Path(__file__).with_name("translations")
+CATALOGUES = Catalogues.in_folder(TRANSLATIONS)
 
 
 def say(template: Template, /, **values: object) -> str:

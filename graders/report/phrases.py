@@ -1,48 +1,23 @@
 """An author's titles and messages, in the reader's locale if the author has translated them."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
-from pathlib import Path
-from typing import Self
 
 from graders.model import phrases
 from graders.model.events import StepEvent
 from graders.model.text import printable
 from graders.report.language import CATALOGUES
-from graders.words.catalogues import Catalogue, read_po
-from graders.words.locales import closest, current_locale
+from graders.words.catalogues import Catalogues
+from graders.words.locales import current_locale
 from graders.words.templates import Plural, Template, fill
 from graders.words.writing import listed, number
 
-
-class AuthorsCatalogues:
-    """An exercise's or a lesson's .po files, by locale. Each is read when it is first needed."""
-
-    def __init__(self, files: Mapping[str, Path]) -> None:
-        self._files = files
-        self._by_locale: dict[str, Catalogue | None] = {}
-
-    @classmethod
-    def of_exercise(cls, folder: Path) -> Self:
-        return cls({path.stem: path for path in sorted(folder.glob("*.po"))})
-
-    def of(self, locale: str) -> Catalogue | None:
-        if locale not in self._by_locale:
-            found = None
-            if tag := closest([locale], list(self._files)):
-                # A damaged file, which `retrylab check` reports, must not keep a verdict from its reader.
-                with suppress(Exception):
-                    found = Catalogue(read_po(self._files[tag]))
-            self._by_locale[locale] = found
-        return self._by_locale[locale]
-
-
-_authors: ContextVar[AuthorsCatalogues | None] = ContextVar("authors_catalogues", default=None)
+_authors: ContextVar[Catalogues | None] = ContextVar("authors_catalogues", default=None)
 
 
 @contextmanager
-def translated_by(catalogues: AuthorsCatalogues | None) -> Iterator[None]:
+def translated_by(catalogues: Catalogues | None) -> Iterator[None]:
     """Without any catalogues, an author's words stay as they were written."""
     before = _authors.set(catalogues)
     try:

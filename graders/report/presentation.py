@@ -10,14 +10,15 @@ from graders.model.verdict import CheckResult, Verdict
 from graders.report import checks, events, outcomes
 from graders.report.crowd import load
 from graders.report.language import say
-from graders.report.phrases import AuthorsCatalogues, translated_by, worded
+from graders.report.phrases import translated_by, worded
 from graders.report.remarks import diagnose
 from graders.report.story import tell
+from graders.words.catalogues import Catalogues
 
 Json = dict[str, Any]
 
 
-def present(verdict: Verdict, catalogues: AuthorsCatalogues | None = None) -> Json:
+def present(verdict: Verdict, catalogues: Catalogues | None = None) -> Json:
     """In the reader's locale. It hides nothing: see Verdict.for_learner."""
     results = {check.name: check for check in verdict.checks}
     timelines = {timeline.check: timeline for timeline in verdict.history}

@@ -3,67 +3,68 @@
 import gettext
 import re
 from collections.abc import Mapping
-from functools import cached_property
-from io import StringIO
+from contextlib import suppress
 from pathlib import Path
 from string import Formatter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from graders.words.locales import closest, current_locale
 from graders.words.templates import InContext, Plural, Template, fill, original, placeholders
 
 if TYPE_CHECKING:
-    from babel.messages import Catalog, Message
+    from polib import POEntry, POFile
 
-Key = tuple[str | None, str]  # a context, and the original text (of a plural, its first form)
-
-# Poedit and gettext write these lines: a date that may be empty, and the earlier original of an unused entry.
-_REFUSED_BY_BABEL = re.compile(r'^("(POT-Creation|PO-Revision)-Date:.*\\n"|#~\|.*)$', re.MULTILINE)
+Key = tuple[str | None, str]  # an entry's context, and its original (of a plural, the first form)
 
 
-def read_po(path: Path) -> "Catalog":
-    """Raises ValueError or Babel's PoFileError if the file is damaged."""
-    from babel.messages import pofile
+def parse_po(text: str) -> "POFile":
+    """Raises OSError or ValueError if the text is damaged."""
+    import polib  # A reader of the original never needs it.
 
-    text = _REFUSED_BY_BABEL.sub("", path.read_text(encoding="utf-8-sig"))
-    return pofile.read_po(StringIO(text), abort_invalid=True)
-
-
-def forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
-    """Babel gives an entry's original and its translation as one text or, for a plural, as several."""
-    return (text,) if isinstance(text, str) else tuple(text or ("",))
+    # With a line break in front, polib cannot mistake the text for the name of a file.
+    return polib.pofile(f"\n{text}", encoding="utf-8", wrapwidth=0)
 
 
-def keeps_placeholders(entry: "Message") -> bool:
+def key_of(entry: "POEntry") -> Key:
+    return entry.msgctxt, entry.msgid
+
+
+def forms_of(entry: "POEntry") -> tuple[str, ...]:
+    """Its translation: one text or, for a plural, several."""
+    return tuple(text for _, text in sorted(entry.msgstr_plural.items())) or (entry.msgstr,)
+
+
+def is_by_model(po_file: "POFile") -> bool:
+    return po_file.metadata.get("X-Translated-By", "").lower() == "model"
+
+
+def keeps_placeholders(entry: "POEntry") -> bool:
     """Whether the translation has the original's placeholders, bare, and no others. A plural's form may lack some."""
     try:
-        wanted = placeholders(forms(entry.id)[-1])
-        used = [placeholders(form) for form in forms(entry.string)]
+        wanted = placeholders(entry.msgid_plural or entry.msgid)
+        used = [placeholders(form) for form in forms_of(entry)]
     except ValueError:
         return False
-    is_bare = not any(any(field[2:]) for form in forms(entry.string) for field in Formatter().parse(form))
+    is_bare = not any(any(field[2:]) for form in forms_of(entry) for field in Formatter().parse(form))
     return is_bare and frozenset().union(*used) == wanted
 
 
 class Catalogue:
     """The templates that one file translates. One that is unfinished, fuzzy or broken is left out."""
 
-    def __init__(self, entries: "Catalog") -> None:
-        self.plural_expression = entries.plural_expr
-        self._form_for = gettext.c2py(entries.plural_expr)
-        self.translations: dict[Key, tuple[str, ...]] = {
-            (entry.context, forms(entry.id)[0]): forms(entry.string)
-            for entry in entries
-            if entry.id and all(forms(entry.string)) and not entry.fuzzy and keeps_placeholders(entry)
-        }
-        self._files = {(entry.context, forms(entry.id)[0]): [name for name, _ in entry.locations] for entry in entries}
-
-    def used_in(self, suffix: str) -> dict[Key, tuple[str, ...]]:
-        """The translations of templates that were found in a file of this kind."""
-        return {
-            key: found
-            for key, found in self.translations.items()
-            if any(name.endswith(suffix) for name in self._files[key])
+    def __init__(self, po_file: "POFile") -> None:
+        """Raises ValueError if the file's plural rule is not one."""
+        rule = re.search(r"\bplural *=([^;]+)", po_file.metadata.get("Plural-Forms", ""))
+        self.plural_rule = rule[1] if rule else "n != 1"
+        self._form_for = gettext.c2py(self.plural_rule)
+        self.is_by_model = is_by_model(po_file)
+        usable = [entry for entry in po_file.translated_entries() if keeps_placeholders(entry)]
+        self.translations = {key_of(entry): forms_of(entry) for entry in usable}
+        # The part that a browser needs.
+        self.for_scripts = {
+            key_of(entry): forms_of(entry)
+            for entry in usable
+            if any(name.endswith(".js") for name, _ in entry.occurrences)
         }
 
     def translate(self, template: Template, values: Mapping[str, object]) -> str | None:
@@ -79,20 +80,25 @@ class Catalogue:
 
 
 class Catalogues:
-    """A folder with a file `TAG.po` for each locale. Each is read when it is first needed."""
+    """One .po file for each locale. Each is read when it is first needed."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        self.files = files
         self._by_locale: dict[str, Catalogue | None] = {}
 
-    @cached_property
-    def locales(self) -> tuple[str, ...]:
-        return tuple(sorted(path.stem for path in self.folder.glob("*.po")))
+    @classmethod
+    def in_folder(cls, folder: Path) -> Self:
+        """Where each is named `TAG.po`."""
+        return cls({path.stem: path for path in sorted(folder.glob("*.po"))})
 
     def of(self, locale: str) -> Catalogue | None:
         if locale not in self._by_locale:
-            tag = closest([locale], self.locales)
-            self._by_locale[locale] = Catalogue(read_po(self.folder / f"{tag}.po")) if tag else None
+            found = None
+            if tag := closest([locale], list(self.files)):
+                # A damaged file must not keep a page or a verdict from its reader. `retrylab check` reports a course's.
+                with suppress(OSError, ValueError):
+                    found = Catalogue(parse_po(self.files[tag].read_text(encoding="utf-8-sig")))
+            self._by_locale[locale] = found
         return self._by_locale[locale]
 
     def translate(self, template: Template, values: Mapping[str, object]) -> str:

@@ -50,7 +50,7 @@ def templates():
 @pytest.fixture(scope="module")
 def pseudo_catalogues(templates, tmp_path_factory):
     write_pseudo_catalogue(folder := tmp_path_factory.mktemp("pseudo"), templates)
-    return Catalogues(folder)
+    return Catalogues.in_folder(folder)
 
 
 @pytest.fixture

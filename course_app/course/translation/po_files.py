@@ -1,16 +1,16 @@
-"""Reading a course's .po files. Unlike Babel, polib keeps an entry's previous original and every header."""
+"""Reading a course's .po files. Whatever is wrong with one becomes a problem with its line."""
 
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from course_app.course.problems import Problem
+from graders.words.catalogues import Key, forms_of, key_of, parse_po
 
 if TYPE_CHECKING:
     from polib import POEntry, POFile
 
 MAX_PO_BYTES = 8 * 1024 * 1024
-Key = tuple[str | None, str]  # an entry's context and its original
 
 _UNCLOSED_TEXT = re.compile(r'^[ \t]*(?:msg\S+[ \t]+)?"(?:[^"\\\n]|\\.)*$', re.MULTILINE)
 _SYNTAX = 'Write an entry as `msgid "…"` and `msgstr "…"`, with `\\"` for a quotation mark inside the text.'
@@ -22,24 +22,17 @@ class UnreadablePo(Exception):
         super().__init__(str(self.problem))
 
 
-def key_of(entry: "POEntry") -> Key:
-    return entry.msgctxt, entry.msgid
-
-
 def is_filled(entry: "POEntry") -> bool:
-    return any(text.strip() for text in (entry.msgstr, *entry.msgstr_plural.values()))
+    return any(text.strip() for text in forms_of(entry))
 
 
 def read_po_file(path: Path) -> "POFile":
-    import polib  # A reader of the original never needs it.
-
     text = _text_of(path)
     if unclosed := _UNCLOSED_TEXT.search(text):  # polib would take the last letter for the quotation mark.
         line = text.count("\n", 0, unclosed.start()) + 1
         raise UnreadablePo(path, line, "This text has no closing quotation mark.", _SYNTAX)
     try:
-        # With a line break in front, polib cannot mistake the text for the name of a file.
-        entries = polib.pofile(f"\n{text}", encoding="utf-8", wrapwidth=0)
+        entries = parse_po(text)
     except (OSError, ValueError) as error:
         named = re.search(r"\(line (\d+)\)", str(error))
         raise UnreadablePo(path, int(named[1]) - 1 if named else 1, "This line cannot be read.", _SYNTAX) from error

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
-from course_app.course.translation.po_files import Key, is_filled, key_of
+from course_app.course.translation.po_files import is_filled
+from graders.words.catalogues import Key, is_by_model, key_of
 
 if TYPE_CHECKING:
     from polib import POFile
@@ -38,7 +39,7 @@ def has_words(text: str) -> bool:
 class Translator:
     def __init__(self, locale: str, entries: "POFile | None" = None) -> None:
         self.locale = locale
-        self.is_model = entries is not None and entries.metadata.get("X-Translated-By", "").lower() == "model"
+        self.is_model = entries is not None and is_by_model(entries)
         self.passages: list[Passage] = []  # all that were asked for, in order
         self.flaws: dict[Key, BrokenTranslation] = {}
         self._translations = {
