@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages.extract import extract_from_dir
 from polib import POEntry
@@ -17,10 +18,11 @@ from graders.words.templates import InContext, Plural, Template
 
 # Each folder of catalogues, and the package whose sentences it holds.
 SOURCES = {language.TRANSLATIONS: Path(graders.__file__).parent, words.TRANSLATIONS: PACKAGE}
-_CALLS = dict.fromkeys(["say", "say_html", "sayAround", "translatable"]) | {
-    "Plural": (2, 3),
-    "InContext": ((1, "c"), 2),
-}
+# Looked for one after the other, because Babel loses `say(Plural(…))` in JavaScript if it looks for both at once.
+_CALLS: list[dict[str, Any]] = [
+    dict.fromkeys(["say", "say_html", "sayAround", "translatable"]),
+    {"Plural": (2, 3), "InContext": ((1, "c"), 2)},
+]
 _READERS = [("**/vendor/**", "ignore"), ("**.py", "python"), ("**.js", "javascript")]
 _READERS += [(f"**/templates/**.{suffix}", "jinja2") for suffix in ("html", "txt")]
 _OPTIONS = {"**.js": {"parse_template_string": True}, "**/templates/**": {"silent": "false"}}
@@ -41,8 +43,12 @@ def entries_for(package: Path) -> list[POEntry]:
 
 
 def _templates_in(package: Path) -> Iterator[tuple[str, Template, str]]:
-    found = extract_from_dir(package, _READERS, _OPTIONS, _CALLS, ["Translators:"], strip_comment_tags=True)  # type: ignore[arg-type]
-    for file, _, text, comments, context in found:
+    found = [
+        each
+        for calls in _CALLS
+        for each in extract_from_dir(package, _READERS, _OPTIONS, calls, ["Translators:"], strip_comment_tags=True)
+    ]
+    for file, _, text, comments, context in sorted(found, key=lambda each: each[:2]):
         template = Plural("", *text) if isinstance(text, tuple) else InContext(context, text) if context else text
         yield file, template, " ".join(comments)
 

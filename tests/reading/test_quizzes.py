@@ -1,6 +1,7 @@
 import pytest
 
 from course_app.reading.answers import predicts
+from graders.words.locales import reading_in
 
 
 def answer(client, quiz, **body):
@@ -46,7 +47,10 @@ def test_a_prediction_is_compared_without_regard_to_spacing(client, text, right)
     ],
 )
 def test_a_number_may_be_typed_as_the_reader_writes_it(output, right, wrong):
-    assert [text for text in f"{right}|{wrong}".split("|") if predicts(text, output)] == right.split("|")
+    def is_accepted(text):
+        return any(reading_in(locale)(predicts)(text, output) for locale in ("ru", "zh-Hans"))
+
+    assert list(filter(is_accepted, f"{right}|{wrong}".split("|"))) == right.split("|")
 
 
 def test_a_foreseen_prediction_is_explained(client):
