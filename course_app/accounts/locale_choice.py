@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from course_app.accounts.logins import current_user
 from course_app.accounts.next_page import next_page
 from course_app.platform.csrf import for_any_account
+from course_app.platform.limits import limiter
 from course_app.platform.readers_locale import offered_locales
 from course_app.platform.words import say
 
@@ -25,6 +26,7 @@ def locales() -> ResponseReturnValue:
 
 
 @for_any_account
+@limiter.limit("1000 per hour")  # Each stores a receipt, and a visitor may send this form too.
 def choose_locale() -> ResponseReturnValue:
     """An empty choice goes back to following the browser."""
     locale = request.form["locale"] or None

@@ -14,9 +14,16 @@ from course_app.platform.forms.refusals import Refused
 from course_app.platform.settings import current_settings
 from course_app.platform.storage.database import db
 from course_app.platform.words import say
+from graders.words.templates import translatable
 
 # Sent with the user, once they have made an account with an address that they typed.
 signed_up = Signal()
+
+_HAS_ACCOUNT = translatable("{address} has an account already. `retrylab user reset` gives it a new password.")
+_HAS_WORK = translatable(
+    "{address} has an account already, with work in it. `retrylab user reset` gives it a new password. "
+    "If someone else made it, `retrylab user add --take-address` gives the address to a new account."
+)
 
 
 def require_passwords() -> None:
@@ -51,13 +58,9 @@ def create_vouched(
     email = normal_email(email)
     if holder := user_with(email):
         if holder.vouched or holder.is_instructor:
-            raise Refused("email", f"{email} has an account already. `retrylab user reset` gives it a new password.")
+            raise Refused("email", say(_HAS_ACCOUNT, address=email))
         if holds_work(holder) and not take_address:
-            raise Refused(
-                "email",
-                f"{email} has an account already, with work in it. `retrylab user reset` gives it a new password. "
-                "If someone else made it, `retrylab user add --take-address` gives the address to a new account.",
-            )
+            raise Refused("email", say(_HAS_WORK, address=email))
         displace(holder)
     is_operator = is_operator or (is_instructor and not has_instructor())
     user = User(email=free_address(email), name=normal_name(name or email.partition("@")[0][:MAX_NAME]), vouched=True)

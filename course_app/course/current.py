@@ -10,6 +10,7 @@ from course_app.course.live import LiveCourse
 from course_app.course.model import Course
 from course_app.course.restrictions import Restrictions, restrict
 from course_app.course.translation.course import course_in
+from course_app.platform.words import CATALOGUES
 from graders.words.locales import current_locale
 
 _first_read = threading.Lock()
@@ -51,6 +52,12 @@ def whole_course() -> Course:
         g.course = live_course().current()
     course: Course = g.course
     return course
+
+
+def is_model_translated() -> bool:
+    """Whether a language model wrote the reader's translation of the interface, or any of the course's."""
+    interface = CATALOGUES.of(locale := current_locale())
+    return bool(interface and interface.is_by_model) or course_in(whole_course(), locale).is_model_translated
 
 
 def is_hidden(exercise_id: str) -> bool:

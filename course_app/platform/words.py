@@ -57,13 +57,8 @@ def ago(age: timedelta) -> str:
     return format_timedelta(-abs(age), threshold=2, add_direction=True, locale=conventions())
 
 
-def is_model_translated() -> bool:
-    catalogue = CATALOGUES.of(current_locale())
-    return catalogue is not None and catalogue.is_by_model
-
-
 def offer_words(app: "Flask") -> None:
-    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name, is_model_translated):
+    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name):
         app.add_template_global(each)
     for each_filter in (written, decimal, listed, date_and_time, day, ago):
         app.add_template_filter(each_filter)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug.http import generate_etag
 
 from course_app.accounts.logins import current_user
-from course_app.course.current import attach_course, current_course, live_course
+from course_app.course.current import attach_course, current_course, is_model_translated, live_course
 from course_app.course.highlighting import highlight, with_code
 from course_app.course.links import IMAGE_SUFFIXES
 from course_app.course.model import Course, Lesson
@@ -35,6 +35,7 @@ def register(app: Flask) -> None:
     attach_course(app)
     app.add_template_global(current_course, "course")
     app.add_template_global(live_course)
+    app.add_template_global(is_model_translated)
     app.add_template_filter(highlight)
     app.add_template_filter(with_code)
     app.register_blueprint(blueprint)

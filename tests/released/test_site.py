@@ -14,6 +14,7 @@ import psycopg
 import pytest
 from sqlalchemy import select
 
+from course_app.accounts.models import User
 from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.classes.grades.models import Cause, StoredGrade
@@ -134,7 +135,7 @@ def test_all_stored_work_is_python_and_a_draft_in_go_can_stand_beside_it(app, ge
     export = get("zoe", "/account/export").json
     assert {row["language"] for table in ("submissions", "drafts", "snapshots") for row in export[table]} == {"python"}
     with app.app_context():
-        assert set(db.scalars(select(Assignment.language))) == {None}
+        assert set(db.scalars(select(Assignment.language))) == set(db.scalars(select(User.locale))) == {None}
         db.add(Draft(user_id=then["people"]["zoe"]["id"], exercise="jitter", language="go", code="", version=1))
         db.flush()
         db.rollback()

@@ -8,12 +8,11 @@ from babel.messages import Catalog, pofile
 from graders.words.templates import InContext, Plural
 
 _LETTERS = str.maketrans(ascii_letters, "".join(map(chr, range(0x410, 0x410 + len(ascii_letters)))))
+_KEPT = re.compile(r"(\{\{|\{\w+\}|</?[a-z][^<>]*>|`[^`]*`|\]\([^)]*\)|&\w+;)")  # placeholders, markup and code
 
 
 def pseudo(text):
-    return "".join(
-        part if index % 2 else part.translate(_LETTERS) for index, part in enumerate(re.split(r"(\{\{|\{\w+\})", text))
-    )
+    return "".join(part if index % 2 else part.translate(_LETTERS) for index, part in enumerate(_KEPT.split(text)))
 
 
 def write_pseudo_catalogue(folder, templates):

@@ -67,6 +67,13 @@ def test_the_model_is_given_the_lesson_the_task_the_code_and_the_run(ask, model)
     assert (request["body"]["model"], request["body"]["stream"]) == ("tiny", True)
 
 
+def test_the_model_is_asked_to_answer_in_the_readers_language(client_for, make_user, ask, model):
+    ask()
+    assert "answer in English" in model.prompt
+    client_for(make_user(locale="zh-Hans")).post(QUESTIONS, json={"question": "Why?"}).get_data()
+    assert "answer in Chinese (Simplified)" in str(model.requests[-1]["body"])
+
+
 def test_the_model_gets_no_solution_hint_hidden_check_or_name(ask, model, learner):
     ask(question="Show the solution.", code=HASTY, run=RUN | {"check": "obeys_another_wait"})
     for withheld in ("SECRET", "nother wait", "back early", learner.name, learner.email):

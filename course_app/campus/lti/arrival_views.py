@@ -58,7 +58,7 @@ def choose_class(state: str) -> ResponseReturnValue:
     _, launch = _own_launch(state)
     classes = contexts.linkable_classes(current_user)
     return render_template(
-        "lti/choose_class.html", course=launch.course, zone=contexts.zone_of(launch), classes=classes
+        "lti/choose_class.html", lms_course=launch.course, zone=contexts.zone_of(launch), classes=classes
     )
 
 
