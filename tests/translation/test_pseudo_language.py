@@ -24,8 +24,8 @@ class_of, taught, rival, submit = school.class_of, school.taught, school.rival, 
 people, values = test_access.people, test_access.values
 
 NAMES = "Retry Lab HTTP Go Ctrl Canvas Moodle CSV EST EDT UTC English requests httpx urllib tenacity stamina"
-TYPED_BY_USERS = "Networks Week Grace Instructor User xyzzy fetch No"
-ADDRESS = re.compile(r"\S+@\S+|https?://\S+")
+TYPED_BY_USERS = "Networks Week Grace Instructor User xyzzy fetch No course"
+NOT_WORDS = re.compile(r"\S+@\S+|https?://\S+|lms\.test|America/New_York|\b[0-9a-f]{8}\b|\b[A-Z0-9]{4}-[A-Z0-9]{4}\b")
 
 
 def write_pseudo(path, entries):
@@ -62,11 +62,11 @@ def text_of(html):
         element.decompose()
     attributes = ("aria-label", "title", "placeholder", "alt", "data-confirm")
     labels = [element[name] for name in attributes for element in page.select(f"[{name}]")]
-    return ADDRESS.sub("", " ".join([page.get_text(" "), *labels]))
+    return NOT_WORDS.sub("", " ".join([page.get_text(" "), *labels]))
 
 
-def test_no_page_has_an_untranslated_word(app, people, values, client_for, taught):
-    known, left, pages = latin_words(f"{NAMES} {TYPED_BY_USERS} {taught.code}"), {}, 0
+def test_no_page_has_an_untranslated_word(app, people, values, client_for):
+    known, left, pages = latin_words(f"{NAMES} {TYPED_BY_USERS}"), {}, 0
     for person in ("visitor", "learner", "own instructor"):
         client = client_for(people[person]) if people[person] else app.test_client()
         for rule, method in test_access.routes(app):

@@ -51,7 +51,7 @@ class LmsCourse(Struct):
     @property
     def usable_title(self) -> str:
         words = without_controls(" ".join((self.title or self.label or "").split())).strip()
-        return (words or f"Course {self.id}")[:MAX_NAME].strip()
+        return (words or self.id)[:MAX_NAME].strip()
 
 
 class ResourceLink(Struct):
