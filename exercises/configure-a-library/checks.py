@@ -126,17 +126,15 @@ def never_sends_a_post_twice(run):
 
 @check(
     cases=[
-        *GET.repeating([BUSY, asks(503, 0)]),
+        *GET.repeating([BUSY]),
         *PUT.repeating([reset(), silence()]),
-        *DELETE.repeating([asks(429, 0), refuse()]),
+        *DELETE.repeating([refuse()]),
     ],
     see=SEE,
 )
 def backs_off(run):
     """Makes the waits grow."""
     follows_the_policy(run)
-    if not any(run.waits) and run.attempts[0].retry_after == 0:
-        rules.fail("Your code did not wait after `Retry-After: 0`. Use your own growing waits then.", run.attempts[2])
     if not any(run.waits):
         rules.fail("Your code did not wait before any retry. Only the first retry may be immediate.", run.attempts[2])
     rules.keeps_growing(run)

@@ -186,10 +186,6 @@ class Shop:
         has_failed = last and not (is_success(last) and last.outcome == "response")
         for request in made.requests:
             row = outbox.get(rules.key_of(request))
-            assert not row or request.step not in UNDECODABLE, (
-                f"Message {row['id']} met {rules.fault(request)} whose body cannot be decoded, and it is still in the "
-                "outbox. Only the status matters, so do not read the body."
-            )
             assert not row or (has_failed and request is last), (
                 f"Message {row['id']} met {rules.fault(request)}, but it is still in the outbox. "
                 "After any 2xx, delete the row and commit."
@@ -241,7 +237,6 @@ def shop_check(cases, see, **options):
 
 RELAY, CLEAR = function("relay", DB, URL + TARGET), outsider("cleanup", "DELETE FROM orders")
 BACKUP = outsider("backup", "BEGIN IMMEDIATE", seconds=132)
-UNDECODABLE = [catalogue.undecodable(status) for status in (200, 202)]
 OK, SLOWLY, BUSY = reply(json={}), reply(json={}, after=8), catalogue.error(503, retry_after=1)
 SUCCESSES = [OK, SLOWLY, *map(reply, catalogue.SUCCESS_STATUSES), reply(body=catalogue.NOT_JSON[-1])]
 FAULTS = [
@@ -323,11 +318,6 @@ def overlapping_calls_lose_nothing(run):
     [case(server=OK, calls=[place(), RELAY]), waiting(2, server=[OK, BUSY, OK], calls=[RELAY] * 3)], SEND, crashes=True
 )
 def a_crash_loses_nothing(run):
-    judge(run)
-
-
-@shop_check([waiting(3, server=[*UNDECODABLE, OK], calls=RELAY)], SEND)
-def believes_a_2xx_with_a_damaged_body(run):
     judge(run)
 
 

@@ -19,13 +19,10 @@ def deliver(url, key, payload):
     """Return whether the warehouse confirmed the message."""
     headers = {"Idempotency-Key": key, "Content-Type": "application/json"}
     try:
-        # With stream=True the body is never read, so a damaged body cannot hide the status.
-        with requests.post(
-            url, data=payload.encode(), headers=headers, timeout=10, allow_redirects=False, stream=True
-        ) as response:
-            return 200 <= response.status_code < 300
+        response = requests.post(url, data=payload.encode(), headers=headers, timeout=10, allow_redirects=False)
     except requests.RequestException:
         return False
+    return 200 <= response.status_code < 300
 
 
 def relay(db, url):

@@ -30,7 +30,6 @@ LOOK_UP, NOT_FOUND = "when-you-cannot-know#ask-what-happened", "when-you-cannot-
 CREATED, DECLINED, MISSING = reply(201, json={}), reply(402, json={}), reply(404, json={"error": "not found"})
 PAID, FAILED, PENDING = (reply(json={"status": status}) for status in ("paid", "failed", "pending"))
 SLOWLY_PAID = reply(json={"status": "paid"}, after=PATIENCE, chunked=True)
-UNDECODABLE = [catalogue.undecodable(status) for status in OUTCOMES]
 FOUND = {PAID.body: "paid", FAILED.body: "failed"}
 
 
@@ -77,10 +76,6 @@ def judge_lookup(made, post, before, lookup):
     with rules.about(lookup):
         assert lookup.method != "POST", (
             f"You sent the payment again after {rules.fault(before)}. The bank may take the money twice."
-        )
-        assert before is not post or post.step not in UNDECODABLE, (
-            f"The POST met {rules.fault(before)} whose body cannot be decoded, and you asked again. "
-            "Only the status matters, so do not read the body."
         )
         assert not outcome or may_ask_again, (
             f"You asked again after {rules.fault(before)}, which had already proved the outcome. Return {outcome!r}."
@@ -268,10 +263,4 @@ def gives_up_with_unknown(run):
 )
 def ignores_the_wall_clock(run):
     """Keeps the right time when the wall clock is changed."""
-    judge(run)
-
-
-@check(cases=each([UNDECODABLE[0], PAID], [UNDECODABLE[1], FAILED]), see=LOOK_UP)
-def believes_a_status_with_a_damaged_body(run):
-    """Believes a 201 or a 402 whose body is damaged."""
     judge(run)

@@ -11,11 +11,10 @@ def send(url, reference, amount):
     """Return "paid" or "failed", or None if the outcome is unknown."""
     payment = {"reference": reference, "amount": amount}
     try:
-        # With stream=True the body is never read, so a damaged body cannot hide the status.
-        with requests.post(url, json=payment, timeout=10, allow_redirects=False, stream=True) as response:
-            return OUTCOMES.get(response.status_code)
+        response = requests.post(url, json=payment, timeout=10, allow_redirects=False)
     except requests.RequestException:
         return None
+    return OUTCOMES.get(response.status_code)
 
 
 def look_up(url, reference):

@@ -13,7 +13,7 @@ def should_retry(error):
     if error.response.status_code not in {429, 502, 503, 504}:
         return False
     asked = error.response.headers.get("Retry-After", "")
-    if not asked.isdecimal() or int(asked) == 0:
+    if not asked.isdecimal():
         return True
     return int(asked) + random.uniform(0, 1) if int(asked) <= 60 else False
 

@@ -9,13 +9,14 @@ async def pay(url, reference, amount):
     now = asyncio.get_running_loop().time
     async with httpx.AsyncClient(timeout=10) as client:
         try:
-            async with client.stream("POST", url, json={"reference": reference, "amount": amount}) as response:
-                if response.status_code in (201, 402):
-                    return "paid" if response.status_code == 201 else "failed"
+            response = await client.post(url, json={"reference": reference, "amount": amount})
         except (httpx.ConnectError, httpx.ConnectTimeout):
             return "failed"  # There was no connection, so nothing was sent.
         except (httpx.HTTPError, OSError):
             pass
+        else:
+            if response.status_code in (201, 402):
+                return "paid" if response.status_code == 201 else "failed"
 
         post_ended = now()
         while now() < post_ended + 110:
