@@ -76,6 +76,7 @@ def _explain_rate_limit(error: RateLimitExceeded) -> Response:
 
 def _explain_database_outage(error: OperationalError | PoolTimeout) -> Response:
     log.error("database unavailable", extra={"cause": str(getattr(error, "orig", error))})
+    template = _CANNOT_READ if request.method == "GET" else _CANNOT_WRITE
     with reading_in(known_locale):
-        message = say(_CANNOT_READ if request.method == "GET" else _CANNOT_WRITE)
+        message = say(template)
     return _explain(ServiceUnavailable(message, retry_after=2))
