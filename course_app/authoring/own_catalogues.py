@@ -25,7 +25,7 @@ _CALLS: list[dict[str, Any]] = [
 ]
 _READERS = [("**/vendor/**", "ignore"), ("**.py", "python"), ("**.js", "javascript")]
 _READERS += [(f"**/templates/**.{suffix}", "jinja2") for suffix in ("html", "txt")]
-_OPTIONS = {"**.js": {"parse_template_string": True}, "**/templates/**": {"silent": "false"}}
+_OPTIONS: dict[str, dict[str, Any]] = {"**.js": {"parse_template_string": True}, "**/templates/**": {"silent": "false"}}
 
 
 def entries_for(package: Path) -> list[POEntry]:

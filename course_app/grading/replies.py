@@ -74,7 +74,7 @@ def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str |
 def describe_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
     """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
     exercise = current_course().exercises.get(exercise_id)
-    shown = present(verdict.for_learner(), exercise and exercise.spec.catalogues)
+    shown = present(verdict.for_learner(), exercise.spec.catalogues if exercise else None)
     if exercise and not exercise.has_tutor:
         for timeline in shown["history"]:
             timeline.pop("diagnosis", None)

@@ -35,7 +35,7 @@ def forms_of(entry: "POEntry") -> tuple[str, ...]:
 
 
 def is_by_model(po_file: "POFile") -> bool:
-    return po_file.metadata.get("X-Translated-By", "").lower() == "model"
+    return str(po_file.metadata.get("X-Translated-By")).lower() == "model"
 
 
 def keeps_placeholders(entry: "POEntry") -> bool:

@@ -42,7 +42,7 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
     verdicts, kept = student_work.verdicts_of(submission), db.get(KeptScore, (classroom.id, submission.id))
     shown = next((each for each in verdicts if each.id == request.args.get("verdict", type=int)), submission.current)
     exercise = current_course().exercises.get(exercise_id)
-    verdict = shown and present(shown.verdict, exercise and exercise.spec.catalogues)
+    verdict = shown and present(shown.verdict, exercise.spec.catalogues if exercise else None)
     return render_template(
         "classes/work.html",
         student=student,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from pygments.token import Comment
+from pygments.token import Comment, is_token_subtype
 
 from course_app.course.highlighting import lexer_for
 from course_app.course.scripts import unwrapped
@@ -87,7 +87,7 @@ def _continues(code: str, last: _Line, line: _Line) -> bool:
 
 def _comment_lines(code: str, language: str) -> Iterator[_Line]:
     for start, kind, text in lexer_for(language).get_tokens_unprocessed(code):
-        if kind not in Comment or _FOR_A_TOOL.match(text):
+        if not is_token_subtype(kind, Comment) or _FOR_A_TOOL.match(text):
             continue
         if marker := _MARKER.match(text):
             if words := text[marker.end() :].strip():

@@ -60,8 +60,8 @@ def translate_mermaid(source: str, translator: Translator) -> str:
         position = end
     pieces.append(source[position:])
     for name in _names_without_labels("".join([*outside_labels, source[position:]]), kind):
-        if label := translate(name):
-            pieces.append(f"\n{_NAMES[kind][2].format(name, label)}\n")
+        if translated_name := translate(name):
+            pieces.append(f"\n{_NAMES[kind][2].format(name, translated_name)}\n")
     if (translated := "".join(pieces)) == source or can_draw(translated):
         return translated
     flaw = BrokenTranslation("The diagram cannot be drawn with its translated labels.", "Use plainer punctuation.")
