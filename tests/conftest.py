@@ -37,11 +37,6 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
-def pytest_collection_finish():
-    """Otherwise each full garbage collection would scan every library that any test imports."""
-    gc.freeze()
-
-
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     return _fail_if_skipped((yield), item.config)
