@@ -6,7 +6,6 @@ from typing import Self
 
 from sqlalchemy.orm import Session
 
-from course_app.course.loading import CourseReader
 from course_app.grading.queue.course_code import SERVED_VERSION, CourseCode
 from course_app.grading.queue.recovery import ErrorCause, log_error
 
@@ -19,6 +18,8 @@ class WorkerCourse:
 
     @classmethod
     def from_folder(cls, folder: Path) -> Self:
+        from course_app.course.loading import CourseReader  # A local worker is handed its course, and starts sooner.
+
         reader = CourseReader(folder)
         return cls(lambda: CourseCode.of(reader.read()))
 
