@@ -69,21 +69,21 @@ def test_user_add_prints_a_link_and_user_token_a_token(retrylab, client, app_con
     assert "has an account already" in again.stderr
 
 
-def test_user_add_never_promotes_whoever_signed_up_with_the_address(retrylab, client, learner, app_context):
-    retrylab("user", "add", learner.email, "--instructor")
-    client.post(path_of(retrylab("user", "reset", learner.email).stdout), data={"password": "a newer password"})
+def test_user_add_never_promotes_whoever_signed_up_with_the_address(in_process, client, learner, app_context):
+    in_process("user", "add", learner.email, "--instructor")
+    client.post(path_of(in_process("user", "reset", learner.email).stdout), data={"password": "a newer password"})
     assert db.get(User, who_is(client)).is_instructor
     assert not db.get(User, learner.id).is_instructor
 
 
-def test_user_add_displaces_an_account_with_work_only_when_told_to(retrylab, client, client_for, learner):
+def test_user_add_displaces_an_account_with_work_only_when_told_to(in_process, client, client_for, learner):
     client_for(learner).put("/api/drafts/jitter", json={"code": "# mine", "version": 0})
-    refused = retrylab("user", "add", learner.email)
+    refused = in_process("user", "add", learner.email)
     assert (refused.returncode, refused.stdout, "--take-address" in refused.stderr) == (2, "", True)
-    assert retrylab("user", "add", learner.email, "--take-address").returncode == 0
+    assert in_process("user", "add", learner.email, "--take-address").returncode == 0
 
-    newer = retrylab("user", "token", learner.email)
+    newer = in_process("user", "token", learner.email)
     assert who_is(client, newer.stdout.strip()) not in (None, learner.id)
     assert f"--id {learner.id}" in newer.stderr
-    assert who_is(client, retrylab("user", "token", learner.email, "--id", learner.id).stdout.strip()) == learner.id
-    assert "No account has the address" in retrylab("user", "reset", "nobody@example.test").stderr
+    assert who_is(client, in_process("user", "token", learner.email, "--id", learner.id).stdout.strip()) == learner.id
+    assert "No account has the address" in in_process("user", "reset", "nobody@example.test").stderr

@@ -23,16 +23,16 @@ def test_the_setup_link_promotes_an_account_only_for_someone_who_knows_its_passw
     assert (user.is_instructor, user.is_operator, user.id == learner.id) == (True, True, is_same_account)
 
 
-def test_an_instructor_who_reuses_their_learners_password_still_signs_in_as_the_instructor(retrylab, client, learner):
-    link = retrylab("user", "add", learner.email, "--instructor").stdout.strip()
+def test_an_instructor_who_reuses_their_learners_password_still_signs_in_as_the_instructor(in_process, client, learner):
+    link = in_process("user", "add", learner.email, "--instructor").stdout.strip()
     client.post(urlsplit(link).path, data={"password": PASSWORD})
     client.post("/sign-out")
     sign_in(client, learner.email)
     assert db.get(User, who_is(client)).is_instructor
 
 
-def test_the_first_instructor_is_an_operator_and_later_ones_only_if_asked(retrylab):
+def test_the_first_instructor_is_an_operator_and_later_ones_only_if_asked(in_process):
     for number, options in enumerate([[], ["--instructor"], ["--instructor"], ["--operator"]]):
-        retrylab("user", "add", f"user{number}@example.test", *options)
+        in_process("user", "add", f"user{number}@example.test", *options)
     roles = db.execute(select(User.is_instructor, User.is_operator).order_by(User.id)).all()
     assert roles == [(False, False), (True, True), (True, False), (True, True)]

@@ -123,7 +123,7 @@ def test_the_explorer_shows_each_wait_and_how_jitter_spreads_the_load(page, app_
         assert all(low <= wait <= high for wait, (low, high) in zip(waits(), ranges, strict=False))
         assert peak() < 100
     before = waits()
-    page.get_by_role("button", name="Roll again").click()
+    page.get_by_role("button", name="New random waits").click()
     assert waits() != before
 
     for name, value in {"Base": "0.1", "Cap": "1", "Attempts": "3", "Clients": "100"}.items():

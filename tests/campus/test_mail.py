@@ -141,16 +141,16 @@ def test_an_import_mails_invitations_and_the_instructor_sees_what_failed(
     assert sorted(letter["To"] for letter in delivered()) == ["full@x.test", "gone@x.test"]
 
 
-def test_the_command_leaves_invitations_for_the_server(retrylab, tmp_path, delivered):
+def test_the_command_leaves_invitations_for_the_server(in_process, tmp_path, delivered):
     create_class("Networks", "UTC", [])
     db.commit()
     (tmp_path / "roster.csv").write_text("email\nzoe@x.test\n")
-    assert "will mail 1 invitation" in retrylab("roster", "import", "Networks", tmp_path / "roster.csv").stderr
+    assert "will mail 1 invitation" in in_process("roster", "import", "Networks", tmp_path / "roster.csv").stderr
     assert link_in(*delivered()).startswith("/invitations/")
 
 
 def test_a_letter_is_in_its_recipients_locale_or_else_in_the_senders(
-    retrylab, tmp_path, make_user, delivered, monkeypatch
+    in_process, tmp_path, make_user, delivered, monkeypatch
 ):
     monkeypatch.setattr(CATALOGUES, "translate", lambda *_: f"Написано: {current_locale()}")
     monkeypatch.setenv("LANGUAGE", "ru")
@@ -159,7 +159,7 @@ def test_a_letter_is_in_its_recipients_locale_or_else_in_the_senders(
     create_class("Networks", "UTC", [])
     db.commit()
     (tmp_path / "roster.csv").write_text("email\nli@x.test\nal@x.test\nzoe@x.test\n")
-    retrylab("roster", "import", "Networks", tmp_path / "roster.csv")
+    in_process("roster", "import", "Networks", tmp_path / "roster.csv")
     assert {letter["To"]: letter["Subject"] for letter in delivered()} == {
         "li@x.test": "Написано: zh-Hans",
         "al@x.test": "Написано: ru",

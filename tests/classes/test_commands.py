@@ -28,35 +28,35 @@ def test_three_commands_take_a_fresh_data_folder_to_a_gradebook(retrylab, roster
 
 
 def test_a_script_runs_a_class_of_accounts_that_the_operator_made(
-    retrylab, roster, tmp_path, client_for, instructor, make_user, submit
+    in_process, roster, tmp_path, client_for, instructor, make_user, submit
 ):
     for user in (make_user("zoe@example.edu", vouched=True), make_user("al@example.edu")):
         submit(user, at=datetime(2027, 11, 8, 0, 30, tzinfo=UTC))
-    retrylab("class", "add", "Nets", "--time-zone", "America/New_York")
-    assert [row["email"] for row in table(retrylab("roster", "import", "Nets", roster))] == ["al@example.edu"]
-    retrylab("class", "assign", "Nets", "Week 1", "fetch", "--due", "2027-11-06 20:00")
-    retrylab("class", "extend", "Nets", "Week 1", "zoe@example.edu", "--days", "1")
-    retrylab("gradebook", "Nets", "--output", tmp_path / "grades.csv")
+    in_process("class", "add", "Nets", "--time-zone", "America/New_York")
+    assert [row["email"] for row in table(in_process("roster", "import", "Nets", roster))] == ["al@example.edu"]
+    in_process("class", "assign", "Nets", "Week 1", "fetch", "--due", "2027-11-06 20:00")
+    in_process("class", "extend", "Nets", "Week 1", "zoe@example.edu", "--days", "1")
+    in_process("gradebook", "Nets", "--output", tmp_path / "grades.csv")
     grades = (tmp_path / "grades.csv").read_bytes()
     assert [row["fetch"] for row in csv.DictReader(grades.decode().splitlines())] == ["", "passed"]
     assert grades == client_for(instructor).get("/classes/1/gradebook.csv").data
 
 
-def test_bad_rows_are_named_and_a_dry_run_saves_nothing(retrylab, roster, taught):
+def test_bad_rows_are_named_and_a_dry_run_saves_nothing(in_process, roster, taught):
     roster.write_text("email\nzoe@example.edu\nnobody\n")
     for options, imported in ((["--dry-run"], 0), ([], 1)):
-        result = retrylab("roster", "import", taught.code, roster, *options)
+        result = in_process("roster", "import", taught.code, roster, *options)
         assert (result.returncode, "Line 3: " in result.stderr, len(taught.students())) == (1, True, imported)
 
 
-def test_a_class_must_be_named_unmistakably(retrylab, taught, class_of, rival):
+def test_a_class_must_be_named_unmistakably(in_process, taught, class_of, rival):
     class_of(rival, "Networks")
     for arguments, cause in [
         (("gradebook", "Nets"), "No class is named"),
         (("gradebook", "Networks"), taught.code),
         (("class", "add", "networks"), "already a class"),
     ]:
-        result = retrylab(*arguments)
+        result = in_process(*arguments)
         assert (result.returncode, cause in result.stderr) == (2, True)
 
 

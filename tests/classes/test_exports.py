@@ -61,8 +61,8 @@ def test_points_are_typed_with_the_locales_comma_and_exported_with_a_point(grade
     assert printed.stdout.splitlines()[-1] == 'al@example.test,008,"Ng, Al",2.5'
 
 
-def test_the_page_and_the_command_say_whom_an_export_leaves_out(graded, retrylab):
-    printed = retrylab("gradebook", "Networks", "--format", "moodle", "--assignment", "week 1")
+def test_the_page_and_the_command_say_whom_an_export_leaves_out(graded, in_process):
+    printed = in_process("gradebook", "Networks", "--format", "moodle", "--assignment", "week 1")
     assert printed.stdout.splitlines()[1:] == [
         'ada@example.test,007,"Learner, Ada",6.67',
         'al@example.test,008,"Ng, Al",0',

@@ -22,13 +22,13 @@ def match(taught, user):
     taught.post("/roster/match", pair=f"{unlisted.id}:{listed.id}")
 
 
-def test_extending_never_shortens(retrylab, taught, learner):
+def test_extending_never_shortens(in_process, taught, learner):
     extend = f"{taught.enrol(learner)}/extensions/{taught.assign('2027-11-01 20:00')}"
     taught.post(extend, days=2)
     taught.post(extend, days=1)
     assert "withdraw the extension first" in words(taught.post(extend, until="2027-11-03"))
     assert extra_days(taught) == {learner.email: 3}
-    retrylab("class", "extend", "Networks", "Week 1", learner.email, "--withdraw", "--days", 1)
+    in_process("class", "extend", "Networks", "Week 1", learner.email, "--withdraw", "--days", 1)
     assert extra_days(taught) == {learner.email: 1}
 
 

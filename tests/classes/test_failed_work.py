@@ -60,12 +60,12 @@ def test_an_instructor_sees_and_runs_again_only_their_own_students_work(
     assert operator.get(taught.path).status_code == 404
 
 
-def test_the_gradebook_says_that_it_leaves_such_work_out(retrylab, taught, learner, make_user, hand_in):
+def test_the_gradebook_says_that_it_leaves_such_work_out(in_process, taught, learner, make_user, hand_in):
     taught.enrol(learner)
     for user in (learner, make_user()):
         hand_in(user)
     assert "1 submission could not be graded" in words(taught.get("/gradebook"))
-    assert "1 submission that could not be graded" in retrylab("gradebook", "Networks").stderr
+    assert "1 submission that could not be graded" in in_process("gradebook", "Networks").stderr
 
 
 def test_a_learners_export_does_not_quote_the_broken_check(client_for, learner, hand_in):

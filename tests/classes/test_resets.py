@@ -31,10 +31,10 @@ def test_listing_an_address_gives_neither_its_account_nor_its_work(client, taugh
     assert taught.table()[0]["passed"] == "0"
 
 
-def test_an_account_that_the_operator_listed_must_join_first(retrylab, tmp_path, taught, make_user):
+def test_an_account_that_the_operator_listed_must_join_first(in_process, tmp_path, taught, make_user):
     student = make_user(vouched=True)
     (tmp_path / "roster.csv").write_text(f"email\n{student.email}")
-    retrylab("roster", "import", "Networks", tmp_path / "roster.csv")
+    in_process("roster", "import", "Networks", tmp_path / "roster.csv")
     assert taught.reset_link(f"/students/{taught.students(user_id=student.id)[0].id}") is None
     assert taught.reset_link(taught.enrol(student))
 

@@ -56,10 +56,10 @@ def test_a_workbook_that_cannot_be_used_is_refused_with_the_cause(make, cause):
         decode_roster(make())
 
 
-def test_the_command_imports_a_workbook_of_logins_once_it_has_their_domain(retrylab, taught, tmp_path):
+def test_the_command_imports_a_workbook_of_logins_once_it_has_their_domain(in_process, taught, tmp_path):
     (file := tmp_path / "class.xlsx").write_bytes(workbook(Class={"A1": ["Name", "Username"], "A2": ["Al", 1042]}))
 
-    refused = retrylab("roster", "import", "Networks", file)
+    refused = in_process("roster", "import", "Networks", file)
     assert (refused.returncode, "--domain example.edu" in refused.stderr) == (2, True)
-    assert retrylab("roster", "import", "Networks", file, "--domain", "example.edu").returncode == 0
+    assert in_process("roster", "import", "Networks", file, "--domain", "example.edu").returncode == 0
     assert [student.email for student in taught.students()] == ["1042@example.edu"]

@@ -54,17 +54,17 @@ def test_a_new_term_has_the_same_rules_on_shifted_dates(taught, learner):
     assert "0 of 0 students" in page
 
 
-def test_the_command_keeps_the_rules_that_it_is_not_given(retrylab, taught):
+def test_the_command_keeps_the_rules_that_it_is_not_given(in_process, taught):
     rules = ["--points", "4", "--opens", "2027-01-01", "--attempts", "2", "--late-penalty", "10%", "--no-hints"]
-    retrylab("class", "assign", "Networks", "Exam", "fetch", "--due", "2027-02-01", *rules)
-    retrylab("class", "assign", "Networks", "Exam", "fetch", "wait", "--due", "2027-03-01", "--attempts", "")
+    in_process("class", "assign", "Networks", "Exam", "fetch", "--due", "2027-02-01", *rules)
+    in_process("class", "assign", "Networks", "Exam", "fetch", "wait", "--due", "2027-03-01", "--attempts", "")
     page = words(taught.get("/assignments"))
     assert taught.stored(select(Assignment.points)) == [{"fetch": 4, "wait": 4}]
     assert "Opens Fri 1 Jan 2027, 00:00 EST. Due Mon 1 Mar 2027, 23:59 EST. Fetch" in page
     assert "Late work loses 10%." in page
 
 
-def test_commands_move_a_student_give_exceptions_and_copy_the_class(retrylab, taught, learner, tmp_path):
+def test_commands_move_a_student_give_exceptions_and_copy_the_class(in_process, taught, learner, tmp_path):
     page, who = taught.enrol(learner), ("Networks", "Week 1", learner.email)
     taught.assign("2027-02-01", closes="2027-02-02", attempts=1)
     for arguments in (
@@ -75,7 +75,7 @@ def test_commands_move_a_student_give_exceptions_and_copy_the_class(retrylab, ta
         ("class", "copy", "Networks", "Spring", "--first-due", "2028-02-01"),
         ("class", "code", "Networks", tmp_path / "code.zip"),
     ):
-        assert (result := retrylab(*arguments)).returncode == 0, result.stderr
+        assert (result := in_process(*arguments)).returncode == 0, result.stderr
     shown = words(taught.get(page))
     assert "Due Wed 3 Feb 2027, 23:59 EST. Closes Fri 5 Feb 2027, 23:59 EST. At most 3 submissions" in shown
     assert "The operator set these points" in shown and taught.points() == [4]

@@ -44,11 +44,11 @@ def rows_at(settings):
 
 @on_both_databases
 @pytest.mark.parametrize("target", ["sqlite", "postgresql"], indirect=True)
-def test_every_row_moves_between_any_two_databases(retrylab, learner, instructor, file, target):
+def test_every_row_moves_between_any_two_databases(in_process, learner, instructor, file, target):
     fill_every_table(learner)
-    assert retrylab("backup", file).returncode == 0
+    assert in_process("backup", file).returncode == 0
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
-    assert retrylab("restore", file, RETRYLAB_DATABASE_URL=target.database_url).returncode == 0
+    assert in_process("restore", file, RETRYLAB_DATABASE_URL=target.database_url).returncode == 0
     assert rows_at(target) == every_row()
     with create_app(target).app_context():
         fill_every_table(instructor)  # New rows get new ids.
@@ -132,18 +132,18 @@ def test_damage_in_a_backup_from_before_checksums_is_refused(repository, file, t
 
 
 @pytest.mark.parametrize("target", ["postgresql"], indirect=True)
-def test_a_restore_that_fails_midway_leaves_nothing(learner, file, target, retrylab):
+def test_a_restore_that_fails_midway_leaves_nothing(learner, file, target, in_process):
     fill_every_table(learner)
     db.execute(text("UPDATE failed_checks SET name = 'a' || char(0)"))  # PostgreSQL cannot store it.
     db.commit()
     back_up(current_engine(), file)
-    assert "Could not restore" in retrylab("restore", file, RETRYLAB_DATABASE_URL=target.database_url).stderr
+    assert "Could not restore" in in_process("restore", file, RETRYLAB_DATABASE_URL=target.database_url).stderr
     assert rows_at(target)["users"] == []
 
 
-def test_backup_overwrites_nothing_and_notices_a_wrong_place(retrylab, file, target):
-    assert "no site in this database" in retrylab("backup", file, RETRYLAB_DATABASE_URL=target.database_url).stderr
-    assert "There is no folder" in retrylab("backup", file / "missing" / "site.backup").stderr
+def test_backup_overwrites_nothing_and_notices_a_wrong_place(in_process, file, target):
+    assert "no site in this database" in in_process("backup", file, RETRYLAB_DATABASE_URL=target.database_url).stderr
+    assert "There is no folder" in in_process("backup", file / "missing" / "site.backup").stderr
     file.write_text("last week's")
-    assert "exists" in retrylab("backup", file).stderr
+    assert "exists" in in_process("backup", file).stderr
     assert file.read_text() == "last week's"

@@ -59,8 +59,9 @@ def settings(request, archive, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def app(settings):
+def app(settings, compiled_templates):
     app = create_app(settings)
+    app.jinja_env.bytecode_cache = compiled_templates
     app.testing, app.test_client_class = True, Client
     yield app
     app.extensions["engine"].dispose()

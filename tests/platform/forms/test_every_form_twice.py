@@ -13,9 +13,7 @@ from course_app.accounts.models import Purpose
 from course_app.campus.identities.models import Identity
 from course_app.course.current import current_course
 from course_app.grading.models import Submission
-from course_app.grading.queue.course_code import CourseCode
 from course_app.grading.queue.worker import Worker
-from course_app.grading.queue.worker_course import WorkerCourse
 from course_app.platform.storage.database import db
 from tests.campus.lti.stored import store_launch
 from tests.classes import school
@@ -146,7 +144,7 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
     quiz = next(quiz for quiz in lesson.quizzes.values() if quiz.kind == "one")
     right = [number for number, choice in enumerate(quiz.choices) if choice.right]
     twice.api(zoe, f"/api/lessons/{lesson.id}/quizzes/{quiz.id}", "solved_quizzes", {"choices": right})
-    worker = Worker(settings, grader, course=WorkerCourse(lambda: CourseCode.of(current_course())))
+    worker = Worker(settings, grader)
     for action in ("/discard", "/apply"):
         drain(worker)
         preview = twice.form(grace, f"{home}/regrades").location
