@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from math import ceil
 
 from graders import (
@@ -179,15 +180,17 @@ USELESS += [
     catalogue.undecodable(200),
 ]
 JUST_BEFORE, JUST_AFTER = RECORDED_WITHIN - 0.1, RECORDED_WITHIN + MARGIN + 0.1
+# A right answer may ask 30 times for one payment, and a run has many payments.
+payment_check = partial(check, max_requests=500)
 
 
-@check(cases=each(*([reply(status, **body)] for body in ODD_BODIES for status in OUTCOMES)), see=LOOK_UP)
+@payment_check(cases=each(*([reply(status, **body)] for body in ODD_BODIES for status in OUTCOMES)), see=LOOK_UP)
 def believes_a_clear_answer(run):
     """Returns at once after a 201 or a 402."""
     judge(run)
 
 
-@check(
+@payment_check(
     cases=each(
         *([fault, MISSING, PAID] for fault in (reset(), silence(), catalogue.error(500))),
         *(
@@ -203,7 +206,7 @@ def looks_up_an_unknown_outcome(run):
     judge(run)
 
 
-@check(
+@payment_check(
     cases=each(
         *([Bank(fault, PAID, until=JUST_BEFORE)] for fault in (silence(), reset(), reply(500, after=PATIENCE))),
         [Bank(catalogue.error(503), PENDING, PENDING, FAILED, until=JUST_BEFORE)],
@@ -215,7 +218,7 @@ def waits_for_a_late_payment(run):
     judge(run)
 
 
-@check(
+@payment_check(
     cases=each(
         [Bank(silence(), until=JUST_AFTER)],
         [catalogue.error(500), catalogue.error_page(404)],
@@ -229,13 +232,12 @@ def fails_a_payment_that_never_arrived(run):
     judge(run)
 
 
-@check(
+@payment_check(
     cases=each(
         *([reset(), *faults, PAID] for faults in in_threes([*USELESS[::3], *UNSENT])),
         [reset(), PENDING, SLOWLY_PAID],
         *([Bank(reset(), *faults, PAID, until=JUST_BEFORE)] for faults in in_threes(USELESS)),
     ),
-    max_requests=300,
     see=LOOK_UP,
 )
 def asks_again_after_a_useless_lookup(run):
@@ -243,13 +245,12 @@ def asks_again_after_a_useless_lookup(run):
     judge(run)
 
 
-@check(
+@payment_check(
     cases=each(
         *([reset(), step] for step in (PENDING, silence(), catalogue.error(500), UNSENT[1])),
         [reset(), MISSING, UNSENT[0]],
         [reset(), PAID],
     ),
-    max_requests=300,
     see=NOT_FOUND,
 )
 def gives_up_with_unknown(run):
@@ -257,7 +258,7 @@ def gives_up_with_unknown(run):
     judge(run)
 
 
-@check(
+@payment_check(
     cases=[payments([reset(), MISSING], beside=[pause(20), clock_jump(jump)]) for jump in (3600, -3600)],
     see="deadlines-and-cancellation#the-right-clock",
 )

@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import random
 
 import httpx
 
@@ -20,7 +19,7 @@ async def pay(url, reference, amount):
 
         post_ended = now()
         while now() < post_ended + 110:
-            await asyncio.sleep(random.uniform(8, 15))
+            await asyncio.sleep(5)
             is_too_late_to_arrive = now() > post_ended + 62
             with contextlib.suppress(httpx.HTTPError, OSError, ValueError):
                 response = await client.get(f"{url}/{reference}")
