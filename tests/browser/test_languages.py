@@ -17,7 +17,8 @@ PROSE = """() => {
   for (const name of ["aria-label", "title", "alt", "placeholder"]) {
     page.querySelectorAll(`[${name}]`).forEach((element) => texts.push(element.getAttribute(name)));
   }
-  page.querySelectorAll("[lang=en]").forEach((element) => texts.push(`left in English ${element.textContent}`));
+  // A passage that fell back on the original. A name such as Retry-After is its own translation.
+  page.querySelectorAll("[lang=en]").forEach(({ textContent }) => textContent.includes(" ") && texts.push("is in English"));
   return texts;
 }"""
 ENGLISH = re.compile(r"\b(the|a|is|to|of|and|in|your|after|not|was) [a-z]{2,}|^[A-Z][a-z]+ [a-z]{2,}\b", re.IGNORECASE)
