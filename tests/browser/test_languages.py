@@ -11,7 +11,7 @@ from tests.fixtures.browser import PHONE
 # What the page says, and what it tells a screen reader, without code and the wire's own text.
 PROSE = """() => {
   const page = document.body.cloneNode(true);
-  page.querySelectorAll("script, code, pre, samp, kbd, .cm-content").forEach((element) => element.remove());
+  page.querySelectorAll("script, code, pre, samp, kbd, .cm-content, a[href^=http]").forEach((element) => element.remove());
   const texts = [document.title], walker = document.createTreeWalker(page, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) texts.push(walker.currentNode.data);
   for (const name of ["aria-label", "title", "alt", "placeholder"]) {
@@ -21,8 +21,8 @@ PROSE = """() => {
   page.querySelectorAll("[lang=en]").forEach(({ textContent }) => textContent.includes(" ") && texts.push("is in English"));
   return texts;
 }"""
-ENGLISH = re.compile(r"\b(the|a|is|to|of|and|in|your|after|not|was) [a-z]{2,}|^[A-Z][a-z]+ [a-z]{2,}\b", re.IGNORECASE)
-NAMES = re.compile(r"Retry Lab|\d{3} [A-Z][A-Za-z ]+|\([a-z -]+\)")
+ENGLISH = re.compile("[a-z]{3}")  # in a text that has no letter of the reader's own
+NAMES = re.compile(r"Retry Lab|Retry-After|Python|Ctrl|Shift|Enter|Outbox|\d{3} [A-Z][A-Za-z ]+")
 
 
 def assert_translated(page):

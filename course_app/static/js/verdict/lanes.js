@@ -1,7 +1,7 @@
 // A race or a crash: a lane for each caller, with the steps running down the page in the order that they happened.
 
 import { html, svg } from "../dom.js";
-import { say } from "../words.js";
+import { InContext, say } from "../words.js";
 import { badge } from "./badge.js";
 import { percent, seconds } from "./format.js";
 import { selection } from "./inspector.js";
@@ -69,7 +69,7 @@ function card({ kind, lane, text, index, attempts }, timeline, select) {
   const button = (subject, ...content) => select(html("button", { class: "lanes-card" }, content), subject);
   if (kind === "attempt") {
     const { request, effect, host } = timeline.attempts[index];
-    const [method, path = ""] = request ? request.split(" ", 2) : ["connect"];
+    const [method, path = ""] = request ? request.split(" ", 2) : [say(InContext("timeline", "connect"))];
     const target = `${method} ${host ?? ""}${path.slice(0, 60)}`.trim();
     const note = effect && html("span", { class: "note-effect" }, effect);
     return button({ attempts: [index] }, lane ? `${lane}: ${target} ` : `${target} `, badge(timeline.attempts[index]), " ", note);

@@ -1,12 +1,22 @@
 // The waterfall's rows: a label on the left, and on the right a caption above shapes on the time scale.
 
 import { html, svg } from "../dom.js";
-import { say } from "../words.js";
+import { InContext, say } from "../words.js";
 import { badge, toneOf } from "./badge.js";
 import { percent, seconds } from "./format.js";
 
 const MIDDLE = 7;
 const MOST_TICKS = 150;
+const LABELS = {
+  // Translators: This and the next six say what a call did. Each has room for about ten letters.
+  called: say(InContext("timeline", "called")),
+  printed: say(InContext("timeline", "printed")),
+  returned: say(InContext("timeline", "returned")),
+  raised: say(InContext("timeline", "error")),
+  cancelled: say(InContext("timeline", "cancelled")),
+  killed: say(InContext("timeline", "killed")),
+  unfinished: say(InContext("timeline", "unfinished")),
+};
 
 export function row(line, context) {
   const { label, caption, shapes, attempts, tone, brief } = KINDS[line.kind](line, context);
@@ -70,14 +80,14 @@ const KINDS = {
     return {
       brief: calls.length > 1,
       tone: call.outcome === "returned" ? "pass" : "fail",
-      label: call.outcome,
+      label: LABELS[call.outcome],
       caption: [call.title && plain(`${call.title}: `), call.text && literal(call.text)],
       shapes: [idle && span("shape-wait", place(call.start), place(call.end)), tick("shape-end", place(call.end))],
     };
   },
 
-  call: ({ index }, { timeline }) => ({ label: "called", caption: literal(timeline.calls[index].label) }),
-  print: ({ printed }) => ({ label: "printed", caption: literal(printed) }),
+  call: ({ index }, { timeline }) => ({ label: LABELS.called, caption: literal(timeline.calls[index].label) }),
+  print: ({ printed }) => ({ label: LABELS.printed, caption: literal(printed) }),
   mark: ({ at, index }, { timeline }) => ({ label: seconds(at), caption: plain(timeline.marks[index].label) }),
   broke: ({ at, text }) => ({ label: seconds(at), caption: text }),
 };
