@@ -18,11 +18,14 @@ PROSE = """() => {
     page.querySelectorAll(`[${name}]`).forEach((element) => texts.push(element.getAttribute(name)));
   }
   // A passage that fell back on the original. A name such as Retry-After is its own translation.
-  page.querySelectorAll("[lang=en]").forEach(({ textContent }) => textContent.includes(" ") && texts.push("is in English"));
+  for (const { textContent } of page.querySelectorAll("[lang=en]")) {
+    if (textContent.includes(" ")) texts.push("left in English");
+  }
   return texts;
 }"""
 ENGLISH = re.compile("[a-z]{3}")  # in a text that has no letter of the reader's own
-NAMES = re.compile(r"Retry Lab|Retry-After|Python|Ctrl|Shift|Enter|Outbox|\d{3} [A-Z][A-Za-z ]+")
+# Names, a status line, and an English term or title that the Russian quotes beside its own.
+NAMES = re.compile(r"Retry Lab|Retry-After|Python|Ctrl|Shift|Enter|Outbox|\d{3} [A-Z][A-Za-z ]+|^transient$|^RFC .*")
 
 
 def assert_translated(page):
