@@ -11,7 +11,7 @@ from tests.fixtures.browser import PHONE
 # What the page says, and what it tells a screen reader, without code and the wire's own text.
 PROSE = """() => {
   const page = document.body.cloneNode(true);
-  page.querySelectorAll("script, code, pre, samp, kbd, .cm-content, a[href^=http]").forEach((element) => element.remove());
+  for (const element of page.querySelectorAll("script, code, pre, kbd, .cm-content, a[href^=http]")) element.remove();
   const texts = [document.title], walker = document.createTreeWalker(page, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) texts.push(walker.currentNode.data);
   for (const name of ["aria-label", "title", "alt", "placeholder"]) {
@@ -75,6 +75,14 @@ def test_from_the_outline_through_a_failure_and_its_explanation_to_a_pass(
     page.locator("#next-step [data-opens-solutions]").click()
     expect(page.locator("#solution-choices label").first).to_be_visible()
     assert_translated(page)
+
+
+def test_no_russian_lesson_is_wider_than_a_small_phone(app_url, new_page):
+    page = new_page(locale="ru", viewport={"width": 360, "height": 800}, java_script_enabled=False)
+    page.goto(app_url)
+    for address in page.eval_on_selector_all("h3 a", "links => links.map((link) => link.href)"):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
 def test_a_reader_chooses_a_language_and_comes_back_to_the_page(app_url, new_page, assert_accessible):
