@@ -11,6 +11,9 @@ import click
 from course_app.platform.settings import BadSetting
 from graders.words.locales import reading_in, terminal_locale
 
+# With Python's default of 700, a server spends a sixth of its start looking for garbage that is not there.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+
 # name: (module:command, summary). With the summaries here, `--help` imports none of them.
 COMMANDS = {
     "serve": ("serve:serve", "Serve the course and grade submissions."),
@@ -60,6 +63,7 @@ class LazyGroup(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> object:
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         try:
             Path.cwd()
         except FileNotFoundError:

@@ -1,5 +1,6 @@
 """The tables of all features, and bringing a database up to date with them."""
 
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -12,6 +13,7 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x7265747279  # Any number will do, as long as every process asks for the same one.
 
 
+@cache
 def all_tables() -> MetaData:
     for models in sorted(path for depth in ("*", "*/*") for path in PACKAGE.glob(f"{depth}/*models.py")):
         import_module(".".join(models.relative_to(PACKAGE.parent).with_suffix("").parts))
