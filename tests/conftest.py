@@ -8,18 +8,19 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from course_app.cli import OBJECTS_BETWEEN_COLLECTIONS
+
 # Hundreds of tests start Python. Without cached bytecode, each would compile Flask and SQLAlchemy again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest_plugins = [
-    f"tests.fixtures.{name}" for name in ("site", "databases", "services", "server", "browser", "grading")
+    f"tests.fixtures.{name}" for name in ("site", "databases", "caches", "services", "server", "browser", "grading")
 ]
 
 # These run first, so that the processes of `make test` end together.
 LONGEST = ("tests/test_course.py", "tests/browser/", "tests/graders/", "tests/grading/queue/", "tests/production/")
 
-# Python's default of 700 new objects between two collections suits much smaller programs.
-gc.set_threshold(20_000)
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 # Both the deadline and `too_slow` go by the wall clock, so they would test the machine.
 hypothesis_settings.register_profile(

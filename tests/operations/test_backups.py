@@ -13,9 +13,12 @@ from course_app.accounts.users import sign_up
 from course_app.app import create_app
 from course_app.operations.backups import BackupError, back_up, restore
 from course_app.platform.storage.database import current_engine, db, open_database
+from tests.classes import school
 from tests.fixtures.rows import every_row, fill_every_table
 from tests.fixtures.server import LiveServer
 from tests.fixtures.site import PASSWORD, on_both_databases
+
+course_folder = school.course_folder
 
 pytestmark = pytest.mark.usefixtures("app_context")
 

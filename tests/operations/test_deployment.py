@@ -10,10 +10,13 @@ from dataclasses import replace
 import httpx
 import pytest
 
+from tests.classes import school
 from tests.fixtures.processes import Service
 from tests.fixtures.server import LiveServer, post_form
 from tests.fixtures.services import Redis, find_program
 from tests.fixtures.site import PASSWORD
+
+course_folder = school.course_folder
 
 
 class Nginx(Service):

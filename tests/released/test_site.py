@@ -59,9 +59,9 @@ def settings(request, archive, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def app(settings, compiled_templates):
+def app(settings, share_caches):
     app = create_app(settings)
-    app.jinja_env.bytecode_cache = compiled_templates
+    share_caches(app)
     app.testing, app.test_client_class = True, Client
     yield app
     app.extensions["engine"].dispose()
