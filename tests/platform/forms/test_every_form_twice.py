@@ -177,7 +177,7 @@ def test_every_post_takes_effect_once(app, app_context, settings, grader, token_
 
     twice.form(al, "/account", "/sign-out")
     twice.form(al, "/sign-up", **account("bo"))
-    twice.form(al, "/language", "/language?next=/", locale="en")
+    twice.form(al, "/language", locale="en")
     twice.form(al, "/account", "/tokens", label="Laptop")
     twice.form(al, "/account", "/revoke")
     twice.form(al, "/account", "/password", current=PASSWORD, password="a newer password")
