@@ -1,4 +1,4 @@
-"""Static files that browsers keep, and compressed replies."""
+"""Static files that browsers keep."""
 
 import gzip
 import hashlib
@@ -9,16 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, request
-from werkzeug.http import parse_accept_header
 from werkzeug.security import safe_join
 
+from course_app.platform.compression import accepts_gzip
 from course_app.platform.readers_locale import offered_locales
 from course_app.platform.settings import PACKAGE
 from course_app.platform.words import CATALOGUES, for_scripts
 
 STATIC = PACKAGE / "static"
-COMPRESSIBLE = {"text/html", "text/css", "text/javascript", "text/csv", "application/json", "image/svg+xml"}
-WORTH_COMPRESSING_BYTES = 1024
 
 
 def serve_assets(app: Flask) -> None:
@@ -55,13 +53,12 @@ def serve_assets(app: Flask) -> None:
     app.add_url_rule("/assets/<version>/<path:filename>", view_func=static)
     app.add_url_rule("/assets/<version>/catalogues/<locale>.js", view_func=catalogue)
     app.add_url_rule("/static/<path:filename>", view_func=static)
-    app.after_request(_compress)
 
 
 def _file_response(path: Path) -> Response:
     response = Response(mimetype=mimetypes.guess_type(path)[0])
     response.headers.add("Vary", "Accept-Encoding")
-    if _accepts_gzip():
+    if accepts_gzip():
         response.data = _compressed_file(path, path.stat().st_mtime_ns)
         response.content_encoding = "gzip"
     else:
@@ -72,23 +69,3 @@ def _file_response(path: Path) -> Response:
 @lru_cache(maxsize=256)
 def _compressed_file(path: Path, _modified: int) -> bytes:
     return gzip.compress(path.read_bytes(), mtime=0)
-
-
-def _compress(response: Response) -> Response:
-    sent_as_it_comes = response.is_streamed or response.direct_passthrough
-    if sent_as_it_comes or response.content_encoding or response.mimetype not in COMPRESSIBLE:
-        return response
-    response.headers.add("Vary", "Accept-Encoding")
-    if _accepts_gzip() and len(body := response.get_data()) >= WORTH_COMPRESSING_BYTES:
-        response.data = gzip.compress(body, compresslevel=1, mtime=0)  # The quickest level: this runs for every reply.
-        response.content_encoding = "gzip"
-    return response
-
-
-def _accepts_gzip() -> bool:
-    return _lists_gzip(request.headers.get("Accept-Encoding"))
-
-
-@lru_cache(maxsize=32)
-def _lists_gzip(header: str | None) -> bool:
-    return parse_accept_header(header)["gzip"] > 0

@@ -6,6 +6,7 @@ its user signs in again, and stops working when someone else signs in.
 
 import secrets
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from flask import Flask, abort, current_app, request, session
@@ -19,12 +20,13 @@ View = TypeVar("View", bound=Callable[..., object])
 
 
 def refuse_forged_requests(app: Flask) -> None:
+    app.extensions["csrf_signer"] = URLSafeSerializer(app.config["SECRET_KEY"], salt="csrf")
     app.before_request(_check_token)
     app.add_template_global(csrf_token)
 
 
 def csrf_token() -> str:
-    return _signer().dumps([session.setdefault("browser", secrets.token_urlsafe(16)), caller_id()])
+    return _token(_signer(), session.setdefault("browser", secrets.token_urlsafe(16)), caller_id())
 
 
 def for_any_account(view: View) -> View:
@@ -73,5 +75,11 @@ def _token_fits(token: str) -> bool:
     return same_browser and (same_user or caller_id() is None)
 
 
+@lru_cache(maxsize=4096)  # Every page of a browser carries the same token, and most carry it twice.
+def _token(signer: URLSafeSerializer, browser: str, user_id: int | None) -> str:
+    return signer.dumps([browser, user_id])
+
+
 def _signer() -> URLSafeSerializer:
-    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt="csrf")
+    signer: URLSafeSerializer = current_app.extensions["csrf_signer"]
+    return signer

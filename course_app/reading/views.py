@@ -17,6 +17,7 @@ from course_app.course.model import Course, Lesson
 from course_app.course.references import published_path
 from course_app.grading.languages import what_to_install
 from course_app.platform.api import read_json
+from course_app.platform.compression import compress_once
 from course_app.platform.words import say
 from course_app.reading.answers import QuizAnswer, UnfitAnswer, assess
 from course_app.reading.progress import LessonProgress, course_progress, lesson_progress, record_solved
@@ -50,6 +51,7 @@ def outline() -> str:
 def lesson(lesson_id: str) -> str:
     course, lesson = current_course(), _find_lesson(lesson_id)
     article = _article(course, current_locale(), lesson_progress(course, lesson), what_to_install(lesson.code_language))
+    compress_once(article)
     return render_template("reading/lesson.html", lesson=lesson, article=article)
 
 

@@ -38,3 +38,13 @@ def test_a_download_passes_through_the_servers_file_wrapper(client_for, learner)
     server = {"wsgi.file_wrapper": ReadOnlyFileBasedBuffer}
     reply = client_for(learner).get("/account/export", headers=GZIP, environ_overrides=server)
     assert reply.json["users"][0]["id"] == learner.id
+
+
+@pytest.mark.parametrize("locale", ["en", "ru"])
+def test_a_lesson_that_is_compressed_once_reaches_each_reader_whole(client_for, learner, instructor, locale):
+    for user in (learner, instructor):
+        client, headers = client_for(user), {"Accept-Language": locale}
+        plain = client.get("/lessons/backoff-and-jitter", headers=headers).text
+        packed = client.get("/lessons/backoff-and-jitter", headers=headers | {"Accept-Encoding": "gzip"}).data
+        once_only = re.compile(r'name="(csp-nonce|form_key)" \w+="[^"]*"')
+        assert once_only.sub("", gzip.decompress(packed).decode()) == once_only.sub("", plain)
