@@ -17,8 +17,8 @@ pytest_plugins = [
     f"tests.fixtures.{name}" for name in ("site", "databases", "caches", "services", "server", "browser", "grading")
 ]
 
-# These run first, so that the processes of `make test` end together.
-LONGEST = ("tests/test_course.py", "tests/browser/", "tests/graders/", "tests/grading/queue/", "tests/production/")
+# These run first and in this order, so that the processes of `make test` end together.
+LONGEST = ("tests/test_course.py", "tests/grading/queue/", "tests/browser/", "tests/graders/", "tests/platform/")
 
 gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
@@ -35,7 +35,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in LONGEST])
 
 
 @pytest.hookimpl(wrapper=True)
