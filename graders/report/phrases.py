@@ -11,7 +11,7 @@ from graders.report.language import CATALOGUES
 from graders.words.catalogues import Catalogues
 from graders.words.locales import current_locale
 from graders.words.templates import Plural, Template, fill
-from graders.words.writing import listed, number
+from graders.words.writing import joined, listed, number
 
 _authors: ContextVar[Catalogues | None] = ContextVar("authors_catalogues", default=None)
 
@@ -58,9 +58,9 @@ def _in_full(text: phrases.Text) -> str:
             return text
         case phrases.Sentence(template, values):
             before, words, after = template.partition(template.strip())
-            return before + _say(words, {name: _in_full(value) for name, value in values.items()}) + after
+            return joined([before, _say(words, {name: _in_full(value) for name, value in values.items()}), after])
         case phrases.Joined(parts, is_list):
-            return (listed if is_list else "".join)(map(_in_full, parts))
+            return (listed if is_list else joined)(map(_in_full, parts))
         case phrases.Number(value):
             return number(value)
         case phrases.Count(amount, noun):

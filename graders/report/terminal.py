@@ -17,6 +17,7 @@ from graders.report.language import say
 from graders.report.line import Line
 from graders.report.quantities import moment
 from graders.words.templates import Plural, translatable
+from graders.words.writing import columns
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "yellow", "skipped": "bright_black"}
 _LABELS = {
@@ -113,13 +114,14 @@ def summary(statuses: Counter[Status]) -> str:
 
 def _in_words(timeline: _Timeline) -> list[str]:
     """The text equivalent of the pictures, with the times in a column."""
-    width = max((len(moment(line.at)) for line in timeline.story), default=0)
+    width = max((columns(moment(line.at)) for line in timeline.story), default=0)
     lines = []
     for line in timeline.story:
         text = line.text.replace("\n", "\n" + " " * (width + 2))
         if line.kind == "broke":
             text = style(f">> {text}", fg="red", bold=True)
-        lines.append(f"{moment(line.at):>{width}}  {text}")
+        time = moment(line.at)
+        lines.append(f"{_padding(time, width)}{time}  {text}")
     return [*lines, timeline.load.text] if timeline.load else lines
 
 
@@ -152,8 +154,18 @@ def _in_full(check: _Check, timeline: _Timeline | None, file: str, source: str) 
 
 
 def _label(state: str) -> str:
-    return style(say(_LABELS[state]), fg=_COLOURS[state], bold=True)
+    label = say(_LABELS[state])
+    return style(label, fg=_COLOURS[state], bold=True) + _padding(label, _label_width())
+
+
+def _label_width() -> int:
+    """Of the labels that a check can have, so that the titles after them line up."""
+    return max(columns(say(_LABELS[state])) for state in ("passed", "failed", "skipped"))
+
+
+def _padding(text: str, width: int) -> str:
+    return " " * (width - columns(text))
 
 
 def _indented(text: str) -> str:
-    return textwrap.indent(text, " " * 6)
+    return textwrap.indent(text, " " * (_label_width() + 2))

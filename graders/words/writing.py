@@ -1,6 +1,7 @@
 """Numbers, lists and paragraphs, as the reader's locale writes them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from graders.words.locales import ENGLISH, conventions, current_locale
@@ -53,11 +54,28 @@ def percent(hundredths: float) -> str:
 
 def listed(items: Iterable[str]) -> str:
     """With no "and", since the items are names and numbers."""
+    return list_separator().join(items)
+
+
+def list_separator() -> str:
     between = "{0}, {1}" if current_locale() == ENGLISH else conventions().list_patterns["standard"]["middle"]
-    return between.format("", "").join(items)
+    return between.format("", "")
 
 
 def paragraph(sentences: Iterable[str]) -> str:
     """A space follows each sentence, unless it ends in full-width punctuation, which has the space built in."""
     spaced = (each if _FULL_WIDTH_ENDING.search(each) else f"{each} " for each in sentences if each)
     return "".join(spaced).removesuffix(" ")
+
+
+def joined(pieces: Iterable[str]) -> str:
+    """Of pieces that bring their own spaces. As in a paragraph, none follows full-width punctuation."""
+    text = ""
+    for piece in pieces:
+        text += piece.removeprefix(" ") if _FULL_WIDTH_ENDING.match(text[-1:]) else piece
+    return text
+
+
+def columns(text: str) -> int:
+    """Its width in a terminal or an editor, where a Chinese character takes two columns."""
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)

@@ -10,6 +10,7 @@ from typing import get_args
 
 import pytest
 from babel.messages.extract import extract_from_dir
+from click import unstyle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -20,11 +21,13 @@ from graders.model.events import AttemptEvent, CallEvent, MarkEvent, PrintEvent,
 from graders.model.exceptions import LearnerException
 from graders.model.failures import KINDS, Assertion
 from graders.model.kinds import AttemptOutcome, CallOutcome, StepKind
+from graders.model.phrases import Joined, Sentence
 from graders.model.source import LANGUAGES
 from graders.model.verdict import SOURCE_CHECK, CheckResult, Verdict
 from graders.protocol import ON_OFFER
 from graders.report import checks, fixture, language
 from graders.report.defects import explain
+from graders.report.phrases import worded
 from graders.report.presentation import present
 from graders.report.terminal import report
 from graders.words.catalogues import Catalogues
@@ -153,6 +156,22 @@ def test_the_fixture_follows_the_terminal(monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ru")
     with reading_in("en"):
         assert fixture.timeline_in_words(Timeline("", 0)) == pseudo("No request was made.")
+
+
+@pytest.mark.parametrize("locale", ["en", "ru", "zh-Hans"])
+def test_titles_and_messages_line_up_in_the_terminal(locale):
+    outcomes = [{"passed": True}, {"passed": False}, {"passed": False, "skipped": True}]
+    results = [{"name": "@", "message": "@", **outcome} for outcome in outcomes]
+    with reading_in(locale):
+        lines = unstyle(report({"status": "failed", "checks": results, "history": []}, "@")).splitlines()
+    starts = [
+        len(line.partition("@")[0].encode("gb2312" if locale == "zh-Hans" else "cp1251")) for line in lines if line
+    ]
+    assert starts == starts[:1] * 5  # In these encodings, a character has a byte for each column that it takes.
+
+
+def test_no_space_follows_a_chinese_full_stop_in_an_authors_message():
+    assert worded(Joined((Sentence("失败。 ", {}), "'甲。 乙'。", " 请重试。"))) == "失败。'甲。 乙'。请重试。"
 
 
 def test_english_does_not_wait_for_babel(repository):
