@@ -29,7 +29,6 @@ from course_app.course.current import restrict_readers
 from course_app.grading.intake import submission_stored
 from course_app.grading.languages import asking_assigned_languages
 from course_app.workbench.api import showing_solutions
-from graders.words.writing import percent
 
 
 class RowId(IntegerConverter):
@@ -66,6 +65,5 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(Address=Address, Cause=Cause, Role=Role, Status=Status)
     for formatter in (deadlines.format_time, exercise_title, lesson_title, invitation_link, join_link):
         app.add_template_filter(formatter)
-    app.add_template_filter(percent)
     app.add_template_filter(lambda value: plain_number(to_hundredths(value)), "figure")
     app.register_blueprint(learners.blueprint)

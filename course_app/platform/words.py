@@ -10,7 +10,7 @@ from course_app.platform.settings import PACKAGE
 from graders.words.catalogues import Catalogues
 from graders.words.locales import ENGLISH, conventions, current_locale, own_name
 from graders.words.templates import InContext, Plural, Template, translatable
-from graders.words.writing import decimal, listed, written
+from graders.words.writing import decimal, list_separator, listed, percent, written
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -58,7 +58,7 @@ def ago(age: timedelta) -> str:
 
 
 def offer_words(app: "Flask") -> None:
-    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name):
+    for each in (say, say_html, translatable, Plural, InContext, current_locale, own_name, list_separator):
         app.add_template_global(each)
-    for each_filter in (written, decimal, listed, date_and_time, day, ago):
+    for each_filter in (written, decimal, percent, listed, date_and_time, day, ago):
         app.add_template_filter(each_filter)

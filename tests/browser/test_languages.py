@@ -85,6 +85,15 @@ def test_no_russian_lesson_is_wider_than_a_small_phone(app_url, new_page):
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
+def test_long_words_fit_a_small_phone(app_url, new_page, instructor):
+    page = new_page(instructor, locale="ru-RU", viewport={"width": 320, "height": 640})
+    for path in ("/progress", "/classes", "/account", "/exercises/first-retry"):
+        page.goto(app_url + path)
+        assert_translated(page)
+        assert page.locator(".site-nav").evaluate("(links) => links.scrollWidth <= links.clientWidth")
+    assert page.locator("#scenario").bounding_box()["width"] >= 128
+
+
 def test_a_reader_chooses_a_language_and_comes_back_to_the_page(app_url, new_page, assert_accessible):
     page = new_page(locale="en-US")
     page.goto(f"{app_url}/search?q=jitter")

@@ -2,11 +2,12 @@
 
 import { api, inLanguage } from "../api.js";
 import { html } from "../dom.js";
-import { say } from "../words.js";
+import { LOCALE, say } from "../words.js";
 import { showDiff } from "./diff.js";
 import { byId, onClick } from "./elements.js";
 import { formatTime } from "./times.js";
 
+const PERCENT = new Intl.NumberFormat(LOCALE, { style: "percent" });
 const KINDS = {
   passed: [say("Passed"), "pass"],
   failed: [say("Failed"), "fail"],
@@ -63,7 +64,7 @@ export function offerHistory({ page, draft, onRestore, onRecall }) {
       await reportingFailure(async () => (entry.code ??= (await get(`/api/submissions/${entry.id}`)).code));
       if (currentTarget.hasAttribute("aria-current") && entry.code !== undefined) select(entry);
     };
-    const score = entry.status === "failed" && ` · ${Math.floor(entry.score * 100)}%`;
+    const score = entry.status === "failed" && ` · ${PERCENT.format(Math.floor(entry.score * 100) / 100)}`;
     const badge = html("span", { class: `badge ${tone}` }, label, score);
     return html("button", { type: "button", on: { click } }, badge, html("span", {}, formatTime(entry.created_at)));
   }
