@@ -29,4 +29,5 @@ def write_pseudo_catalogue(folder, templates):
 
 
 def latin_words(text):
-    return set(re.findall("[A-Za-z]+", text))
+    """Outside backticks, since code is never translated."""
+    return set(re.findall("[A-Za-z]+", re.sub("`[^`]*`", "", text)))
