@@ -54,7 +54,7 @@ def returns_the_json(run):
 
 
 @check(
-    cases=POLICY.cases(catalogue.SILENCES, [error(429, retry_after=30), silence(), reset(), BUSY, stall_connect()]),
+    cases=POLICY.cases(catalogue.SILENCES, [error(429), silence(), reset(), BUSY, stall_connect()]),
     see=TIMEOUTS,
 )
 def times_out_on_a_silent_server(run):
@@ -118,7 +118,10 @@ def gives_up_after_five_attempts(run):
 
 
 @check(
-    cases=POLICY.in_turn([*asking(7, 60, 20, 45, 30, 9, 0, *DATES), reset(), reply(429, headers={"retry-after": 50})]),
+    cases=[
+        *POLICY.in_turn([*asking(7, 60, 20, 45, 30, 9, 0, *DATES), reset(), reply(429, headers={"retry-after": 50})]),
+        *POLICY.cases([error(429, retry_after=30), silence(), stall_connect()]),
+    ],
     see=LEAST,
 )
 def honours_retry_after(run):
