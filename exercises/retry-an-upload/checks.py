@@ -2,7 +2,7 @@ import io
 import json
 from dataclasses import dataclass
 
-from graders import URL, RetryPolicy, call, case, catalogue, chance, check, reply, reset, rules
+from graders import URL, RetryPolicy, call, case, catalogue, chance, check, reply, reset, rules, stall_upload
 
 HEADER, ROWS = b"item,stock\n", b"tea,3\ncoffee,12\ncocoa,7\n"
 BUSY = catalogue.error(503)
@@ -96,7 +96,14 @@ def knows_when_to_stop(run):
     POLICY.judge(run)
 
 
-@check(cases=[each for file in AWKWARD_FILES for each in Upload(files=(file,)).cases([BUSY, reset()])], see=BODY)
+@check(
+    cases=[
+        *(each for file in AWKWARD_FILES for each in Upload(files=(file,)).cases([BUSY, reset()])),
+        # The connection breaks while a part of the file is still unread.
+        *Upload(files=((HEADER, bytes(range(251)) * 800),)).cases([stall_upload(reset_after=0.5)]),
+    ],
+    see=BODY,
+)
 def uploads_awkward_files(run):
     """Uploads an empty file, a binary one and a large one."""
     POLICY.judge(run)
