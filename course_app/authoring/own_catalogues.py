@@ -13,7 +13,7 @@ from course_app.authoring.translating import template_entry, update_po_file
 from course_app.platform import words
 from course_app.platform.settings import PACKAGE
 from graders.report import language
-from graders.words.catalogues import Catalogues
+from graders.words.catalogues import Catalogues, Key, key_of
 from graders.words.templates import InContext, Plural, Template
 
 # Each folder of catalogues, and the package whose sentences it holds.
@@ -30,10 +30,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {"**.js": {"parse_template_string": True},
 
 def entries_for(package: Path) -> list[POEntry]:
     """Each names its files, so that a browser gets only what scripts say. Lines would change with every edit."""
-    entries: dict[tuple[str | None, str], POEntry] = {}
-    for file, template, comment in _templates_in(package):
+    entries: dict[Key, POEntry] = {}
+    for file, template, comment in templates_in(package):
         found = template_entry(template)
-        entry = entries.setdefault((found.msgctxt, found.msgid), found)
+        entry = entries.setdefault(key_of(found), found)
         if entry.msgid_plural != found.msgid_plural:
             raise ValueError(f"{file}: {found.msgid!r} has another plural elsewhere.")
         entry.comment = entry.comment or comment
@@ -42,7 +42,7 @@ def entries_for(package: Path) -> list[POEntry]:
     return list(entries.values())
 
 
-def _templates_in(package: Path) -> Iterator[tuple[str, Template, str]]:
+def templates_in(package: Path) -> Iterator[tuple[str, Template, str]]:
     found = [
         each
         for calls in _CALLS

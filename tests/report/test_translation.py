@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from click import unstyle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import graders
+from course_app.authoring.own_catalogues import templates_in
 from graders.model import defects
 from graders.model.events import AttemptEvent, CallEvent, MarkEvent, PrintEvent, StepEvent, Timeline
 from graders.model.exceptions import LearnerException
@@ -32,22 +32,17 @@ from graders.report.presentation import present
 from graders.report.terminal import report
 from graders.words.catalogues import Catalogues
 from graders.words.locales import reading_in
-from graders.words.templates import InContext, Plural
 from tests.report.facts import values_of
 from tests.report.pseudo import latin_words, pseudo, write_pseudo_catalogue
 
 ENGINE = Path(graders.__file__).parent
-KEYWORDS = {"say": None, "translatable": None, "Plural": (2, 3), "InContext": ((1, "c"), 2)}
 FOR_AUTHORS = {"_MISUSES", "_LIBRARY_PROBLEMS", "_HANGS"}
 MARKS = (MarkEvent(0.5, "cancel"), MarkEvent(1, "clock_jump", seconds=-5), MarkEvent(1, "clock_jump", seconds=5))
 
 
 @pytest.fixture(scope="module")
 def templates():
-    return {
-        Plural("", *text) if isinstance(text, tuple) else InContext(context, text) if context else text
-        for _, _, text, _, context in extract_from_dir(ENGINE, keywords=KEYWORDS)
-    }
+    return {template for _, template, _ in templates_in(ENGINE)}
 
 
 @pytest.fixture(scope="module")
