@@ -32,25 +32,43 @@ WRITERS = ["idempotent-payment", "retry-an-upload", "configure-a-library"]
 FAILS = pytest.raises((requests.RequestException, httpx.HTTPError, OSError))
 
 
+def folder_of(exercise):
+    return ROOT / "exercises" / exercise.partition(",")[0]
+
+
+def right_answers(exercises, suffix="py"):
+    """Learners see them all once they have passed."""
+    return [
+        (exercise, str(path.relative_to(folder_of(exercise))))
+        for exercise in exercises
+        for pattern in (f"solution.{suffix}", f"accepted/*.{suffix}")
+        for path in sorted(folder_of(exercise).glob(pattern))
+    ]
+
+
 def load(exercise, file="solution.py"):
-    return runpy.run_path(str(ROOT / "exercises" / exercise.partition(",")[0] / file))
+    return runpy.run_path(str(folder_of(exercise) / file))
+
+
+def awaited(result):
+    return asyncio.run(result) if inspect.iscoroutine(result) else result
 
 
 def answer(exercise, file="solution.py", url=URL):
-    result = CALLS[exercise](load(exercise, file), url)
-    return asyncio.run(result) if inspect.iscoroutine(result) else result
+    return awaited(CALLS[exercise](load(exercise, file), url))
 
 
 def success(request):
     return reply(201 if request.method == "POST" else 200, json=BODY)
 
 
-@pytest.mark.parametrize("exercise", CALLS)
-def test_a_wrong_url_or_a_bad_certificate_ends_the_call_at_once(fake_network, exercise):
+@pytest.mark.parametrize(("exercise", "file"), right_answers(CALLS))
+def test_a_wrong_url_or_a_bad_certificate_ends_the_call_at_once(fake_network, exercise, file):
     fake_network.serve(bad_certificate())
-    for url in ("api.example.test/stock", URL):
-        with FAILS:
-            answer(exercise, url=url)
+    with pytest.raises((ValueError, httpx.UnsupportedProtocol)):
+        answer(exercise, file, "api.example.test/stock")
+    with FAILS:
+        answer(exercise, file)
     assert (len(fake_network.run.attempts), fake_network.run.elapsed) == (1, 0)
 
 
@@ -61,23 +79,15 @@ def test_a_temporary_dns_or_tls_fault_is_retried(fake_network, exercise, fault):
     assert answer(exercise) in (BODY, *BODY.values())
 
 
-@pytest.mark.parametrize("exercise", CALLS)
-def test_a_redirect_loop_is_not_retried(fake_network, exercise):
+@pytest.mark.parametrize(("exercise", "file"), right_answers(CALLS))
+def test_a_redirect_loop_is_not_retried(fake_network, exercise, file):
     fake_network.serve(redirect("/again"))
     with FAILS:
-        answer(exercise)
+        answer(exercise, file)
     assert fake_network.run.elapsed == 0
 
 
-@pytest.mark.parametrize(
-    ("exercise", "file"),
-    [
-        (exercise, str(path.relative_to(ROOT / "exercises" / exercise)))
-        for exercise in WRITERS
-        for pattern in ("solution.py", "accepted/*.py")
-        for path in sorted((ROOT / "exercises" / exercise).glob(pattern))
-    ],
-)
+@pytest.mark.parametrize(("exercise", "file"), right_answers(WRITERS))
 def test_a_redirected_write_is_neither_followed_nor_taken_for_a_success(fake_network, exercise, file):
     statuses = (301, 302, 303, 307)
     moved = [reply(status, json=BODY, headers={"Location": "https://other.example.test/"}) for status in statuses]
@@ -88,12 +98,13 @@ def test_a_redirected_write_is_neither_followed_nor_taken_for_a_success(fake_net
     assert [attempt.host for attempt in fake_network.run.attempts] == ["api.example.test"] * len(statuses)
 
 
-def test_a_wrong_url_does_not_open_the_breaker(fake_network):
+@pytest.mark.parametrize(("exercise", "file"), right_answers(["circuit-breaker"]))
+def test_a_wrong_url_does_not_open_the_breaker(fake_network, exercise, file):
     fake_network.serve(success)
-    breaker = load("circuit-breaker")["Breaker"](1, 30)
+    breaker = load(exercise, file)["Breaker"](1, 30)
     with FAILS:
-        breaker.get("api.example.test/stock")
-    assert breaker.get(URL) == BODY
+        awaited(breaker.get("api.example.test/stock"))
+    assert awaited(breaker.get(URL)) == BODY
 
 
 def recipe(marker):
@@ -157,19 +168,17 @@ def stops_at_once(run):
     assert run.error and len(run.attempts) <= 1 and not run.elapsed, "It was retried."
     assert not run.error.is_a("ErrCircuitOpen"), "It opened the breaker."
 """
+GO_CALLS = {
+    "total-deadline": "call(url, 60)",
+    "cancel-retries": "call(url)",
+    "idempotent-payment": "call(url, 500)",
+    "circuit-breaker": "[call(1, 30), *[method('get', url)] * (1 if url == URL else 2)]",
+}
 
 
-@pytest.mark.parametrize(
-    ("exercise", "calls"),
-    [
-        ("total-deadline", "call(url, 60)"),
-        ("cancel-retries", "call(url)"),
-        ("idempotent-payment", "call(url, 500)"),
-        ("circuit-breaker", "[call(1, 30), *[method('get', url)] * (1 if url == URL else 2)]"),
-    ],
-)
-def test_go_solutions_stop_at_permanent_faults_and_redirects(grader, tmp_path, exercise, calls):
-    folder = shutil.copytree(ROOT / "exercises" / exercise, tmp_path / exercise)
-    (folder / "checks.py").write_text(GO_CHECKS.format(calls))
-    verdict = grader.grade(load_exercise(folder), (folder / "solution.go").read_text(), language="go")
+@pytest.mark.parametrize(("exercise", "file"), right_answers(GO_CALLS, "go"))
+def test_go_answers_stop_at_permanent_faults_and_redirects(grader, tmp_path, exercise, file):
+    folder = shutil.copytree(folder_of(exercise), tmp_path / exercise)
+    (folder / "checks.py").write_text(GO_CHECKS.format(GO_CALLS[exercise]))
+    verdict = grader.grade(load_exercise(folder), (folder / file).read_text(), language="go")
     assert verdict.status == "passed", verdict

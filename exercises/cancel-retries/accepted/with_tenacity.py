@@ -1,12 +1,22 @@
 # tenacity runs both loops. For threads, it gets a sleep that the event can end.
+import ssl
+
 import httpx
 from tenacity import AsyncRetrying, Retrying, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
+
+NETWORK_FAULTS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
+
+
+def is_bad_certificate(error):
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def is_temporary(error):
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code == 503
-    return isinstance(error, (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError))
+    return isinstance(error, NETWORK_FAULTS) and not is_bad_certificate(error)
 
 
 POLICY = {

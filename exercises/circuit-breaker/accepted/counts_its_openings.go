@@ -13,6 +13,11 @@ import (
 
 var ErrCircuitOpen = errors.New("the circuit is open")
 
+var client = &http.Client{
+	Timeout:       10 * time.Second,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
 type Breaker struct {
 	sync.Mutex
 	threshold, failures, openings int
@@ -26,6 +31,10 @@ func NewBreaker(threshold int, cooldown time.Duration) *Breaker {
 }
 
 func (b *Breaker) Get(_ context.Context, url string) (value any, err error) {
+	req, err := http.NewRequest(http.MethodGet, url, nil)
+	if err != nil || req.URL.Host == "" {
+		return nil, fmt.Errorf("%q is not a URL", url)
+	}
 	b.Lock()
 	if b.probing || time.Now().Before(b.until) {
 		b.Unlock()
@@ -49,7 +58,7 @@ func (b *Breaker) Get(_ context.Context, url string) (value any, err error) {
 		}
 	}()
 
-	resp, err := (&http.Client{Timeout: 10 * time.Second}).Get(url)
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ class Breaker:
         self.state, self.failures, self.probe_at = "closed", 0, 0
 
     async def get(self, url):
+        if not httpx.URL(url).host:
+            raise httpx.UnsupportedProtocol(f"{url!r} is not a URL")
         if self.state == "open" and time.monotonic() >= self.probe_at:
             self.state = "half-open"
         elif self.state != "closed":

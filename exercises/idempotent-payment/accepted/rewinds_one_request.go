@@ -3,10 +3,12 @@ package solution
 import (
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +30,9 @@ func Pay(ctx context.Context, url string, amount int64) (string, error) {
 		req := req.Clone(ctx)
 		req.Body, _ = req.GetBody()
 		var resp *http.Response
-		if resp, err = client.Do(req); err != nil {
+		if resp, err = client.Do(req); isPermanent(err) {
+			return "", err
+		} else if err != nil {
 			continue
 		}
 		var receipt struct{ ID string }
@@ -43,4 +47,14 @@ func Pay(ctx context.Context, url string, amount int64) (string, error) {
 		}
 	}
 	return "", err
+}
+
+func isPermanent(err error) bool {
+	var failed *url.Error
+	var badCertificate *tls.CertificateVerificationError
+	if !errors.As(err, &failed) {
+		return false
+	}
+	address, _ := url.Parse(failed.URL)
+	return address == nil || address.Host == "" || errors.As(err, &badCertificate)
 }

@@ -1,10 +1,19 @@
 # Each attempt runs on a thread, and the caller waits at most 3 s for it. A slow attempt may overlap the next one.
 import queue
 import random
+import ssl
 import threading
 import time
 
 import httpx
+
+NETWORK_FAULTS = (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError)
+
+
+def is_bad_certificate(error):
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def attempt(url, seconds):
@@ -14,8 +23,8 @@ def attempt(url, seconds):
     def send():
         try:
             results.put(httpx.get(url, timeout=5))
-        except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError):
-            results.put(None)
+        except NETWORK_FAULTS as error:
+            results.put(error if is_bad_certificate(error) else None)
         except Exception as error:
             results.put(error)
 
