@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_app.authoring.exercise_proof import prove_exercise
+from course_app.authoring.image_proof import image_problems
 from course_app.authoring.lesson_proof import prove_lesson
 from course_app.authoring.mutants.grading import MutantReport, grade_mutants
 from course_app.authoring.selection import select
@@ -50,7 +51,8 @@ def check_course(
     exercises = [each for each in course.exercises.values() if selection.holds(course.exercise_folders[each.id])]
     # The last exercises tend to be the slowest, and starting with them lets the processes finish together.
     contents: list[Content] = [*reversed(exercises), *lessons]
-    problems = {*selection.own(course.problems), *translation_problems(course, selection)}
+    problems = {*selection.own(course.problems), *image_problems(course, selection)}
+    problems.update(translation_problems(course, selection))
     for done, found in enumerate(_prove_all(contents, sandbox, jobs), 1):
         problems.update(found)
         on_progress(done, len(contents))

@@ -5,6 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from course_app.authoring.checking import check_course
 from course_app.cli import main
 from course_app.course.loading import load_course
 from course_app.platform.settings import BUNDLED_COURSE
@@ -64,6 +65,24 @@ def test_check_can_be_narrowed_while_the_rest_is_broken(retrylab, broken_course,
     result = retrylab("check", *names)
     assert result.returncode == status
     assert said in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("image", "expected"),
+    [
+        ('<svg xmlns="http://www.w3.org/2000/svg"><text>A &amp; B</text></svg>', []),
+        ('<svg xmlns="http://www.w3.org/2000/svg">\n<text>A & B</text></svg>', [(2, "not well-formed")]),
+        ('<svg xmlns="http://www.w3.org/2000/svg">\n<g>\n</svg>', [(3, "mismatched tag")]),
+        ("<svg><text>A</text></svg>", [(1, "does not take this file for an SVG image")]),
+        ('<?xml version="1.0" encoding="no-such"?><svg/>', [(1, "cannot be read")]),
+        ("", [(1, "not well-formed")]),
+    ],
+)
+def test_check_finds_an_svg_that_a_browser_would_not_show(course_folder, image, expected):
+    write(course_folder, {"lessons/1-drawn.md": "# Drawn\n\n![Two boxes.](boxes.svg)\n", "lessons/boxes.svg": image})
+    problems = check_course(course_folder, ["drawn"], on_progress=lambda *_: None).problems
+    for problem, (line, words) in zip(problems, expected, strict=True):
+        assert (problem.path.name, problem.line, words in problem.message) == ("boxes.svg", line, True)
 
 
 def test_scaffolds_pass_their_own_pytest_file(course_folder, monkeypatch):
