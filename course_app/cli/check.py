@@ -18,7 +18,6 @@ from course_app.platform.settings import course_folder
 from graders.model.defects import GoMissing
 from graders.model.errors import PlatformError, SandboxUnavailable
 from graders.report.defects import explain
-from graders.report.quantities import count
 from graders.words.locales import ENGLISH, reading_in
 
 _DIFF_COLOURS = {"-": "red", "+": "green", "@": "cyan"}
@@ -101,7 +100,11 @@ def _as_text(report: Report) -> str:
         remedy = click.style(f"  {problem.remedy}", fg="cyan")
         paragraphs.append("\n".join(filter(None, [f"{place} {first}", indent(rest, "    "), remedy])))
     colour = "red" if report.problems else "green"
-    outcome = click.style(count(len(report.problems), "problem") if report.problems else "no problems", fg=colour)
-    checked = f"{count(report.lessons, 'lesson')}, {count(report.exercises, 'exercise')}"
-    summary = f"Checked {checked} and {count(report.mistakes, 'sample mistake')} in {report.folder}: {outcome}."
+    outcome = click.style(_count(len(report.problems), "problem") if report.problems else "no problems", fg=colour)
+    checked = f"{_count(report.lessons, 'lesson')}, {_count(report.exercises, 'exercise')}"
+    summary = f"Checked {checked} and {_count(report.mistakes, 'sample mistake')} in {report.folder}: {outcome}."
     return "\n\n".join([*paragraphs, summary])
+
+
+def _count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}" if amount == 1 else f"{amount:,} {noun}s"

@@ -13,11 +13,6 @@ _UNITS = (
 )
 
 
-def count(amount: int, noun: str) -> str:
-    """For English text that a command writes. What is translated uses `Plural` instead."""
-    return f"{amount:,} {noun}" if amount == 1 else f"{amount:,} {noun}s"
-
-
 def seconds(value: float) -> str:
     """A length of time, in the largest unit that it fills twice: "0.004 s", "7.25 s", "90 s", "2.5 h"."""
     for unit, size in _UNITS:

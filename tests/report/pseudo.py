@@ -3,9 +3,7 @@
 import re
 from string import ascii_letters
 
-from babel.messages import Catalog, pofile
-
-from graders.words.templates import InContext, Plural
+from course_app.authoring.translating import template_entry, update_po_file
 
 _LETTERS = str.maketrans(ascii_letters, "".join(map(chr, range(0x410, 0x410 + len(ascii_letters)))))
 _KEPT = re.compile(r"(\{\{|\{\w+\}|</?[a-z][^<>]*>|`[^`]*`|\]\([^)]*\)|&\w+;)")  # placeholders, markup and code
@@ -15,17 +13,18 @@ def pseudo(text):
     return "".join(part if index % 2 else part.translate(_LETTERS) for index, part in enumerate(_KEPT.split(text)))
 
 
-def write_pseudo_catalogue(folder, templates):
-    catalogue = Catalog("ru", fuzzy=False)
-    for template in templates:
-        if isinstance(template, Plural):
-            catalogue.add(template[1:], (pseudo(template.one), pseudo(template.many), pseudo(template.many) + "*"))
-        elif isinstance(template, InContext):
-            catalogue.add(template.text, pseudo(template.text), context=template.context)
+def write_pseudo(path, entries):
+    """The last of a plural's three forms ends in a star."""
+    for entry in entries:
+        if many := pseudo(entry.msgid_plural):
+            entry.msgstr_plural = {0: pseudo(entry.msgid), 1: many, 2: f"{many}*"}
         else:
-            catalogue.add(template, pseudo(template))
-    with (folder / "ru.po").open("wb") as file:
-        pofile.write_po(file, catalogue)
+            entry.msgstr = pseudo(entry.msgid)
+    update_po_file(path, "ru", entries)
+
+
+def write_pseudo_catalogue(folder, templates):
+    write_pseudo(folder / "ru.po", list(map(template_entry, set(templates))))
 
 
 def latin_words(text):

@@ -8,7 +8,6 @@ from bs4 import BeautifulSoup
 
 from course_app.authoring.originals import original_entries, own_pages
 from course_app.authoring.own_catalogues import SOURCES, entries_for
-from course_app.authoring.translating import update_po_file
 from course_app.course.loading import load_course
 from course_app.course.translation.paths import new_po_path
 from course_app.course.translation.translator import Translator
@@ -17,7 +16,7 @@ from graders.report import language
 from graders.words.catalogues import Catalogues
 from tests import test_access
 from tests.classes import school
-from tests.report.pseudo import latin_words, pseudo
+from tests.report.pseudo import latin_words, write_pseudo
 from tests.workbench.small_course import write_course
 
 class_of, taught, rival, submit = school.class_of, school.taught, school.rival, school.submit
@@ -26,15 +25,6 @@ people, values = test_access.people, test_access.values
 NAMES = "Retry Lab HTTP Go Ctrl Canvas Moodle CSV EST EDT UTC English requests httpx urllib tenacity stamina"
 TYPED_BY_USERS = "Networks Week Grace Instructor User xyzzy fetch No course"
 NOT_WORDS = re.compile(r"\S+@\S+|https?://\S+|lms\.test|America/New_York|\b[0-9a-f]{8}\b|\b[A-Z0-9]{4}-[A-Z0-9]{4}\b")
-
-
-def write_pseudo(path, entries):
-    for entry in entries:
-        if entry.msgid_plural:
-            entry.msgstr_plural = dict.fromkeys(range(3), pseudo(entry.msgid_plural))
-        else:
-            entry.msgstr = pseudo(entry.msgid)
-    update_po_file(path, "ru", entries)
 
 
 @pytest.fixture
