@@ -5,7 +5,7 @@ from typing import Any
 from flask import abort
 from sqlalchemy import bindparam, select
 
-from course_app.course.current import current_course
+from course_app.course.current import current_course, whole_course
 from course_app.grading.languages import assigned_languages, what_to_install
 from course_app.grading.models import StoredVerdict, Submission
 from course_app.grading.queue.overview import Place, place_in_queue
@@ -71,10 +71,16 @@ def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str |
     return what_to_install(language) if is_waiting else None
 
 
+def worded_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
+    """It hides nothing. The exercise may have left the course."""
+    original = whole_course().exercises.get(exercise_id)
+    return present(verdict, original.spec.catalogues, original.language) if original else present(verdict)
+
+
 def describe_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
     """A timeline's diagnosis is the tutor's, so it is left out where the tutor is off."""
     exercise = current_course().exercises.get(exercise_id)
-    shown = present(verdict.for_learner(), exercise.spec.catalogues if exercise else None)
+    shown = worded_verdict(verdict.for_learner(), exercise_id)
     if exercise and not exercise.has_tutor:
         for timeline in shown["history"]:
             timeline.pop("diagnosis", None)
@@ -82,7 +88,8 @@ def describe_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
 
 
 def describe_snippet(verdict: Verdict, lesson_id: str) -> dict[str, Any]:
-    return present(verdict.for_learner(), current_course().lessons[lesson_id].catalogues)
+    original = whole_course().lessons[lesson_id]
+    return present(verdict.for_learner(), original.catalogues, original.language)
 
 
 def list_submissions(

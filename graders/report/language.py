@@ -9,6 +9,8 @@ from pathlib import Path
 from graders.model.source import answer_language
 from graders.report.go_wording import IN_GO
 from graders.words.catalogues import Catalogues
+from graders.words.fallbacks import fill_or_fall_back
+from graders.words.locales import ENGLISH
 from graders.words.templates import Template, placeholders
 from graders.words.writing import paragraph
 
@@ -19,7 +21,7 @@ CATALOGUES = Catalogues.in_folder(TRANSLATIONS)
 def say(template: Template, /, **values: object) -> str:
     if answer_language.get() == "go" and isinstance(template, str):
         template = IN_GO.get(template, template)
-    return CATALOGUES.say(template, **values)
+    return fill_or_fall_back(CATALOGUES.find(template, values), template, values, ENGLISH)
 
 
 def say_all(templates: list[Template], values: Mapping[str, object]) -> str:

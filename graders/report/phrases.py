@@ -9,8 +9,8 @@ from graders.model.events import StepEvent
 from graders.model.text import printable
 from graders.report.language import CATALOGUES
 from graders.words.catalogues import Catalogues
-from graders.words.locales import current_locale
-from graders.words.templates import Plural, Template, fill
+from graders.words.fallbacks import AUTHORS, fill_or_fall_back
+from graders.words.templates import Plural, Template
 from graders.words.writing import joined, listed, number
 
 _authors: ContextVar[Catalogues | None] = ContextVar("authors_catalogues", default=None)
@@ -76,5 +76,5 @@ def _in_full(text: phrases.Text) -> str:
 def _say(template: Template, values: dict[str, object]) -> str:
     """The engine's own catalogues come second, since its shared rules and trial runs have such words too."""
     catalogues = _authors.get()
-    own = catalogues and catalogues.of(current_locale())
-    return fill((own and own.translate(template, values)) or CATALOGUES.translate(template, values), values)
+    own = catalogues.find(template, values) if catalogues else None
+    return fill_or_fall_back(own or CATALOGUES.find(template, values), template, values, AUTHORS)

@@ -1,5 +1,7 @@
 """A verdict with its words added, as the API and `retrylab grade --json` hand it out."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec import to_builtins
@@ -14,19 +16,24 @@ from graders.report.phrases import translated_by, worded
 from graders.report.remarks import diagnose
 from graders.report.story import tell
 from graders.words.catalogues import Catalogues
+from graders.words.fallbacks import AUTHORS, with_main_locale
+from graders.words.locales import current_locale
 
 Json = dict[str, Any]
 
 
-def present(verdict: Verdict, catalogues: Catalogues | None = None) -> Json:
-    """In the reader's locale. It hides nothing: see Verdict.for_learner."""
+def present(verdict: Verdict, catalogues: Catalogues | None = None, written_in: str | None = None) -> Json:
+    """In the reader's locale. It hides nothing: see Verdict.for_learner.
+
+    Given the locale that the checks are written in, it names the locale of each text that had no translation.
+    """
     results = {check.name: check for check in verdict.checks}
     timelines = {timeline.check: timeline for timeline in verdict.history}
     with answering_in(verdict.language), translated_by(catalogues):
         return {
             "status": verdict.status,
-            "checks": [_check(check, timelines.get(check.name)) for check in verdict.checks],
-            "history": [_timeline(timeline, results[timeline.check]) for timeline in verdict.history],
+            "checks": [_check(check, timelines.get(check.name), written_in) for check in verdict.checks],
+            "history": [_timeline(timeline, results[timeline.check], written_in) for timeline in verdict.history],
         }
 
 
@@ -35,21 +42,28 @@ def _fields(facts: CheckResult | Timeline) -> Json:
     return {name: value for name, value in to_builtins(facts).items() if (name, value) != ("language", "python")}
 
 
-def _check(check: CheckResult, timeline: Timeline | None) -> Json:
+def _text(name: str, word: Callable[[], object], written_in: str | None) -> Json:
+    text, locale = with_main_locale(word)
+    locale = written_in if locale == AUTHORS else locale
+    is_foreign = written_in and locale and locale != current_locale()
+    return {name: text, f"{name}_locale": locale} if is_foreign else {name: text}
+
+
+def _check(check: CheckResult, timeline: Timeline | None, written_in: str | None) -> Json:
     shown = _fields(check)
     for fact in ("failure", "call", "exception", "exception_leads", "parameters"):
         shown.pop(fact, None)
-    message, gist = checks.message(check, timeline), checks.gist(check)
+    shown |= _text("title", partial(checks.title, check), written_in)
+    shown |= _text("message", partial(checks.message, check, timeline), written_in)
     words = {
-        "title": checks.title(check),
-        "gist": gist if gist != message else "",
+        "gist": gist if (gist := checks.gist(check)) != shown["message"] else "",
         "traceback": checks.traceback(check),
         "exception": check.exception.kind if check.exception else "",
     }
-    return shown | {"message": message} | {name: text for name, text in words.items() if text}
+    return shown | {name: text for name, text in words.items() if text}
 
 
-def _timeline(timeline: Timeline, check: CheckResult) -> Json:
+def _timeline(timeline: Timeline, check: CheckResult, written_in: str | None) -> Json:
     shown = _fields(timeline)
     for fields, call in zip(shown.get("calls", ()), timeline.calls, strict=True):
         fields.update(title=events.call_title(call, timeline), label=events.call_label(call))
@@ -66,7 +80,7 @@ def _timeline(timeline: Timeline, check: CheckResult) -> Json:
     if timeline.prints_cut:
         note = {"at": timeline.duration, "text": "\n" + say("(further output is not shown)") + "\n"}
         shown["prints"] = [*shown.get("prints", ()), note]
-    shown["story"] = to_builtins(tell(timeline))
+    shown |= _text("story", lambda: to_builtins(tell(timeline)), written_in)
     if crowd_load := load(timeline):
         shown["load"] = to_builtins(crowd_load)
     if check.failure:

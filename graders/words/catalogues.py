@@ -101,10 +101,13 @@ class Catalogues:
             self._by_locale[locale] = found
         return self._by_locale[locale]
 
-    def translate(self, template: Template, values: Mapping[str, object]) -> str:
-        """The text for the reader, with its placeholders still in it. Without a translation, it is the original."""
+    def find(self, template: Template, values: Mapping[str, object]) -> str | None:
+        """The translation for the reader, with its placeholders still in it."""
         catalogue = self.of(current_locale())
-        return (catalogue and catalogue.translate(template, values)) or original(template, values)
+        return catalogue.translate(template, values) if catalogue else None
+
+    def translate(self, template: Template, values: Mapping[str, object]) -> str:
+        return self.find(template, values) or original(template, values)
 
     def say(self, template: Template, /, **values: object) -> str:
         return fill(self.translate(template, values), values)

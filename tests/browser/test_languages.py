@@ -77,6 +77,15 @@ def test_from_the_outline_through_a_failure_and_its_explanation_to_a_pass(
     assert_translated(page)
 
 
+def test_feedback_without_a_translation_is_marked_as_english(live_server, new_page, learner):
+    page = new_page(learner, locale="my")
+    page.goto(f"{live_server.url}/exercises/first-retry")
+    page.locator("#submit").click()
+    for part in (".check-title", ".check-message", ".story li span:last-child"):
+        expect(page.locator(part).first).to_have_attribute("lang", "en")
+    expect(page.locator(".verdict-headline:lang(my)")).to_be_visible()
+
+
 def test_no_russian_lesson_is_wider_than_a_small_phone(app_url, new_page):
     page = new_page(locale="ru", viewport={"width": 360, "height": 800}, java_script_enabled=False)
     page.goto(app_url)

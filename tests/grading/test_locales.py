@@ -37,6 +37,24 @@ def test_a_verdict_follows_its_reader_and_not_its_sender(api):
     ]
 
 
+@pytest.mark.parametrize(
+    ("locale", "code", "marked"),
+    [
+        ("en", "def stock(url): ...", {}),
+        ("ru", "def stock(url): ...", {}),
+        ("zh-Hans", "def stock(url): ...", {"title_locale": "en", "message_locale": "en"}),
+        ("zh-Hans", "def stock(url): 1 / 0", {"title_locale": "en"}),
+        ("my", "def stock(url): 1 / 0", {"title_locale": "en", "message_locale": "en", "story_locale": "en"}),
+    ],
+)
+def test_a_text_without_a_translation_names_its_locale(api, locale, code, marked):
+    api.headers |= {"Accept-Language": locale}
+    verdict = api.submit(code).json
+    shown = verdict["checks"][0] | verdict["history"][0]
+
+    assert {name: value for name, value in shown.items() if name.endswith("_locale")} == marked
+
+
 def test_a_snippets_effects_are_translated_with_its_lesson(client):
     reply = client.post("/api/runs", json={"lesson": "stock", "snippet": "1"}, headers=RUSSIAN)
 

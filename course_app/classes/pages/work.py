@@ -9,12 +9,11 @@ from course_app.classes.coursework import grades_of
 from course_app.classes.gradebook import Gradebook
 from course_app.classes.grades.models import KeptScore
 from course_app.classes.pages.teaching import classroom, for_assistants_too, own_student, redirect_with
-from course_app.course.current import current_course
+from course_app.grading.replies import worded_verdict
 from course_app.platform.forms.refusals import form_on
 from course_app.platform.storage.database import db
 from course_app.platform.words import say
 from graders.report.defects import explain_with_place
-from graders.report.presentation import present
 
 
 def add_routes(blueprint: Blueprint) -> None:
@@ -41,8 +40,7 @@ def work(student_id: int, exercise_id: str) -> ResponseReturnValue:
         abort(404, say("{name} has no such submission.", name=student.label))
     verdicts, kept = student_work.verdicts_of(submission), db.get(KeptScore, (classroom.id, submission.id))
     shown = next((each for each in verdicts if each.id == request.args.get("verdict", type=int)), submission.current)
-    exercise = current_course().exercises.get(exercise_id)
-    verdict = shown and present(shown.verdict, exercise.spec.catalogues if exercise else None)
+    verdict = shown and worded_verdict(shown.verdict, exercise_id)
     return render_template(
         "classes/work.html",
         student=student,

@@ -13,7 +13,7 @@ export function checkItem(check, timeline, open, options) {
   const state = stateOf(check);
   const heading = [
     html("span", { class: "check-icon", role: "img", "aria-label": `${STATE_NAMES[state]}:` }),
-    html("span", { class: "check-title" }, withCode(titleOf(check))),
+    html("span", { class: "check-title", lang: check.title_locale }, withCode(titleOf(check))),
     check.hidden && html("span", { class: "check-tag" }, say("hidden")),
     state === "skipped" && html("span", { class: "check-tag", "aria-hidden": "true" }, say("not run")),
   ];
@@ -24,7 +24,8 @@ export function checkItem(check, timeline, open, options) {
   }
 
   // The preview is one line, and an exception's text may end without a full stop.
-  const preview = state === "failed" && html("span", { class: "check-preview" }, gistOf(check).replaceAll("\n", " · "));
+  const line = state === "failed" && gistOf(check).replaceAll("\n", " · ");
+  const preview = line && html("span", { class: "check-preview", lang: check.message_locale }, line);
   // A closed check is drawn when it is first opened, so that the first failure appears at once.
   const details = html("details", { open }, html("summary", { class: "check-heading" }, heading, preview));
   const draw = () => details.append(checkBody(check, timeline, options));
@@ -52,7 +53,7 @@ function failure(check, timeline, { onLine, onExplain }) {
   const explain = { type: "button", class: "button small", on: { click: () => onExplain(check.name) } };
   const message = (timeline?.steps?.length > STEPS_WORTH_TELLING && check.gist) || check.message;
   return [
-    html("p", { class: "check-message" }, withCode(message)),
+    html("p", { class: "check-message", lang: check.message_locale }, withCode(message)),
     html(
       "p",
       { class: "check-actions" },

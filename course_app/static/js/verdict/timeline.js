@@ -16,13 +16,13 @@ export function timelineView(recorded, options) {
     { class: "timeline" },
     timeline.load && loadChart(timeline.load),
     timeline.steps.length ? lanes(timeline, options) : waterfall(timeline, caption, options),
-    inWords(timeline.story),
+    inWords(timeline),
   );
 }
 
-function inWords(story) {
+function inWords({ story, story_locale }) {
   const lines = story.map(({ kind, at, text }) =>
-    html("li", { class: `is-${kind}` }, html("span", { class: "story-time" }, moment(at)), " ", html("span", {}, text)),
+    html("li", { class: `is-${kind}` }, html("span", { class: "story-time" }, moment(at)), " ", html("span", { lang: story_locale }, text)),
   );
   return html(
     "details",
