@@ -117,3 +117,16 @@ def test_a_deleted_file_gives_its_space_back(printed):
         print("done")
     """
     assert printed(code) == ["done"]
+
+
+def test_writing_takes_no_time_and_dates_the_file(printed):
+    code = """
+        import os, time
+        time.sleep(5)
+        started = time.time()
+        with open("download", "wb", buffering=0) as file:
+            for _ in range(5000):
+                file.write(b"x")
+        print(time.time() - started, os.path.getmtime("download") - started)
+    """
+    assert printed(code) == ["0.0 0.0"]

@@ -33,6 +33,10 @@ class Clocks:
     def wall(self) -> int:
         return self.epoch + self.elapsed()
 
+    def file_time(self) -> float:
+        """It does not count as a reading, since code that writes a file is not watching the clock."""
+        return (self.epoch + scheduler.now) / SECOND
+
     def monotonic(self) -> int:
         return self.booted + self.elapsed()
 

@@ -5,10 +5,10 @@ import itertools
 import os
 import posixpath
 import stat
-import time
 from typing import Any
 
 from graders.protocol import SECOND
+from graders.runtimes.python.simulator.clocks import clocks
 from graders.runtimes.python.simulator.nodes import Entries, Entry, Node, OpenFile, Quota, failure
 from graders.wire.limits import SCRATCH_OPEN_FILES
 
@@ -91,7 +91,7 @@ class Disk:
         node.mode = stat.S_IFMT(node.mode) | stat.S_IMODE(mode)
 
     def utime(self, path: Any, times: Any = None, *, ns: Any = None, follow_symlinks: bool = True) -> None:
-        self._find(path).changed = times[1] if times else ns[1] / SECOND if ns else time.time()
+        self._find(path).changed = times[1] if times else ns[1] / SECOND if ns else clocks.file_time()
 
     def listxattr(self, path: Any, *, follow_symlinks: bool = True) -> list[str]:
         return []

@@ -4,11 +4,11 @@ import errno
 import os
 import posixpath
 import stat
-import time
 from collections.abc import Iterable
 from typing import Any, Self
 
 from graders.protocol import SECOND
+from graders.runtimes.python.simulator.clocks import clocks
 from graders.wire.limits import SCRATCH_BYTES, SCRATCH_FILES
 
 
@@ -24,7 +24,7 @@ class Node:
     """It counts against the quota for as long as it has a name or is open."""
 
     def __init__(self, quota: Quota, mode: int) -> None:
-        self.quota, self.mode, self.data, self.changed = quota, mode, bytearray(), time.time()
+        self.quota, self.mode, self.data, self.changed = quota, mode, bytearray(), clocks.file_time()
         quota.files += 1
         self.number = quota.created = quota.created + 1
         if quota.files > SCRATCH_FILES:
@@ -70,7 +70,7 @@ class OpenFile:
         node, content = self.node, bytes(memoryview(data))
         start = len(node.data) if self.appends else self.position
         node.resize(max(len(node.data), start + len(content)))
-        self.position, node.changed = start + len(content), time.time()
+        self.position, node.changed = start + len(content), clocks.file_time()
         node.data[start : self.position] = content
         return len(content)
 
