@@ -12,14 +12,15 @@ from course_app.platform.settings import BUNDLED_COURSE
 from course_app.platform.settings import course_folder as current_course_folder
 from tests.course.writing import embed, exercise, html_of, places, write
 
+SVG = '<svg xmlns="http://www.w3.org/2000/svg"><title>{}</title></svg>'
 BASE = {
     "lessons/README.md": "# Base\n\nWelcome.",
     "lessons/1-a.md": f"---\npart: One\n---\n# A\n\nSee [the cap](2-b.md#cap).\n{embed('x')}\n![P](p.svg) ![Q](q.svg)",
     "lessons/2-b.md": f"# B\n\n## Cap\n{embed('y')}",
     "lessons/3-c.md": "---\npart: Two\n---\n# C",
     "lessons/glossary.md": "# Glossary\n## Cap\nSee [B](2-b.md).\n## Wait\nTheirs.",
-    "lessons/p.svg": "their p",
-    "lessons/q.svg": "their q",
+    "lessons/p.svg": SVG.format("their p"),
+    "lessons/q.svg": SVG.format("their q"),
     **exercise("x"),
     **exercise("y"),
 }
@@ -105,8 +106,9 @@ def test_faults_are_named(extend, course_folder, settings, files, place, words):
 
 
 def test_the_site_serves_the_nearest_file_and_no_hidden_page(extend, client):
-    extend("hide: [b]", {"lessons/q.svg": "our q"})
-    assert [client.get(f"/files/lessons/{name}.svg").text for name in "pq"] == ["their p", "our q"]
+    extend("hide: [b]", {"lessons/q.svg": SVG.format("our q")})
+    served = [client.get(f"/files/lessons/{name}.svg").text for name in "pq"]
+    assert served == [SVG.format("their p"), SVG.format("our q")]
     pages = ["/lessons/a", "/exercises/x", "/lessons/b", "/exercises/y"]
     assert [client.get(page).status_code for page in pages] == [200, 200, 404, 404]
 
