@@ -18,6 +18,7 @@ from graders.report.presentation import present
 
 PAGE_SIZE = 50
 MAX_POLL_SECONDS = 15
+PLACES_THAT_ASK_SOON = 80
 
 _SUMMARY = select(
     Submission.id, Submission.exercise, Submission.language, Submission.created_at, Submission.status, Submission.score
@@ -54,9 +55,11 @@ def describe_submission(user_id: int, submission_id: int) -> dict[str, Any]:
 def poll_seconds(ahead: int, waited: float) -> int:
     """Clients far back in line ask less often, so that their questions do not slow a long queue down.
 
-    A new submission is asked for soon, wherever it stands: the jobs ahead may be a flood that is about to be set aside.
+    A new submission is asked for soon, since the jobs ahead may be a flood that is about to be set aside. That holds
+    only near the front: at a deadline every submission is new, and their questions would delay those still arriving.
     """
-    return 1 + min(ahead // 10, max(int(waited / 4), 0), MAX_POLL_SECONDS - 1)
+    while_new = max(int(waited / 4), (ahead - PLACES_THAT_ASK_SOON) // 5, 0)
+    return 1 + min(ahead // 10, while_new, MAX_POLL_SECONDS - 1)
 
 
 def _note_on(exercise_id: str, language: Language, *, is_waiting: bool) -> str | None:

@@ -199,5 +199,12 @@ class TestDatabaseTrouble:
 @pytest.mark.parametrize(
     ("ahead", "waited", "seconds"), [(80, 0, 1), (80, 9, 3), (80, 60, 9), (0, 60, 1), (500, 99, 15)]
 )
-def test_only_a_long_wait_in_a_long_queue_makes_a_client_ask_less_often(ahead, waited, seconds):
+def test_near_the_front_only_a_long_wait_makes_a_client_ask_less_often(ahead, waited, seconds):
     assert poll_seconds(ahead, waited) == seconds
+
+
+def test_a_class_that_submits_at_once_asks_little_more_often_than_the_front_of_the_queue():
+    def questions_a_second(learners):
+        return sum(1 / poll_seconds(ahead, waited=0) for ahead in range(learners))
+
+    assert questions_a_second(500) < 1.5 * questions_a_second(100)
