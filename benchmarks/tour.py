@@ -1,4 +1,4 @@
-"""One visit to every route, the way that its users would make it. A tour leaves the site much as it found it."""
+"""A visit to the routes that need no LMS, as their users would make it. It leaves the site much as it found it."""
 
 import time
 import uuid
@@ -21,8 +21,9 @@ def tour(site, browser):
     learner.post("/sign-in", email=site.students[-1].email, password=PASSWORD)
     teacher.post("/sign-in", email=site.instructor.email, password=PASSWORD)
     _read(site, learner)
-    _work(site, learner)
+    submission = _work(site, learner)
     _teach(site, teacher)
+    _mark(site, teacher, learner, submission)
     _start_a_class(site, teacher, browser)
     _manage_account(site, browser())
     learner.post("/sign-out")
@@ -40,6 +41,7 @@ def _read(site, learner):
         "/", f"/lessons/{lesson.id}", "/glossary", "/search?q=retry+timeout", f"/files/{min(site.course.files)}"
     )
     learner.get("/static/js/api.js", "/healthz", "/api/login")
+    learner.fill_in("/language", locale="en")
     learner.send("POST", f"/api/lessons/{lesson.id}/quizzes/{min(lesson.quizzes)}", {"choices": [0], "text": "1"})
     learner.send("POST", "/api/runs", {"lesson": lesson.id, "snippet": min(lesson.snippets)})
 
@@ -53,6 +55,9 @@ def _work(site, learner):
     learner.get(f"/api/submissions/{submission['id']}", "/api/submissions", f"/api/tutor/{EXERCISE}")
     learner.send("POST", f"/api/tutor/{EXERCISE}/questions", {"question": "Why?", "code": code})
     learner.get("/api/progress", "/progress", "/account/export")
+    learner.get(f"/api/exercises/{EXERCISE}", f"/exercises/{EXERCISE}/grade")
+    learner.get(own := f"/classes/{site.class_id}/submissions/{submission['id']}")
+    return own
 
 
 def _teach(site, teacher):
@@ -71,6 +76,27 @@ def _teach(site, teacher):
     teacher.get(regrade)
     teacher.post(f"{regrade}/discard")
     teacher.post("/queue/run-again")
+
+
+def _mark(site, teacher, learner, submission):
+    home, enrolled = f"/classes/{site.class_id}", Student.class_id == site.class_id
+    student = f"{home}/students/{_newest(Student.id, enrolled)}"
+    assignment = _newest(Assignment.id, Assignment.class_id == site.class_id)
+    teacher.post(f"{student}/exercises/{EXERCISE}/comments", submission=submission.rpartition("/")[2], text="Why?")
+    learner.post(f"{submission}/comments", text="The lesson says so.")
+    teacher.post(f"{student}/overrides/{assignment}", points="1", reason="Shown in class")
+    teacher.post(f"{student}/overrides/{assignment}/delete")
+    teacher.post(f"{student}/allowances/{assignment}")
+    teacher.get(f"{home}/comments", f"{home}/log", f"{home}/code.zip?show={assignment}")
+    teacher.post(f"{home}/roster/domain", text=site.roster, domain="example.test")
+
+    half = db.scalars(select(Student.id).where(enrolled).limit(len(site.students) // 2)).all()
+    db.rollback()
+    teacher.post(f"{home}/sections", student=half, new_section="Evening")
+    teacher.post(f"{home}/assignments/{assignment}/sections", section="Evening", due="2027-01-02T20:00")
+    teacher.post(f"{home}/sections", student=half, new_section="")
+    copy = teacher.post(f"{home}/copy", name="Copy", first_due="2027-09-01").headers["Location"]
+    teacher.post(f"{copy.removesuffix('/assignments')}/delete", timed=False, confirm="Copy")
 
 
 def _start_a_class(site, teacher, browser):
@@ -105,6 +131,7 @@ def _start_a_class(site, teacher, browser):
     db.commit()
     teacher.post(f"{home}/instructors", email=colleague.email)
     teacher.post(f"{home}/instructors/{colleague.id}/remove")
+    teacher.post(f"{home}/assistants", email=colleague.email)
     teacher.post(f"{home}/delete", confirm="Small")
 
 
