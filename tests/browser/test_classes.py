@@ -102,6 +102,16 @@ def test_a_running_regrade_turns_into_its_preview(
     expect(page.get_by_role("status")).to_contain_text("The new verdicts now count")
 
 
+def test_a_long_word_fits_its_mark_in_the_gradebook(app_url, new_page, instructor, taught, learner, submit):
+    taught.enrol(learner)
+    assignment = taught.assign("2020-01-01")
+    submit(learner)
+    page = new_page(instructor, locale="ru")
+    for shown in (assignment, "exercises"):
+        page.goto(f"{app_url}{taught.path}/gradebook?show={shown}")
+        assert page.locator(".mark.late").evaluate("mark => mark.scrollWidth <= mark.clientWidth")
+
+
 @pytest.mark.parametrize("device", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=["laptop", "dark phone"])
 def test_every_class_page_is_accessible_and_fits(
     app_url, new_page, assert_accessible, instructor, taught, learner, submit, hand_in, device
