@@ -87,6 +87,7 @@ def describe_verdict(verdict: Verdict, exercise_id: str) -> dict[str, Any]:
     if exercise and not exercise.has_tutor:
         for timeline in shown["history"]:
             timeline.pop("diagnosis", None)
+            timeline.pop("diagnosis_locale", None)
     return shown
 
 

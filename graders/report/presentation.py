@@ -84,5 +84,5 @@ def _timeline(timeline: Timeline, check: CheckResult, written_in: str | None) ->
     if crowd_load := load(timeline):
         shown["load"] = to_builtins(crowd_load)
     if check.failure:
-        shown["diagnosis"] = diagnose(timeline, check.failure)
+        shown |= _text("diagnosis", partial(diagnose, timeline, check.failure), written_in)
     return shown

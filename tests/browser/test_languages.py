@@ -81,7 +81,9 @@ def test_feedback_without_a_translation_is_marked_as_english(live_server, new_pa
     page = new_page(learner, locale="my")
     page.goto(f"{live_server.url}/exercises/first-retry")
     page.locator("#submit").click()
-    for part in (".check-title", ".check-message", ".story li span:last-child"):
+    page.locator(".check-actions button").last.click()
+    explained = (".tutor-subject strong", ".tutor-subject + p")
+    for part in (".check-title", ".check-message", ".story li span:last-child", *explained):
         expect(page.locator(part).first).to_have_attribute("lang", "en")
     expect(page.locator(".verdict-headline:lang(my)")).to_be_visible()
 

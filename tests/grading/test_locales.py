@@ -44,7 +44,11 @@ def test_a_verdict_follows_its_reader_and_not_its_sender(api):
         ("ru", "def stock(url): ...", {}),
         ("zh-Hans", "def stock(url): ...", {"title_locale": "en", "message_locale": "en"}),
         ("zh-Hans", "def stock(url): 1 / 0", {"title_locale": "en"}),
-        ("my", "def stock(url): 1 / 0", {"title_locale": "en", "message_locale": "en", "story_locale": "en"}),
+        (
+            "my",
+            "def stock(url): 1 / 0",
+            {"title_locale": "en", "message_locale": "en", "story_locale": "en", "diagnosis_locale": "en"},
+        ),
     ],
 )
 def test_a_text_without_a_translation_names_its_locale(api, locale, code, marked):

@@ -7,15 +7,17 @@ import { say, sayAround } from "../words.js";
 const HIDDEN = say("This check's run is hidden. It tries a rule of the task with other values than the visible checks.");
 
 export function explanation(check, timeline, readings, onLine) {
-  const diagnosis = timeline?.diagnosis ?? [];
+  const [paragraphs, lang] = timeline?.diagnosis?.length
+    ? [timeline.diagnosis, timeline.diagnosis_locale]
+    : [[check.message], check.message_locale];
   const reading = readings[check.see ?? ""];
   const { line } = check;
-  const subject = html("strong", {}, titleOf(check));
+  const subject = html("strong", { lang: check.title_locale }, titleOf(check));
   return html(
     "div",
     {},
     html("p", { class: "tutor-subject" }, sayAround("A closer look at: {check}", { check: subject })),
-    (diagnosis.length ? diagnosis : [check.message]).map((paragraph) => html("p", {}, withCode(paragraph))),
+    paragraphs.map((paragraph) => html("p", { lang }, withCode(paragraph))),
     check.hidden && html("p", {}, HIDDEN),
     line && onLine && html("p", {}, lineButton(line, onLine)),
     reading && readingCard(reading),
